@@ -1,0 +1,32 @@
+package memory
+
+// LocalOrg is the organisation of a personal store, and the first of a server.
+const LocalOrg int64 = 1
+
+// A Project is a repository, with all its worktrees and clones.
+type Project struct {
+	ID      int64    `json:"id"`
+	OrgID   int64    `json:"-"`
+	Name    string   `json:"name"`
+	Aliases []string `json:"aliases,omitempty"`
+}
+
+// Prefixes that say what an alias is.
+const (
+	AliasPath        = "path:"   // the main worktree's folder
+	AliasRemote      = "remote:" // a remote, as host/path without credentials
+	AliasFingerprint = "git:"    // survives moving the folder
+)
+
+// A Place is what a directory says about the project it belongs to.
+type Place struct {
+	Name   string // the lower-cased folder name, or the name that was asked for
+	Named  bool   // Name was asked for, and selects the project alone
+	Root   string // the top of this worktree
+	Branch string
+
+	// Aliases identify the project, the surest first.
+	Aliases []string
+	// Fingerprints identify it only when all its known folders have vanished, as after a move.
+	Fingerprints []string
+}

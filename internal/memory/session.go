@@ -1,0 +1,50 @@
+package memory
+
+import "time"
+
+// A Session is one conversation with an agent, resumed or not.
+type Session struct {
+	ID        string     `json:"id"`
+	Project   string     `json:"project"`
+	ProjectID int64      `json:"-"`
+	Summary   string     `json:"summary"`
+	StartedAt time.Time  `json:"started_at"`
+	EndedAt   *time.Time `json:"ended_at"`
+}
+
+// A Turn is one prompt and all that the agent did about it.
+type Turn struct {
+	ID        string    `json:"id"`
+	SessionID string    `json:"session_id"`
+	Number    int       `json:"number"`
+	Branch    string    `json:"branch"`
+	StartedAt time.Time `json:"started_at"`
+	TurnSummary
+
+	Request string `json:"request,omitempty"` // the opening of the prompt
+	Gist    string `json:"gist,omitempty"`    // of a substantive reply, kept or not
+	Cause   string `json:"cause,omitempty"`   // a root cause, as the assistant stated it
+	Verdict string `json:"verdict,omitempty"` // why its text was or was not kept, in words
+	Dropped string `json:"dropped,omitempty"` // the privacy rule that dropped its text
+}
+
+// TurnSummary counts what a turn's tools did.
+type TurnSummary struct {
+	Summary       string   `json:"summary"`
+	FilesModified []string `json:"files_modified"`
+	TestsRun      int      `json:"tests_run"`
+	TestsPassed   int      `json:"tests_passed"`
+	TestsFailed   int      `json:"tests_failed"`
+}
+
+// An Exchange is the text of a turn: all that is judged.
+type Exchange struct {
+	Prompt     string   `json:"prompt,omitempty"`     // what the user typed, mid-turn prompts included
+	Statements []string `json:"statements,omitempty"` // answers to the agent's questions; feedback typed with a refusal
+	Plan       string   `json:"plan,omitempty"`       // a plan that the user approved
+	Earlier    []string `json:"earlier,omitempty"`    // assistant text before the reply that states a decision or cause
+	Reply      string   `json:"reply,omitempty"`      // the final message
+	UsedTools  bool     `json:"used_tools,omitempty"` // it edited, wrote or ran a command
+	Remember   bool     `json:"remember,omitempty"`   // the user asked for it to be kept
+	Subagent   bool     `json:"subagent,omitempty"`   // the reply is a subagent's report
+}
