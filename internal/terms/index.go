@@ -1,0 +1,52 @@
+package terms
+
+import (
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// fieldBreak parts the fields of an indexed document. It is no term.
+const fieldBreak = "|"
+
+// A Document is the terms of a memory, each field space-separated and in order.
+type Document struct {
+	Head   string // of the title and gist
+	Body   string // of the content
+	Labels string // of the tags and files, and the month and year
+}
+
+// Index returns the space-separated document by which a memory is found.
+// [ParseDocument] reads it back.
+func Index(m memory.Memory) string {
+	head := m.Gist
+	if !strings.Contains(m.Gist, strings.TrimRight(m.Title, ".…")) {
+		head = m.Title + "\n" + m.Gist
+	}
+	labels := strings.Join(m.Tags, " ") + " " + strings.Join(m.Files, " ")
+	if !m.CreatedAt.IsZero() {
+		labels += m.CreatedAt.UTC().Format(" January 2006")
+	}
+	body := strings.TrimPrefix(strings.TrimPrefix(m.Content, memory.PromptLabel), memory.ReplyLabel)
+	body = strings.Replace(body, "\n\n"+memory.ReplyLabel, "\n", 1)
+
+	var document strings.Builder
+	document.Grow(len(head) + len(body) + len(labels))
+	for i, field := range [...]string{head, body, labels} {
+		if i > 0 {
+			document.WriteString(fieldBreak + " ")
+		}
+		for token := range Tokens(field) {
+			document.WriteString(token.Term)
+			document.WriteByte(' ')
+		}
+	}
+	return strings.TrimSuffix(document.String(), " ")
+}
+
+// ParseDocument splits what [Index] returned into its fields.
+func ParseDocument(document string) Document {
+	head, rest, _ := strings.Cut(document, fieldBreak)
+	body, labels, _ := strings.Cut(rest, fieldBreak)
+	return Document{Head: head, Body: body, Labels: labels}
+}
