@@ -1,0 +1,169 @@
+package privacy
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/binary"
+	"hash"
+	"math/bits"
+	"slices"
+)
+
+// A Digest stands for a distinctive token without holding it. It is the
+// token's HMAC-SHA-256, cut short to make room for a keyed hash of its first
+// bytes and for its length. Those two let one pass find the token anywhere,
+// even inside a longer word. Digests are stored, so their layout is fixed.
+type Digest int64
+
+// From the top, a digest has 16 bits of sieve, 6 of length and 42 of HMAC.
+const (
+	sieveShift  = 48
+	lengthShift = 42
+	lengthMask  = 1<<(sieveShift-lengthShift) - 1
+
+	headBytes     = 8  // what the sieve hashes: no token is shorter
+	maxPieceBytes = 64 // a longer token is remembered in pieces
+)
+
+// A tokenSet finds tokens by their digests, in any ASCII letter case.
+type tokenSet struct {
+	key        []byte
+	multiplier uint64 // keys the sieve
+	pad        uint64 // keeps lengths from whoever lacks the key
+	digests    map[Digest]struct{}
+	lengths    map[uint16]uint64     // by sieve value, a bit for each length known
+	sieve      *[1 << 16 / 64]uint64 // a bit for each key of lengths
+}
+
+func newTokenSet(key []byte) *tokenSet { return &tokenSet{key: slices.Clone(key)} }
+
+// prepare is put off until there is a token, which most sessions never have.
+func (t *tokenSet) prepare() {
+	if t.digests != nil {
+		return
+	}
+	mac := hmac.New(sha256.New, t.key)
+	mac.Write([]byte("private token sieve")) // no token has a space
+	seed := mac.Sum(nil)
+	t.multiplier, t.pad = binary.BigEndian.Uint64(seed)|1, binary.BigEndian.Uint64(seed[8:])
+	t.digests, t.lengths, t.sieve = map[Digest]struct{}{}, map[uint16]uint64{}, new([1 << 16 / 64]uint64)
+}
+
+// add reports whether the digest is new.
+func (t *tokenSet) add(digest Digest) bool {
+	t.prepare()
+	if _, known := t.digests[digest]; known {
+		return false
+	}
+	t.digests[digest] = struct{}{}
+	fields := uint64(digest) ^ t.pad
+	slot := uint16(fields >> sieveShift)
+	t.lengths[slot] |= 1 << (fields >> lengthShift & lengthMask)
+	t.sieve[slot/64] |= 1 << (slot % 64)
+	return true
+}
+
+func (t *tokenSet) learn(raw string) (added []Digest) {
+	if !hasPrivateTag(raw) {
+		return nil
+	}
+	t.prepare()
+	digester, previous := t.newDigester(), ""
+	cutSpans(storable(raw), func(span string) {
+		eachToken(span, func(token string) {
+			if token == previous {
+				return
+			}
+			previous = token
+			for done := 0; done < len(token); done += maxPieceBytes {
+				end := min(done+maxPieceBytes, len(token))
+				if digest := digester.digest(token[max(0, end-maxPieceBytes):end]); t.add(digest) {
+					added = append(added, digest)
+				}
+			}
+		})
+	})
+	return added
+}
+
+// find returns where text repeats a known token.
+func (t *tokenSet) find(text string) (found []finding) {
+	if t == nil || len(t.digests) == 0 {
+		return nil
+	}
+	digester := t.newDigester()
+	// Text contrived to pass the sieve everywhere uses up its HMACs,
+	// and from there on what passes is masked unchecked.
+	budget := 4096 + len(text)/4
+	var head uint64
+	wordEnd := 0
+	for i := range len(text) {
+		head = head<<8 | uint64(lower(text[i]))
+		slot, start := t.slot(head), i+1-headBytes
+		if t.sieve[slot/64]&(1<<(slot%64)) == 0 || start < 0 {
+			continue
+		}
+		if start >= wordEnd {
+			wordEnd = skipUntil(text, start, space)
+		}
+		for lengths := t.lengths[slot]; lengths != 0; {
+			longest := bits.Len64(lengths) - 1
+			lengths &^= 1 << longest
+			end := start + headBytes + longest
+			if end > wordEnd || end-start > maxPieceBytes {
+				continue
+			}
+			if budget--; budget < 0 || digester.knows(text[start:end]) {
+				found = appendToken(found, text, start, end)
+				break
+			}
+		}
+	}
+	return found
+}
+
+// appendToken widens a match to whole characters, and joins it to one that it touches.
+func appendToken(found []finding, text string, start, end int) []finding {
+	for start > 0 && isContinuation(text[start]) {
+		start--
+	}
+	for end < len(text) && isContinuation(text[end]) {
+		end++
+	}
+	if n := len(found); n > 0 && start <= found[n-1].end {
+		found[n-1].end = max(found[n-1].end, end)
+		return found
+	}
+	return append(found, finding{start: start, end: end, private: true})
+}
+
+func (t *tokenSet) slot(head uint64) uint16 { return uint16(head * t.multiplier >> sieveShift) }
+
+// A digester holds the state of one scan, so that scans can share a set.
+type digester struct {
+	set     *tokenSet
+	mac     hash.Hash
+	scratch []byte
+}
+
+func (t *tokenSet) newDigester() *digester { return &digester{set: t} }
+
+func (d *digester) knows(token string) bool {
+	_, known := d.set.digests[d.digest(token)]
+	return known
+}
+
+func (d *digester) digest(token string) Digest {
+	if d.mac == nil {
+		d.mac, d.scratch = hmac.New(sha256.New, d.set.key), make([]byte, maxPieceBytes)
+	}
+	folded := d.scratch[:len(token)]
+	for i := range folded {
+		folded[i] = lower(token[i])
+	}
+	fields := uint64(d.set.slot(binary.BigEndian.Uint64(folded)))<<sieveShift | uint64(len(token)-headBytes)<<lengthShift
+	d.mac.Reset()
+	d.mac.Write(folded)
+	fields |= binary.BigEndian.Uint64(d.mac.Sum(d.scratch[:0])) >> (64 - lengthShift)
+	return Digest(fields ^ d.set.pad)
+}
