@@ -123,7 +123,45 @@ type Detail struct {
 	Failing    []string `json:"failing,omitempty"` // names of failed tests
 	Commit     string   `json:"commit,omitempty"`
 	Incidental bool     `json:"incidental,omitempty"` // refused, interrupted, invalid or provoked: never promoted
+
+	Checks     []Check  `json:"checks,omitempty"`
+	Suites     []string `json:"suites,omitempty"`     // the test files or packages that failed
+	Mentions   []string `json:"mentions,omitempty"`   // the files that an error names; Files are those changed
+	Remedies   []string `json:"remedies,omitempty"`   // the parts of a command that changed something, such as an install
+	Background bool     `json:"background,omitempty"` // it was left running
+	Masked     bool     `json:"masked,omitempty"`     // in the background, and its exit status will not be that of its checks
+
+	// Stashes made (positive) or restored (negative), before and after the command's main part.
+	StashBefore int `json:"stash_before,omitempty"`
+	StashAfter  int `json:"stash_after,omitempty"`
 }
+
+// A Check is a part of a command that can fail, and later show that the failure is gone.
+type Check struct {
+	Runner   string   `json:"runner"` // such as "go test", "pytest" or "task lint"
+	Activity Activity `json:"activity"`
+	Outcome  Outcome  `json:"outcome"`
+	Purpose  Purpose  `json:"purpose,omitempty"`
+	Language string   `json:"language,omitempty"` // empty if it could be any
+	Task     string   `json:"task,omitempty"`     // the name of a project's own script, whose contents are unknown
+
+	Dir     string   `json:"dir,omitempty"`     // relative to the repository when inside it
+	Targets []string `json:"targets,omitempty"` // the files, folders or packages it was limited to
+	Filter  string   `json:"filter,omitempty"`  // the test names it was limited to
+	Limits  []string `json:"limits,omitempty"`  // other options that leave something out
+	Modes   []string `json:"modes,omitempty"`   // options that bring something in, such as -race
+	Setup   []string `json:"setup,omitempty"`   // names of the variables, wrappers and options that it ran with
+}
+
+// Purpose tells apart the checks whose activity is [ActivityBuild].
+type Purpose string
+
+// The purposes.
+const (
+	PurposeCompile Purpose = "compile"
+	PurposeTypes   Purpose = "types"
+	PurposeLint    Purpose = "lint"
+)
 
 // A Fix records how an error was got rid of, to be offered when it returns.
 type Fix struct {

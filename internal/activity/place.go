@@ -1,0 +1,104 @@
+package activity
+
+import (
+	"path"
+	"strings"
+)
+
+// A place is where a call ran. Its paths are slash-separated whatever system
+// wrote them, since a transcript can be read on another.
+type place struct{ root, cwd string }
+
+func newPlace(root, cwd string) place {
+	if cwd == "" {
+		cwd = root
+	}
+	return place{root: slashed(root), cwd: slashed(cwd)}
+}
+
+func slashed(p string) string {
+	if p == "" {
+		return ""
+	}
+	p = strings.TrimPrefix(p, `\\?\`)
+	if hasDrive(p) || strings.HasPrefix(p, `\\`) || !strings.Contains(p, "/") {
+		p = strings.ReplaceAll(p, `\`, "/")
+	}
+	return path.Clean(p)
+}
+
+func hasDrive(p string) bool {
+	return len(p) >= 3 && isLetter(p[0]) && p[1] == ':' && (p[2] == '/' || p[2] == '\\')
+}
+
+func isAbsolute(p string) bool {
+	return strings.HasPrefix(p, "/") || strings.HasPrefix(p, "~") || hasDrive(p)
+}
+
+// enter returns the place that a change of directory leads to.
+func (at place) enter(dir string) place {
+	if hasDrive(at.root) {
+		dir = strings.ReplaceAll(dir, `\`, "/")
+		if len(dir) > 3 && dir[0] == '/' && dir[2] == '/' { // Git Bash writes C:\x as /c/x
+			dir = dir[1:2] + ":" + dir[2:]
+		}
+	}
+	if dir = slashed(dir); isAbsolute(dir) {
+		return place{at.root, dir}
+	}
+	return place{at.root, path.Join(at.cwd, dir)}
+}
+
+// resolve returns p relative to the root if it is inside it, and else whole.
+func (at place) resolve(p string) string {
+	if p == "" {
+		return ""
+	}
+	return at.enter(p).dir()
+}
+
+// dir returns the working directory as resolve would; the root itself is ".".
+func (at place) dir() string {
+	n := len(at.root)
+	if at.cwd == "" {
+		return "."
+	}
+	if n == 0 || len(at.cwd) < n {
+		return at.cwd
+	}
+	inside := at.cwd[:n] == at.root || hasDrive(at.root) && strings.EqualFold(at.cwd[:n], at.root)
+	switch {
+	case inside && len(at.cwd) == n:
+		return "."
+	case inside && at.cwd[n] == '/':
+		return at.cwd[n+1:]
+	}
+	return at.cwd
+}
+
+// shorten takes the root out of the paths in a line of output.
+func (at place) shorten(line string) string {
+	if len(at.root) < 2 {
+		return line
+	}
+	if hasDrive(at.root) {
+		line = strings.ReplaceAll(line, strings.ReplaceAll(at.root, "/", `\`)+`\`, "")
+	}
+	line = strings.ReplaceAll(line, "file://"+at.root+"/", "")
+	var b strings.Builder
+	for {
+		before, after, found := strings.Cut(line, at.root+"/")
+		b.WriteString(before)
+		if !found {
+			return b.String()
+		}
+		if before != "" && isWordByte(before[len(before)-1]) { // the middle of a longer path
+			b.WriteString(at.root + "/")
+		}
+		line = after
+	}
+}
+
+func isLetter(c byte) bool   { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+func isDigit(c byte) bool    { return c >= '0' && c <= '9' }
+func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' }

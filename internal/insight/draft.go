@@ -1,0 +1,289 @@
+package insight
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+const (
+	maxTitle = 100
+	maxGist  = 300
+	maxFiles = 12
+)
+
+// The least importance of each kind of draft. Evidence adds less than the gap to the next kind.
+const (
+	solutionImportance = 0.55
+	pitfallImportance  = 0.35
+	patternImportance  = 0.1
+)
+
+// draft starts a memory that the occurrence at completes.
+func (s *session) draft(kind memory.Type, heuristic memory.Trigger, subject string, at *memory.Occurrence) memory.Memory {
+	return memory.Memory{
+		ID: s.id(heuristic, subject), Type: kind, Trigger: heuristic, Status: memory.StatusDraft,
+		Tags: []string{"auto-captured", string(kind), string(heuristic)}, Files: []string{},
+		Branch: s.turn(at.TurnID).Branch, TurnID: at.TurnID, CreatedAt: at.At, SourceRef: s.SessionID,
+	}
+}
+
+func (s *session) solutions(minEdits int) []memory.Memory {
+	var drafts []memory.Memory
+	for _, r := range s.repairs {
+		if r.lead == r && r.check.Activity == memory.ActivityTest && r.edits >= minEdits {
+			drafts = append(drafts, s.solution(r))
+		}
+	}
+	return drafts
+}
+
+func (s *session) solution(r *repair) memory.Memory {
+	m := s.draft(memory.TypeSolution, memory.TriggerTestFix, r.subject, r.pass)
+	cause, commit := s.cause(r), s.commit(r)
+	m.Title = clip("Fixed "+topic(r.failure), maxTitle)
+	m.Gist = gist(r.failure, "", cause, "Fixed by "+remedy(r, 2)+inCommit(commit)+".")
+	m.Signature = r.failure.Signature
+	m.Files = append(m.Files, first(r.files, maxFiles)...)
+	m.Reason = fmt.Sprintf("a run failed, and after %s a run that covers it passed", cmp.Or(editCount(r), "a change"))
+
+	m.Importance = solutionImportance
+	if cause != "" {
+		m.Importance += 0.1
+	}
+	if len(r.failure.Failing) > 0 {
+		m.Importance += 0.05
+	}
+
+	content := failureSheet(r.failure)
+	content.line("Cause, as the assistant stated it", cause)
+	content.line("Fixed by", remedy(r, maxFiles))
+	if r.pass.Command != "" {
+		content.line("Then passed", code(r.pass.Command))
+	}
+	content.line("Commit", commit)
+	content.block("Output", excerpt(r.failure))
+	m.Content = content.String()
+	return m
+}
+
+func (s *session) pitfalls(minCount int) []memory.Memory {
+	var drafts []memory.Memory
+	for _, same := range s.group(func(o *memory.Occurrence) string { return o.Signature }) {
+		if len(same) >= minCount {
+			drafts = append(drafts, s.pitfall(same))
+		}
+	}
+	return drafts
+}
+
+func (s *session) pitfall(same []*memory.Occurrence) memory.Memory {
+	o, last := same[0], same[len(same)-1]
+	m := s.draft(memory.TypePitfall, memory.TriggerRecurringError, cmp.Or(o.Signature, o.Summary), last)
+	m.Signature = o.Signature
+	m.Title = clip("Recurring error: "+cmp.Or(o.Diagnostic, topic(o)), maxTitle)
+	if len(same) == 1 {
+		m.Title = clip("Error: "+cmp.Or(o.Diagnostic, topic(o)), maxTitle)
+	}
+	m.Reason = "the same error occurred " + count(len(same), "time") + " in one session"
+	m.Importance = pitfallImportance + 0.02*float64(min(len(same), 5))
+
+	var files set
+	files.add(o.Mentions...)
+	content := failureSheet(o)
+	content.line("Seen", count(len(same), "time")+" in one session")
+	cause, ending := "", "No fix was seen in that session."
+	if r := s.repairOf[o.Signature]; r != nil {
+		cause, ending = s.cause(r), "Fixed by "+remedy(r, 2)+inCommit(s.commit(r))+"."
+		files.add(r.files...)
+		content.line("Cause, as the assistant stated it", cause)
+		content.line("Fixed by", remedy(r, maxFiles))
+		content.line("Commit", s.commit(r))
+		if r.check.Activity == memory.ActivityTest {
+			m.Importance = pitfallImportance // its solution already tells the story
+		}
+	} else {
+		if stated := s.turn(last.TurnID).Cause; concerns(stated, o) {
+			cause = stated
+		}
+		content.line("Cause, as the assistant stated it", cause)
+		content = append(content, ending)
+	}
+	content.block("Output", excerpt(o))
+	m.Content = content.String()
+	m.Gist = gist(o, " "+count(len(same), "time"), cause, ending)
+	m.Files = append(m.Files, first(files.items, maxFiles)...)
+	return m
+}
+
+func (s *session) patterns(minEdits int) []memory.Memory {
+	var drafts []memory.Memory
+	for _, edits := range s.group(editedFile) {
+		n := len(edits)
+		if edits[0].Type == memory.EventWrite { // creating a file is not editing it
+			n--
+		}
+		if n >= max(minEdits, 1) {
+			drafts = append(drafts, s.pattern(edits))
+		}
+	}
+	return drafts
+}
+
+func editedFile(o *memory.Occurrence) string {
+	if (o.Type == memory.EventEdit || o.Type == memory.EventWrite) && len(o.Files) > 0 && isWork(o.Files[0]) {
+		return o.Files[0]
+	}
+	return ""
+}
+
+func (s *session) pattern(edits []*memory.Occurrence) memory.Memory {
+	const maxListed = 20
+	file, times := edits[0].Files[0], count(len(edits), "time")
+	m := s.draft(memory.TypePattern, memory.TriggerIterativeEdits, file, edits[len(edits)-1])
+	m.Files = []string{file}
+	if m.Title = file + " was edited " + times; length(m.Title) > maxTitle {
+		m.Title = clip(path.Base(file)+" was edited "+times, maxTitle)
+	}
+	m.Gist = clip(file+" was edited "+times+" in one session, so it may be tricky to get right.", maxGist)
+	m.Reason = "one file was edited " + times + " in one session"
+	m.Importance = patternImportance + 0.1*float64(len(edits))/float64(len(edits)+10)
+	content := sheet{m.Gist, ""}
+	for _, o := range first(edits, maxListed) {
+		content = append(content, "- "+o.Summary)
+	}
+	if len(edits) > maxListed {
+		content = append(content, fmt.Sprintf("- and %d more", len(edits)-maxListed))
+	}
+	m.Content = content.String()
+	return m
+}
+
+// note is the draft of an event that tells no story of its own.
+func (s *session) note(o *memory.Occurrence) memory.Memory {
+	m := s.draft(memory.TypeContext, memory.TriggerManual, o.EventID, o)
+	m.Title, m.Gist, m.Importance = clip(o.Summary, maxTitle), clip(o.Summary, maxGist), pitfallImportance
+	content := sheet{o.Summary}
+	content.line("Commit", o.Commit)
+	content.block("Output", o.Excerpt)
+	m.Content = content.String()
+	return m
+}
+
+// group gathers the occurrences that count by a non-empty key, in order of first appearance.
+func (s *session) group(key func(*memory.Occurrence) string) [][]*memory.Occurrence {
+	var groups [][]*memory.Occurrence
+	index := map[string]int{}
+	for i := range s.Occurrences {
+		o := &s.Occurrences[i]
+		k := key(o)
+		if k == "" || s.ignored[i] {
+			continue
+		}
+		if _, ok := index[k]; !ok {
+			index[k] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], o)
+	}
+	return groups
+}
+
+func (s *session) commit(r *repair) string {
+	if len(r.files) == 0 {
+		return ""
+	}
+	return s.nextCommit[r.settled]
+}
+
+// account says how a failure was repaired, for when it comes back.
+func (s *session) account(r *repair) string {
+	return strings.TrimSpace("Fixed by " + remedy(r, 4) + inCommit(s.commit(r)) + ". " + s.cause(r))
+}
+
+func remedy(r *repair, limit int) string {
+	if r.rerun {
+		return "running it as " + code(r.pass.Command)
+	}
+	var parts []string
+	if len(r.files) > 0 {
+		// The files that the error names are the likeliest to have mattered.
+		named := func(file string) bool { return slices.Contains(r.failure.Mentions, file) }
+		files := slices.Clone(r.files)
+		if r.check.Activity != memory.ActivityTest {
+			files = append(slices.DeleteFunc(files, func(f string) bool { return !named(f) }), slices.DeleteFunc(slices.Clone(r.files), named)...)
+		}
+		parts = append(parts, "editing "+list(files, limit))
+	}
+	if len(r.commands) > 0 {
+		commands := make([]string, len(r.commands))
+		for i, command := range r.commands {
+			commands[i] = code(command)
+		}
+		parts = append(parts, "running "+list(commands, limit))
+	}
+	return cmp.Or(strings.Join(parts, " and "), "a script's edits")
+}
+
+func editCount(r *repair) string { return strings.Join(appendCount(nil, r.edits, "edit"), "") }
+
+func inCommit(commit string) string {
+	if commit == "" {
+		return ""
+	}
+	return " (commit " + commit + ")"
+}
+
+func failureSheet(o *memory.Occurrence) sheet {
+	var content sheet
+	content.line("Failed", code(cmp.Or(o.Command, o.Tool)))
+	content.line("Failing tests", strings.Join(o.Failing, ", "))
+	content.line("Error", o.Diagnostic)
+	return content
+}
+
+func excerpt(o *memory.Occurrence) string {
+	if o.Excerpt == o.Diagnostic {
+		return ""
+	}
+	return o.Excerpt
+}
+
+func topic(o *memory.Occurrence) string {
+	switch {
+	case len(o.Failing) > 0:
+		return "failing test " + list(o.Failing, 1)
+	case o.Diagnostic != "":
+		return o.Diagnostic
+	}
+	return "failing " + code(cmp.Or(o.Command, o.Tool))
+}
+
+// problem says in one sentence what failed and how.
+func problem(o *memory.Occurrence, limit int) string { return failedHow(o, "", limit) }
+
+func failedHow(o *memory.Occurrence, times string, limit int) string {
+	what := code(clip(cmp.Or(o.Command, o.Tool), limit/3))
+	if len(o.Failing) > 0 {
+		what = clip(list(o.Failing, 1), limit/2)
+	}
+	if o.Diagnostic == "" {
+		return what + " failed" + times + "."
+	}
+	return stopped(clip(what+" failed"+times+": "+o.Diagnostic, limit-1))
+}
+
+// gist joins a failure, its cause and its ending. The cause is quoted whole or not at all,
+// so that it can be found again when its turn is forgotten.
+func gist(failure *memory.Occurrence, times, cause, ending string) string {
+	const minProblem = 90
+	ending = clip(ending, maxGist/2)
+	if cause != "" && !strings.Contains(cause, "\n") && length(cause)+length(ending)+minProblem+2 < maxGist {
+		ending = stopped(cause) + " " + ending
+	}
+	return failedHow(failure, times, maxGist-1-length(ending)) + " " + ending
+}

@@ -1,0 +1,194 @@
+package insight
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// These bounds keep the search for repairs linear in the session's length.
+const (
+	maxOpenFailures = 32
+	maxChanges      = 200 // the latest changes before a pass; older ones are not its cause
+)
+
+// A repair is the story of one failure that went away for a reason.
+type repair struct {
+	subject string // the error's signature, or else what failed
+	failure *memory.Occurrence
+	check   memory.Check
+	pass    *memory.Occurrence
+	lead    *repair // of the repairs that one pass confirmed, the one whose draft tells the story
+
+	firstChange, lastChange int // how many changes preceded the failure's first and last sighting
+	changesAtPass           int
+	settled                 int // the position of the last change
+
+	edits    int
+	files    []string
+	commands []string
+	rerun    bool // the same check passed when it was invoked another way
+	undone   bool // the failure came back with nothing changed, so the pass was luck
+}
+
+// A tracker follows a session's failures to their repairs.
+type tracker struct {
+	occurrences []memory.Occurrence
+	changes     []int // positions of the occurrences that changed something
+	open        []*repair
+	done        []*repair
+	latest      map[string]*repair
+}
+
+// findRepairs returns the last repair of each failure, in order.
+func findRepairs(occurrences []memory.Occurrence, ignored []bool) []*repair {
+	t := tracker{occurrences: occurrences, latest: map[string]*repair{}}
+	for i := range occurrences {
+		if ignored[i] {
+			continue
+		}
+		o := &occurrences[i]
+		if len(o.Remedies) > 0 || slices.ContainsFunc(o.Files, isWork) {
+			t.changes = append(t.changes, i)
+		}
+		t.passed(o, i)
+		t.failed(o)
+	}
+	repairs := slices.DeleteFunc(t.done, func(r *repair) bool { return r.undone || t.latest[r.subject] != r })
+	for rest := repairs; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].pass == rest[0].pass {
+			n++
+		}
+		chooseLead(rest[:n])
+		rest = rest[n:]
+	}
+	return repairs
+}
+
+// chooseLead lets one draft speak for failures that were met on the way to one pass.
+// Tests that fail on their own account, and not in the same run, each keep a draft.
+func chooseLead(together []*repair) {
+	named := slices.IndexFunc(together, func(r *repair) bool { return len(r.failure.Failing) > 0 })
+	test := slices.IndexFunc(together, func(r *repair) bool { return r.check.Activity == memory.ActivityTest })
+	for i, r := range together {
+		switch {
+		case len(r.failure.Failing) > 0:
+			r.lead = r
+			for _, earlier := range together[:i] {
+				if slices.Contains(earlier.failure.Failing, r.failure.Failing[0]) {
+					r.lead = earlier.lead
+					break
+				}
+			}
+		case r.check.Activity != memory.ActivityTest:
+			r.lead = r
+		case named >= 0:
+			r.lead = together[named]
+		default:
+			r.lead = together[test]
+		}
+	}
+}
+
+func (t *tracker) failed(o *memory.Occurrence) {
+	i := slices.IndexFunc(o.Checks, func(c memory.Check) bool { return c.Outcome == memory.OutcomeFail })
+	if i < 0 || o.Signature == "" && o.Checks[i].Activity != memory.ActivityTest {
+		return
+	}
+	check := o.Checks[i]
+	subject := cmp.Or(o.Signature, strings.Join(slices.Concat([]string{check.Runner}, check.Targets, o.Failing), " "))
+	if earlier := t.latest[subject]; earlier != nil && earlier.changesAtPass == len(t.changes) && !earlier.rerun {
+		earlier.undone = true
+	}
+	if j := slices.IndexFunc(t.open, func(r *repair) bool { return r.subject == subject }); j >= 0 {
+		t.open[j].lastChange = len(t.changes)
+		return
+	}
+	if len(t.open) == maxOpenFailures {
+		t.open = slices.Delete(t.open, 0, 1)
+	}
+	t.open = append(t.open, &repair{subject: subject, failure: o, check: check, firstChange: len(t.changes), lastChange: len(t.changes)})
+}
+
+func (t *tracker) passed(o *memory.Occurrence, position int) {
+	t.open = slices.DeleteFunc(t.open, func(r *repair) bool {
+		i := slices.IndexFunc(o.Checks, func(c memory.Check) bool {
+			return c.Outcome == memory.OutcomePass && covers(c, r.check, r.failure)
+		})
+		if i < 0 {
+			return false
+		}
+		r.pass, r.changesAtPass, r.settled = o, len(t.changes), position
+		if t.explain(r, o.Checks[i]) {
+			t.done = append(t.done, r)
+			t.latest[r.subject] = r
+		}
+		return true
+	})
+}
+
+// explain fills in what made the failure go away, and reports false if nothing did.
+func (t *tracker) explain(r *repair, pass memory.Check) bool {
+	var files, commands set
+	effective := false
+	for n := max(r.firstChange, len(t.changes)-maxChanges); n < len(t.changes); n++ {
+		change := &t.occurrences[t.changes[n]]
+		touched := slices.DeleteFunc(slices.Clone(change.Files), func(file string) bool { return !bearsOn(file, r.failure) })
+		// A command that failed is no remedy for itself.
+		remedies := slices.DeleteFunc(slices.Clone(change.Remedies), func(remedy string) bool {
+			return r.check.Activity != memory.ActivityTest && strings.Contains(remedy+" ", r.check.Runner+" ") && change == r.pass ||
+				strings.Contains(r.failure.Command, remedy)
+		})
+		if len(touched) == 0 && len(remedies) == 0 {
+			continue
+		}
+		if len(touched) > 0 {
+			r.edits++
+		}
+		files.add(touched...)
+		commands.add(remedies...)
+		r.settled = t.changes[n]
+		effective = effective || n >= r.lastChange
+	}
+	if !effective {
+		r.edits = 0
+		r.rerun = invokedAnotherWay(pass, r)
+		return r.rerun
+	}
+	r.files, r.commands = files.items, commands.items
+	return true
+}
+
+// invokedAnotherWay reports whether the pass had a variable, wrapper, option or folder that the failure lacked.
+// A test that ran and failed needs a variable: it passing under another wrapper is more likely chance.
+func invokedAnotherWay(pass memory.Check, r *repair) bool {
+	if r.pass.Command == "" || r.pass.Command == r.failure.Command {
+		return false
+	}
+	ranAndFailed := len(r.failure.Failing) > 0
+	if !ranAndFailed && (pass.Runner != r.check.Runner && pass.Task != "" || pass.Dir != r.check.Dir && wrongFolder(r.failure.Diagnostic)) {
+		return true
+	}
+	return slices.ContainsFunc(pass.Setup, func(part string) bool {
+		return !slices.Contains(r.check.Setup, part) && (!ranAndFailed || strings.HasSuffix(part, "="))
+	})
+}
+
+// isWork reports whether a file is the user's, and not an agent's notes or scratch.
+func isWork(file string) bool {
+	return !path.IsAbs(file) && !strings.Contains(file, ":/") || !slices.ContainsFunc(
+		[]string{"/tmp/", "/var/folders/", "/Temp/", "/.claude/"}, func(dir string) bool { return strings.Contains(file, dir) })
+}
+
+// bearsOn reports whether changing a file could have cured a failure.
+func bearsOn(file string, failure *memory.Occurrence) bool {
+	switch path.Ext(file) {
+	case ".md", ".rst", ".adoc":
+		return strings.Contains(failure.Excerpt, path.Base(file)) || strings.Contains(file, "testdata/") || strings.Contains(file, "fixtures/")
+	}
+	return isWork(file)
+}

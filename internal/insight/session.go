@@ -1,0 +1,101 @@
+package insight
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// A session is a history, indexed for drafting.
+type session struct {
+	History
+	ignored    []bool   // by occurrence: incidental, or under a stash
+	nextCommit []string // by occurrence: the first commit at or after it
+	turnIndex  map[string]int
+	repairs    []*repair
+	repairOf   map[string]*repair
+	rivals     map[string]int // by turn: how many stories end in it, and so compete for its stated cause
+}
+
+func study(h History) *session {
+	s := &session{
+		History:    h,
+		ignored:    underStash(h.Occurrences),
+		nextCommit: make([]string, len(h.Occurrences)),
+		turnIndex:  make(map[string]int, len(h.Turns)),
+		repairOf:   map[string]*repair{},
+		rivals:     map[string]int{},
+	}
+	commit := ""
+	for i, o := range slices.Backward(h.Occurrences) {
+		s.ignored[i] = s.ignored[i] || o.Incidental
+		if o.Commit != "" {
+			commit = shortCommit(o.Commit)
+		}
+		s.nextCommit[i] = commit
+	}
+	for i, t := range h.Turns {
+		s.turnIndex[t.ID] = i
+	}
+	s.repairs = findRepairs(h.Occurrences, s.ignored)
+	for _, r := range s.repairs {
+		s.repairOf[r.subject] = r
+		if r.lead == r {
+			s.rivals[r.pass.TurnID]++
+		}
+	}
+	return s
+}
+
+func (s *session) id(heuristic memory.Trigger, subject string) string {
+	return memory.DeriveID(s.SessionID, string(heuristic), subject)
+}
+
+func (s *session) turn(id string) memory.Turn {
+	if i, ok := s.turnIndex[id]; ok {
+		return s.Turns[i]
+	}
+	return memory.Turn{}
+}
+
+func (s *session) occurrencesWhere(keep func(*memory.Occurrence) bool) []*memory.Occurrence {
+	var kept []*memory.Occurrence
+	for i := range s.Occurrences {
+		if keep(&s.Occurrences[i]) {
+			kept = append(kept, &s.Occurrences[i])
+		}
+	}
+	return kept
+}
+
+// cause returns what the assistant said lay behind a repaired failure, in the turn that
+// confirmed the repair, made it or met the failure. When a turn holds several stories, or the
+// failure is a mere slip that a compiler caught, the sentence must name something of this one.
+func (s *session) cause(r *repair) string {
+	for _, id := range []string{r.pass.TurnID, s.Occurrences[r.settled].TurnID, r.failure.TurnID} {
+		cause := s.turn(id).Cause
+		if cause == "" {
+			continue
+		}
+		alone := s.rivals[id] <= 1 && r.check.Purpose != memory.PurposeLint
+		if alone || len(r.failure.Failing) > 0 || concerns(cause, r.failure) {
+			return cause
+		}
+	}
+	return ""
+}
+
+// concerns reports whether a sentence names an identifier or file of a failure.
+func concerns(sentence string, failure *memory.Occurrence) bool {
+	text := strings.Join(append([]string{failure.Diagnostic}, failure.Failing...), " ")
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" :,;()[]{}'\"`=", r) }) {
+		word = strings.TrimPrefix(path.Base(strings.Trim(word, ".")), "Test")
+		distinctive := len(word) >= 4 && (strings.ContainsAny(word, "._") || word[1:] != strings.ToLower(word[1:]))
+		if distinctive && strings.Contains(sentence, word) {
+			return true
+		}
+	}
+	return false
+}
