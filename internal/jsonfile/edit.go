@@ -113,14 +113,17 @@ func remove[T any](items []T, i int, closing *hujson.Extra, around func(*T) (bef
 		*following = slices.Concat(comments, []byte(*following))
 	}
 	_, after := around(&items[i])
-	noComma := i == len(items)-1 && *after == nil
+	hadComma := *after != nil
 	items = slices.Delete(items, i, i+1)
 	switch {
 	case len(items) == 0 && closing.IsStandard():
 		*closing = nil
-	case len(items) > 0 && noComma:
-		_, after = around(&items[i-1])
-		*closing, *after = slices.Concat(*after, *closing), nil
+	case len(items) > 0 && i == len(items): // the new last item ends as the old one did
+		if _, after = around(&items[i-1]); hadComma {
+			*after = append(hujson.Extra{}, *after...)
+		} else {
+			*closing, *after = slices.Concat(*after, *closing), nil
+		}
 	}
 	return items
 }

@@ -1,0 +1,10 @@
+// Tacit is automatic memory for Claude Code. Run "tacit help" for its commands.
+package main
+
+import (
+	"os"
+
+	"github.com/tacit/tacit/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

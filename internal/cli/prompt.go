@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// ask shows a prompt and returns the line typed, trimmed, or [io.EOF] when there is no more input.
+func (a *app) ask(ctx context.Context, prompt string) (string, error) {
+	fmt.Fprint(a.stderr, prompt+" ")
+	type answer struct {
+		line string
+		err  error
+	}
+	// A read of stdin cannot be cancelled, so after an interrupt it is left to end with the process.
+	answered := make(chan answer, 1)
+	go func() {
+		line, err := readLine(a.stdin)
+		answered <- answer{line, err}
+	}()
+	select {
+	case got := <-answered:
+		if got.err != nil || !isTerminal(a.stdin) {
+			a.notef("")
+		}
+		return strings.TrimSpace(got.line), got.err
+	case <-ctx.Done():
+		a.notef("")
+		return "", ctx.Err()
+	}
+}
+
+// readLine reads no further than the line's end, so that the rest is there for the next reader.
+func readLine(r io.Reader) (string, error) {
+	var line []byte
+	for b := make([]byte, 1); ; line = append(line, b[0]) {
+		if _, err := io.ReadFull(r, b); err != nil && len(line) == 0 {
+			return "", err
+		} else if err != nil || b[0] == '\n' {
+			return string(line), nil
+		}
+	}
+}
+
+// confirm asks a question and returns nil only for a yes. A command that calls it has a --yes flag.
+func (a *app) confirm(ctx context.Context, question string) error {
+	answer, err := a.ask(ctx, inert(question)+" [y/N]")
+	switch {
+	case errors.Is(err, io.EOF):
+		return errors.New("nothing was changed: this needs confirmation; pass --yes to give it")
+	case err != nil:
+		return err
+	case !strings.EqualFold(answer, "y") && !strings.EqualFold(answer, "yes"):
+		return errors.New("nothing was changed")
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+// Package cli is the tacit command: a file per command, and the wiring of the services behind them.
+//
+// [Main] is the only way in. Each command is built by a newXxxCommand function that
+// takes the [app], which has the standard streams, the settings and the store.
+// Results go to stdout; notes, prompts and errors go to stderr.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// Main runs the command line and returns its exit status.
+func Main() int {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+
+	// The first interrupt asks the command to finish; a second one ends the process.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+
+	defer a.close()
+	command, err := newRootCommand(a).ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errReported):
+	case errors.Is(err, context.Canceled):
+		a.notef("tacit: interrupted")
+	default:
+		a.notef("tacit: %s", inert(err.Error()))
+		if !a.running || errors.As(err, new(usageError)) {
+			a.notef("Run '%s --help' for usage and examples.", command.CommandPath())
+		}
+	}
+	return 1
+}
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tacit",
+		Short: "Automatic memory for Claude Code",
+		Long: `Tacit is automatic memory for Claude Code. It keeps the decisions, fixes and learnings
+of your sessions, keeps secrets out, and hands the right memory back when it bears on the work.`,
+		Example: `  tacit install
+  tacit search "why postgres"`,
+		Version:          version(),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { a.running = true },
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("tacit {{.Version}}\n")
+	cobra.EnableCommandSorting = false
+
+	addGroup(root, "Set up",
+		newConfigCommand(a),
+	)
+
+	addGroup(root, "Memories")
+
+	addGroup(root, "Sessions and data")
+
+	addGroup(root, "Serve and share")
+
+	root.AddCommand(newVersionCommand(a), newCompletionCommand(a))
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
+}
+
+// errReported makes a command exit 1 without another word, after it has said what is wrong.
+var errReported = errors.New("already reported")
+
+// A usageError is a mistake in the command line, so it is followed by a pointer to the help.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// needArgs accepts from least to most arguments (most < 0: any number), and otherwise shows the command's form.
+func needArgs(least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return usagef("missing argument; the form is: %s", command.UseLine())
+		case most >= 0 && len(args) > most:
+			return usagef("unexpected argument %q; the form is: %s", args[most], command.UseLine())
+		}
+		return nil
+	}
+}

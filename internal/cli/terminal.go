@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+	"golang.org/x/text/width"
+)
+
+// A colour is the parameter of a terminal's "select graphic rendition" sequence.
+type colour string
+
+const (
+	bold   colour = "1"
+	dim    colour = "2"
+	red    colour = "31"
+	green  colour = "32"
+	yellow colour = "33"
+)
+
+// paint colours text that is going to stdout, if that is a terminal.
+func (a *app) paint(c colour, text string) string { return paint(a.stdout, c, text) }
+
+func paint(w io.Writer, c colour, text string) string {
+	if os.Getenv("NO_COLOR") != "" || !takesEscapes(w) {
+		return text
+	}
+	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
+}
+
+// isTerminal reports whether one of the standard streams is a terminal.
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func takesEscapes(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && isTerminal(file) && os.Getenv("TERM") != "dumb" && enableEscapes(file)
+}
+
+// terminalWidth returns the columns of w, or 0 if it is no terminal.
+func terminalWidth(w io.Writer) int {
+	file, ok := w.(*os.File)
+	if !ok {
+		return 0
+	}
+	columns, _, _ := term.GetSize(int(file.Fd()))
+	return max(columns, 0)
+}
+
+// inert makes stored text safe to print: it cannot move the cursor, retitle the window,
+// write to the clipboard or reorder what is shown. Line feeds and tabs stay.
+func inert(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return r
+		case r == '\r':
+			return -1
+		case unicode.IsControl(r), '\u202a' <= r && r <= '\u202e', '\u2066' <= r && r <= '\u2069':
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// oneLine is [inert] for a place that has only one line.
+func oneLine(text string) string { return inert(strings.Join(strings.Fields(text), " ")) }
+
+// textWidth counts the columns that text takes.
+func textWidth(text string) int {
+	columns := 0
+	for _, r := range text {
+		columns += runeWidth(r)
+	}
+	return columns
+}
+
+func runeWidth(r rune) int {
+	if unicode.In(r, unicode.Mn, unicode.Cf) {
+		return 0
+	}
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1
+}
+
+// shorten cuts text to at most columns, ending it with an ellipsis.
+func shorten(text string, columns int) string {
+	if textWidth(text) <= columns {
+		return text
+	}
+	for i, r := range text {
+		if columns -= runeWidth(r); columns < 1 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
