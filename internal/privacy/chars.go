@@ -80,3 +80,27 @@ func lower(c byte) byte {
 func hasPrefixFold(text, prefix string) bool {
 	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }
+
+// skipBack returns the start of the run of set that ends before i.
+func skipBack(text string, i int, set class) int {
+	for i > 0 && is(text[i-1], set) {
+		i--
+	}
+	return i
+}
+
+// listed reports whether item is among the space-separated words of list.
+func listed(list, item string) bool {
+	for from := 0; item != ""; {
+		i := strings.Index(list[from:], item)
+		if i < 0 {
+			break
+		}
+		start, end := from+i, from+i+len(item)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+		from = start + 1
+	}
+	return false
+}

@@ -1,26 +1,133 @@
 package privacy
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
-const maxNameBytes = 80
+// The rules that know a credential by its surroundings. Those that know it by
+// its shape are named in the table of providers.
+const (
+	ruleAssignment    = "assignment"
+	ruleAuthorization = "authorization"
+	ruleCookie        = "cookie"
+	ruleFlag          = "flag"
+	rulePrivateKey    = "private_key"
+	ruleStatement     = "statement"
+	ruleURLPassword   = "url_password"
+)
 
-func findCredentials(text string) (found []finding) {
-	for i := 0; i < len(text); i++ {
-		end := skip(text, i, word)
-		name := strings.ToLower(text[i:end])
-		for _, prefix := range [...]string{"akia", "ghp_", "gho_", "github_pat_", "glpat-", "xoxb-", "sk-"} {
-			if len(name) >= 20 && strings.HasPrefix(name, prefix) && !strings.Contains(name, "xxxx") {
-				found = append(found, finding{start: i, end: end, rule: "provider_token"})
-			}
-		}
-		for _, suffix := range [...]string{"password", "secret", "token", "api_key"} {
-			if strings.HasSuffix(name, suffix) && at(text, end) == '=' && is(at(text, end+1), alnum) {
-				label := text[i:end]
-				i, end = end+1, skipUntil(text, end, space)
-				found = append(found, finding{start: i, end: end, rule: "assignment", label: label})
-			}
-		}
-		i = end
-	}
-	return found
+// A cue says which rules three bytes of text may start.
+type cue uint8
+
+const (
+	cueName cue = 1 << iota
+	cueProvider
+	cueCommand
+	cuePunctuation
+)
+
+const cueBits = 13
+
+// An index is what a scan needs to pass quickly over text that starts no rule.
+type index struct {
+	cues  [1 << cueBits]cue // by the hash of a trigram: a collision costs only time
+	marks []providerMark
 }
+
+// cueIndex hashes the last three bytes of window, whatever their letter case.
+func cueIndex(window uint32) uint32 { return ((window | 0x202020) << 8) * 0x9E3779B1 >> (32 - cueBits) }
+
+var ruleIndex = sync.OnceValue(func() *index {
+	x := &index{marks: listProviderMarks()}
+	mark := func(c cue, words string) {
+		for w := range strings.FieldsSeq(words) {
+			x.cues[cueIndex(uint32(w[0])<<16|uint32(w[1])<<8|uint32(w[2]))] |= c
+		}
+	}
+	mark(cueName, nameStems)
+	mark(cuePunctuation, urlMark+" "+dsnMark+" "+armorBegin+" "+armorEnd+" "+puttyMark)
+	for i := range providers {
+		mark(cueProvider, providers[i].marks)
+	}
+	for i := range commands {
+		mark(cueCommand, commands[i].name)
+	}
+	return x
+})
+
+// A scanner finds the credentials of one text. To stay linear, a rule either
+// reads a bounded stretch or moves one of the marks that say how far it has read.
+type scanner struct {
+	*index
+	text            string
+	shaped, implied []finding // known by their shape, and by their surroundings
+
+	shapedEnd, impliedEnd, nameEnd, commandEnd int
+}
+
+// findCredentials returns the credentials of text, which may overlap.
+// The rules that say most about a credential come first.
+func findCredentials(text string) []finding {
+	s := scanner{index: ruleIndex(), text: text}
+	cues := &s.cues
+	var window uint32
+	for i := range len(text) {
+		window = window<<8 | uint32(text[i])
+		if c := cues[cueIndex(window)]; c != 0 && i >= 2 {
+			s.follow(c, i-2)
+		}
+	}
+	return append(s.shaped, s.implied...)
+}
+
+func (s *scanner) follow(c cue, i int) {
+	if i < s.shapedEnd {
+		return
+	}
+	if c&cueProvider != 0 {
+		s.providerToken(i)
+	}
+	if c&cuePunctuation != 0 {
+		s.keyBlock(i)
+		s.urlPassword(i)
+	}
+	if c&cueCommand != 0 && i >= s.commandEnd {
+		s.commandLine(i)
+	}
+	if c&cueName != 0 && i >= s.nameEnd && i >= s.impliedEnd && is(s.text[i], word) {
+		start := skipBack(s.text, i, word)
+		if s.afterEscape(start + 1) {
+			start++
+		}
+		s.nameEnd = skip(s.text, i, word)
+		s.namedValue(start, s.nameEnd)
+	}
+}
+
+func (s *scanner) addShaped(rule string, start, end int) {
+	s.shaped, s.shapedEnd = append(s.shaped, finding{start: start, end: end, rule: rule}), end
+}
+
+func (s *scanner) addImplied(rule, label string, start, end int) {
+	s.implied = append(s.implied, finding{start: start, end: end, rule: rule, label: label})
+	s.impliedEnd = max(s.impliedEnd, end)
+}
+
+// startsWord reports whether no letter or digit comes before i, other than one
+// that ends an escape: \n in JSON, %3D in a URL, or a terminal's colour.
+func (s *scanner) startsWord(i int) bool {
+	before := at(s.text, i-1)
+	return !is(before, alnum) || s.afterEscape(i) || at(s.text, i-3) == '%' ||
+		before == 'm' && strings.Contains(s.text[max(0, i-12):i], "\x1b[")
+}
+
+func (s *scanner) afterEscape(i int) bool { return isEscapedSpace(s.text, i-2) }
+
+// isEscapedSpace reports whether text has \n, \r or \t at i.
+func isEscapedSpace(text string, i int) bool {
+	return at(text, i) == '\\' && strings.IndexByte("nrt", at(text, i+1)) >= 0
+}
+
+// upTo returns the text as far as n bytes past i.
+func (s *scanner) upTo(i, n int) string { return s.text[:min(len(s.text), i+n)] }

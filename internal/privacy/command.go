@@ -1,0 +1,99 @@
+package privacy
+
+import "strings"
+
+// A command takes a password in an option whose name does not give it away.
+type command struct {
+	name     string
+	options  string // space-separated
+	attached bool   // only as -pVALUE: after a space comes something else
+	pair     bool   // as user:password
+}
+
+var commands = [...]command{
+	{name: "curl", options: "-u -U -su -sSu --user --proxy-user", pair: true},
+	{name: "mysql", options: "-p", attached: true},
+	{name: "mysqldump", options: "-p", attached: true},
+	{name: "mysqladmin", options: "-p", attached: true},
+	{name: "mariadb", options: "-p", attached: true},
+	{name: "mariadb-dump", options: "-p", attached: true},
+	{name: "mongo", options: "-p"},
+	{name: "mongosh", options: "-p"},
+	{name: "mongodump", options: "-p"},
+	{name: "mongorestore", options: "-p"},
+	{name: "redis-cli", options: "-a"},
+	{name: "sqlcmd", options: "-P"},
+	{name: "sshpass", options: "-p"},
+	{name: "ldapsearch", options: "-w"},
+	{name: "login", options: "-p"}, // of docker, podman, helm, az, oc…
+}
+
+// commandLine finds the password among the arguments of a command named at i.
+func (s *scanner) commandLine(i int) {
+	if !s.startsWord(i) {
+		return
+	}
+	current := s.commandAt(i)
+	for current != nil && i < len(s.text) {
+		i = skipUntil(s.text, i, space)
+		s.commandEnd = i
+		if next := skip(s.text, i, space); !has(s.text[i:next], newline) || s.text[i-1] == '\\' {
+			i = next
+		} else {
+			return
+		}
+		if other := s.commandAt(i); other != nil {
+			current = other
+		} else if at(s.text, i) == '|' || at(s.text, i) == '&' || at(s.text, s.commandEnd-1) == ';' {
+			return
+		} else if at(s.text, i) == '-' {
+			if end, ok := s.passwordOption(current, i); ok {
+				s.commandEnd = end
+				return
+			}
+		}
+	}
+}
+
+func (s *scanner) commandAt(i int) *command {
+	const longestName = 16
+	end := skip(s.upTo(i, longestName), i, word)
+	for k := range commands {
+		if commands[k].name == s.text[i:end] && is(at(s.text, end), blank) {
+			return &commands[k]
+		}
+	}
+	return nil
+}
+
+// passwordOption reports whether the argument at i is c's password option, and where its value ends.
+func (s *scanner) passwordOption(c *command, i int) (end int, ok bool) {
+	for option := range strings.SplitSeq(c.options, " ") {
+		start := i + len(option)
+		if !strings.HasPrefix(s.text[i:], option) {
+			continue
+		}
+		switch next := at(s.text, start); {
+		case is(next, blank) && !c.attached, next == '=':
+			start++
+		case is(next, space) || len(option) > len("-p"):
+			continue
+		}
+		v := s.valueAt(start)
+		if c.pair {
+			v = s.wholeValue(v)
+			s.userInfo(v.start, v.end)
+		} else if !isStandIn(v.text) && !isPortMapping(v.text) && v.text[0] != '-' {
+			v = s.wholeValue(v)
+			s.addImplied(ruleFlag, "", v.start, v.end)
+		}
+		return max(v.end, start), true
+	}
+	return 0, false
+}
+
+// isPortMapping spots the option of "docker run --name mysql -p3306:3306".
+func isPortMapping(text string) bool {
+	host, container, ok := strings.Cut(text, ":")
+	return ok && only(host, digit|dot) && is(at(container, 0), digit)
+}

@@ -1,0 +1,191 @@
+package privacy
+
+import "strings"
+
+// minRandomBytes is the length from which a text can be told to be random.
+const minRandomBytes = 16
+
+const (
+	credentialWords = "password passwd passwort pass pwd pw secret token key apikey credential credentials jwt pat"
+
+	// fillerWords make up the stand-ins of documentation and tests: my-api-key, TOKEN_HERE.
+	fillerWords = credentialWords + " a an the my our some any this that new old other actual real valid invalid wrong bad " +
+		"test testing dev local demo default api access auth bearer refresh session client user username admin root " +
+		"db app github gh sk ant proj id value name string here goes foo bar baz abc xyz xxx x " +
+		"mypassword mypass mysecret mytoken mykey postgres mysql redis guest"
+
+	// standInWords give a stand-in away wherever they occur in it.
+	standInWords = "your example changeme change-me change_me change-this placeholder redacted dummy replace insert_ insert- xxxx **** ... … •••"
+
+	// plainWords follow "password:" or "--token" in types, messages and prose.
+	plainWords = "str int uint float bool boolean number integer bigint byte bytes bytearray buffer text varchar char object " +
+		"array list dict map symbol unknown never void null nil none undefined true false optional required nullable " +
+		"secretstr securestring missing empty blank unset not set found provided present expired revoked incorrect " +
+		"unauthorized forbidden denied failed failure error success succeeded passed pending enabled disabled " +
+		"hidden masked hashed encrypted encoded generated stored unchanged changed updated created removed rotated " +
+		"configured available accepted rejected verified inherit always prompt random strong secure read write " +
+		"option options flag flags argument parameter instead header headers scheme tokens authentication " +
+		"await function lambda return self sha md hmac pbkdf argon bcrypt scrypt aes gcm rsa hs rs es ed oauth base utf " +
+		"uuid v bit bits character characters chars digit minute minutes hour hours day days based only hash"
+)
+
+// isPlaceholder reports whether text stands for a credential instead of being one.
+func isPlaceholder(text string) bool {
+	text = text[:min(len(text), judgedBytes)]
+	if !has(text, alnum) || isReference(text) || isBlanked(text) {
+		return true
+	}
+	folded := strings.ToLower(text)
+	for w := range strings.SplitSeq(standInWords, " ") {
+		// A long random text may spell anything.
+		if strings.Contains(folded, w) && (!is(w[0], letter) || len(text) < minRandomBytes || !isRandom(text)) {
+			return true
+		}
+	}
+	if only(text, capital|underscore|digit) && has(text, underscore) && isWords(text) {
+		return true // the name of a variable
+	}
+	return only(text, letter|underscore|dash|dot|blank) && allWordsIn(fillerWords, text)
+}
+
+// isReference reports whether text is a variable, a template, or a mask of Tacit's own.
+func isReference(text string) bool {
+	first, rest := text[0], text[1:]
+	switch {
+	case strings.Contains(text, "${"), strings.Contains(text, "{{"), strings.Contains(text, "$("), strings.Contains(text, "#{"),
+		strings.Contains(text, SecretMask[:len(SecretMask)-1]), strings.HasPrefix(text, PrivateMask[:len(PrivateMask)-1]),
+		strings.HasPrefix(text, referenceOpen):
+		return true
+	case first == '\\' && at(rest, 0) == '$':
+		return true
+	case strings.IndexByte("$%{<[(", first) < 0:
+		return false
+	}
+	name := rest[:skip(rest, 0, word)]
+	return switches(name) < 2 && (first != '$' || !is(at(name, 0), digit) || len(name) == len(rest))
+}
+
+// isBlanked reports whether a token's body was typed over, as in ghp_xxxxxxxx.
+func isBlanked(text string) bool {
+	const run = 8
+	folded := strings.ToLower(text)
+	return strings.Contains(folded, strings.Repeat("x", run)) || 2*strings.Count(text, "0") > len(text) && len(text) >= run ||
+		strings.HasPrefix(folded, "your") && !isRandom(text)
+}
+
+// isWords reports whether text is words joined by symbols, like sk-learn-estimator-v2.
+func isWords(text string) bool {
+	const longestWord, longestNumber = 14, 4
+	parts := 0
+	for i := skipUntil(text, 0, alnum); i < len(text); i = skipUntil(text, i, alnum) {
+		letters := skip(text, i, letter)
+		end := skip(text, letters, digit)
+		tail := text[min(i+1, letters):letters]
+		if letters-i > longestWord || end-letters > longestNumber || is(at(text, end), letter) || has(tail, small) && has(tail, capital) {
+			return false
+		}
+		parts, i = parts+1, end
+	}
+	return parts > 1
+}
+
+// isRandom reports whether text looks generated: it keeps switching between
+// letters and digits, or between cases faster than camelCase does.
+func isRandom(text string) bool {
+	if switches(text) >= 4 {
+		return true
+	}
+	inWords, humps := 0, 0
+	for i := skipUntil(text, 0, small); i < len(text); i = skipUntil(text, i, small) {
+		end := skip(text, i, small)
+		if end-i >= 3 {
+			inWords += end - i
+		}
+		if is(at(text, end), upperAlnum) {
+			humps++
+		}
+		i = end
+	}
+	return humps >= 3 && 5*inWords < 3*len(text)
+}
+
+// switches counts the places where a letter and a digit meet.
+func switches(text string) int {
+	n := 0
+	for i := 1; i < len(text); i++ {
+		if is(text[i-1], letter) && is(text[i], digit) || is(text[i-1], digit) && is(text[i], letter) {
+			n++
+		}
+	}
+	return n
+}
+
+// isPlain reports whether text is a type, a state or a term of the trade: string, expired, SHA-256.
+func isPlain(text string) bool {
+	if !has(text, letter) {
+		return false
+	}
+	hasPlain := false
+	for w := range wordsOf(text) {
+		w = strings.ToLower(w)
+		if listed(plainWords, w) {
+			hasPlain = true
+		} else if !listed(fillerWords, w) && (!only(w, digit) || len(w) > 3) {
+			return false
+		}
+	}
+	return hasPlain
+}
+
+func allWordsIn(list, text string) bool {
+	for w := range wordsOf(text) {
+		if !listed(list, strings.ToLower(w)) {
+			return false
+		}
+	}
+	return true
+}
+
+// namesACredential reports whether text is what one is called: access_token, tls-secret, newPassword.
+func namesACredential(text string) bool {
+	last := ""
+	for w := range wordsOf(text) {
+		last = w
+	}
+	return !has(text, digit) && listed(credentialWords, strings.ToLower(last))
+}
+
+// isLocator reports whether text says where something is, or which version: a path, an address, ^9.0.2.
+func isLocator(text string) bool {
+	if version := strings.TrimLeft(text, "^~><=v"); strings.Contains(version, ".") && only(version, digit|dot) {
+		return true
+	}
+	if strings.Contains(text, urlMark) || strings.HasPrefix(text, "arn:") || strings.HasPrefix(text, "id=") {
+		return true
+	}
+	isPath := strings.IndexByte("/~.", text[0]) >= 0 && strings.Contains(text, "/") || strings.HasPrefix(text[1:], `:\`)
+	return isPath && (!isRandom(text) || has(text, dot|dash)) || strings.Contains(text, "/") && isWords(text)
+}
+
+// isExpression reports whether unquoted text is code: a call, a selector, an index, a generic type.
+func isExpression(text string) bool {
+	text = strings.TrimLeft(text, "&*!@:-+?")
+	end := skip(text, 0, alnum|underscore)
+	name, rest := text[:end], text[end:]
+	switch {
+	case name == "":
+		return !has(text, digit) || strings.IndexByte("[({", text[0]) >= 0
+	case is(name[0], digit) || switches(name) >= 3:
+		return false
+	case rest == "":
+		return false
+	case strings.IndexByte("([<{|", rest[0]) >= 0:
+		return true
+	}
+	for _, selector := range [...]string{".", "?.", "!.", "::", "->", "!("} {
+		if member, ok := strings.CutPrefix(rest, selector); ok {
+			return !is(at(member, 0), digit) && switches(member) < 4
+		}
+	}
+	return false
+}

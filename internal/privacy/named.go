@@ -1,0 +1,222 @@
+package privacy
+
+import "strings"
+
+// A link is what joins a name to its value. It tells how likely an unquoted value is code or prose.
+type link int
+
+const (
+	linkNone    link = iota
+	linkEquals       // NAME=value: shell, env, a query, a keyword argument
+	linkCode         // name = value, :=, =>
+	linkColon        // name: value: YAML, JSON, a header, a type, a sentence
+	linkElement      // <name>value</name>
+	linkLoose        // "name", "value", name == "value" and name:value
+	linkSpace        // --name value, and "the name is value"
+)
+
+// A binding is a name with the value that the text gives it.
+type binding struct {
+	name    string
+	meaning meaning
+	link    link
+	value
+}
+
+// namedValue finds the credential that the word text[start:end] may introduce.
+func (s *scanner) namedValue(start, end int) {
+	b := binding{name: s.text[max(start, end-maxNameBytes):end]}
+	var i int
+	if b.link, i = s.linkAfter(start, end); b.link == linkNone {
+		return
+	}
+	switch {
+	case b.link == linkSpace && strings.EqualFold(b.name, "bearer"):
+		s.bearer(i)
+		return
+	case strings.EqualFold(b.name, "identified") && hasPrefixFold(s.text[i:], "by '"):
+		b.meaning, i = meansPassword, i+len("by ")
+	default:
+		b.meaning = meaningOf(b.name)
+	}
+	switch b.meaning {
+	case meansNothing:
+	case meansAuthorization:
+		s.authorization(b.link, i)
+	case meansCookie:
+		s.cookies(i)
+	default:
+		if b.value = s.valueAt(i); s.holdsCredential(b) {
+			whole := s.wholeValue(b.value)
+			s.addImplied(b.rule(), b.label(), whole.start, whole.end)
+		}
+	}
+}
+
+func (b binding) isFlag() bool { return b.name[0] == '-' }
+
+func (b binding) rule() string {
+	switch {
+	case b.isFlag():
+		return ruleFlag
+	case b.link == linkSpace:
+		return ruleStatement
+	}
+	return ruleAssignment
+}
+
+func (b binding) label() string {
+	if strings.EqualFold(b.name, "identified") {
+		return ""
+	}
+	return strings.TrimLeft(b.name, "-")
+}
+
+// linkAfter reads what follows the name text[start:end], and returns where its value would start.
+func (s *scanner) linkAfter(start, end int) (link, int) {
+	text, before := s.upTo(end, judgedBytes), at(s.text, start-1)
+	closed := end
+	for closed < end+4 && strings.IndexByte("\"'`\\]*", at(text, closed)) >= 0 {
+		closed++
+	}
+	i := skip(text, closed, blank)
+	rest := text[i:]
+	if next := skip(text, i+len(rest)-len(strings.TrimPrefix(rest, ",")), space|quote); next > end && hasPrefixFold(text[next:], "value") {
+		// name: DB_PASSWORD, then value: …
+		if after := skip(text, next+len("value"), quote); at(text, after) == ':' || at(text, after) == '=' {
+			closed, i, rest = after, after, text[after:]
+		}
+	}
+	switch {
+	case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, ":") && (before == '/' || s.isTemplate(start, rest)):
+		return linkNone, 0
+	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "!="), strings.HasPrefix(rest, ",") && closed > end:
+		return linkLoose, skip(text, i+1, blank|base64Sign)
+	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, "?="):
+		return linkCode, skip(text, i+2, blank)
+	case strings.HasPrefix(rest, "=") && i == closed && !is(at(text, i+1), blank):
+		return linkEquals, i + 1
+	case strings.HasPrefix(rest, "="):
+		return linkCode, skip(text, i+1, blank)
+	case strings.HasPrefix(rest, ":"):
+		return colonLink(text, i+1)
+	case strings.HasPrefix(rest, ">") && before == '<':
+		return linkElement, i + 1
+	case i > closed:
+		return linkSpace, skipCopula(text, i)
+	}
+	return linkNone, 0
+}
+
+// isTemplate spots the colons of ${NAME:-default} and of a reference to the vault.
+func (s *scanner) isTemplate(name int, rest string) bool {
+	if name > 0 && strings.HasPrefix(s.text[name-1:], referenceOpen) {
+		return true
+	}
+	return strings.HasSuffix(s.text[:name], "${") && !is(at(rest, 1), blank)
+}
+
+func colonLink(text string, i int) (link, int) {
+	if strings.HasPrefix(text[i:], "** ") {
+		i += len("**")
+	}
+	start := skip(text, i, blank)
+	if start == i && !is(at(text, i), quote) && at(text, i) != '\\' {
+		return linkLoose, i
+	}
+	// A typed declaration, as in password: str = "…".
+	if equals := skip(text, start, letter); strings.HasPrefix(text[equals:], " = ") {
+		return linkCode, equals + len(" = ")
+	}
+	return linkColon, start
+}
+
+func skipCopula(text string, i int) int {
+	end := skip(text, i, small)
+	if listed("is was ist lautet to", text[i:end]) {
+		if at(text, end) == ':' {
+			end++
+		}
+		if is(at(text, end), blank) {
+			return skip(text, end, blank)
+		}
+	}
+	return i
+}
+
+// holdsCredential weighs a name, its link and its value together. The surer
+// the surroundings are that the value is a literal, the less it must look like a secret.
+func (s *scanner) holdsCredential(b binding) bool {
+	const least, leastPassword = 6, 4
+	text := b.text
+	shell := b.link == linkEquals && (!has(b.name, small) || b.isFlag())
+	if len(text) < least && (len(text) < leastPassword || b.meaning != meansPassword || !has(text, digit) || !shell) {
+		return false
+	}
+	random := len(text) >= minRandomBytes && only(text, opaque) && isRandom(text)
+	if !random && (b.meaning == meansPerhaps || b.link == linkSpace && b.meaning != meansPassword && !b.isFlag()) {
+		return false
+	}
+	if isPlaceholder(text) || isLocator(text) || isPlain(text) || !b.quoted() && isExpression(text) {
+		return false
+	}
+	mixed := has(text, digit) && has(text, letter)
+	switch {
+	case b.meaning == meansPerhaps:
+		// A bare "key" is mostly a map's, and then its value is a hash or an id.
+		return b.link != linkSpace && b.link != linkLoose && !isWords(text) &&
+			(!strings.EqualFold(b.name, "key") || has(text, small) && has(text, capital))
+	case has(text, blank):
+		return isPassphrase(b, shell)
+	case random:
+		return true
+	case b.link == linkLoose:
+		return mixed && (b.quoted() || b.meaning != meansToken) && !isWords(text)
+	case b.link == linkSpace && !b.isFlag():
+		return b.quoted() || mixed && len(text) >= minTokenChars && !isWords(text)
+	case shell:
+		return true
+	case namesACredential(text):
+		return false
+	case b.link == linkElement:
+		return strings.HasPrefix(s.text[b.end:], "</")
+	case b.meaning == meansToken && b.link != linkEquals:
+		return mixed
+	case b.quoted() || mixed:
+		return true
+	}
+	return s.isBareWordLiteral(b)
+}
+
+// isPassphrase tells several quoted words from a message and from the code between two strings.
+func isPassphrase(b binding, shell bool) bool {
+	if !is(b.text[0], alnum) || b.link == linkLoose || b.link == linkSpace && !b.isFlag() {
+		return false
+	}
+	if shell || b.meaning != meansPassword {
+		return shell
+	}
+	for w := range wordsOf(b.text) {
+		if has(w, capital) || listed(credentialWords, w) || listed(plainWords, w) || listed("must is be", w) {
+			return false
+		}
+	}
+	return true
+}
+
+// isBareWordLiteral decides for an unquoted value that could as well be a variable or the start of a sentence.
+func (s *scanner) isBareWordLiteral(b binding) bool {
+	next := at(s.text, b.end)
+	switch {
+	case only(b.text, digit):
+		return b.meaning == meansPassword || b.link == linkEquals
+	case !only(b.text, word):
+		return b.meaning == meansPassword && strings.ContainsAny(b.text, "!@#$%^&*") || b.link == linkEquals
+	case b.link == linkCode || b.ticked || has(b.text, underscore) || next == ',' || next == ')':
+		return false
+	case b.link == linkEquals:
+		return true
+	}
+	isCamel := has(b.text[1:], capital)
+	return !isCamel && s.endsStatement(b.value)
+}

@@ -1,0 +1,101 @@
+package privacy
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// judgedBytes is how much of a value is read to tell whether it is a credential.
+const judgedBytes = 128
+
+// A value is what follows a name, without its quotes.
+type value struct {
+	text       string
+	start, end int
+	closer     string // the quote that ends it, if it is quoted
+	ticked     bool   // it is inline code, which is no string literal
+}
+
+func (v value) quoted() bool { return v.closer != "" }
+
+// valueAt reads the opening of the value at i.
+func (s *scanner) valueAt(i int) value {
+	v := value{start: min(i, len(s.text))}
+	opening := v.start
+	for opening < i+3 && at(s.text, opening) == '\\' { // as in JSON within JSON
+		opening++
+	}
+	if is(at(s.text, opening), letter) && is(at(s.text, opening+1), quote) && strings.IndexByte("bruf", s.text[opening]) >= 0 {
+		v.start, opening = opening+1, opening+1 // a string prefix, as in Python
+	}
+	switch c := at(s.text, opening); {
+	case c == '`':
+		v.start, v.ticked = opening+1, true
+	case is(c, quote):
+		v.start, v.closer = opening+1, s.text[v.start:opening+1]
+	}
+	return v.readFrom(s.upTo(v.start, judgedBytes))
+}
+
+// wholeValue reads on to the end of a value that is to be masked.
+func (s *scanner) wholeValue(v value) value { return v.readFrom(s.text) }
+
+func (v value) readFrom(text string) value {
+	if v.quoted() {
+		v.end = quotedEnd(text, v.start, v.closer)
+	} else {
+		v.end = bareEnd(text, v.start)
+	}
+	v.text = text[v.start:v.end]
+	return v
+}
+
+func quotedEnd(text string, i int, closer string) int {
+	for ; i < len(text) && !is(text[i], newline) && !strings.HasPrefix(text[i:], closer); i++ {
+		if text[i] == '\\' && i+1 < len(text) && !is(text[i+1], newline) {
+			i++
+		}
+	}
+	return i
+}
+
+// bareEnd finds the end of an unquoted value. Passwords hold all sorts of
+// symbols, so a separator only ends one when another field follows.
+func bareEnd(text string, start int) int {
+	i := start
+	for i < len(text) && !endsBareValue(text, i) {
+		i++
+	}
+	if strings.HasSuffix(text[start:i], "...") {
+		return i
+	}
+	return start + len(strings.TrimRight(strings.TrimSuffix(text[start:i], "**"), ".,;:)]}|&"))
+}
+
+func endsBareValue(text string, i int) bool {
+	switch c := text[i]; c {
+	case '\\':
+		next := at(text, i+1)
+		return isEscapedSpace(text, i) || next == 0 || next == '\\' || is(next, space|quote)
+	case '&', ';', ',':
+		next := at(text, skip(text, i+1, dotted))
+		return next == '=' || c == ',' && next == ':' || c == '&' && at(text, i+1) == '&'
+	case '<':
+		return at(text, i+1) == '/'
+	default:
+		if c >= utf8.RuneSelf && !isContinuation(c) {
+			r, _ := utf8.DecodeRuneInString(text[i:])
+			return r != '…' && r != '•' && (unicode.IsPunct(r) || unicode.IsSpace(r))
+		}
+		return c < ' ' || is(c, space|quote)
+	}
+}
+
+// endsStatement reports whether nothing more is said after v: prose would go on.
+func (s *scanner) endsStatement(v value) bool {
+	i := skip(s.upTo(v.end, judgedBytes), v.end, blank)
+	next := at(s.text, i)
+	return next == 0 || is(next, newline|quote) || strings.IndexByte(`#\|&`, next) >= 0 ||
+		next == '-' && !is(at(s.text, i+1), blank) || next == '.' && !is(at(s.text, i+1), alnum)
+}
