@@ -1,0 +1,118 @@
+package store
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// A Scope says which projects a query may see. The zero value is all of the local organisation.
+type Scope struct {
+	OrgID      int64
+	ProjectIDs []int64 // nil: all of the organisation's; empty: none
+}
+
+// In returns the scope of one project.
+func In(project memory.Project) Scope {
+	return Scope{OrgID: project.OrgID, ProjectIDs: []int64{project.ID}}
+}
+
+// Org returns the scope's organisation.
+func (s Scope) Org() int64 { return max(s.OrgID, memory.LocalOrg) }
+
+// A Filter selects memories. Each empty field selects all, but for Statuses.
+type Filter struct {
+	Scope
+	Types     []memory.Type
+	Statuses  []memory.Status // empty: active and draft
+	Tags      []string        // every one of them
+	AnyTags   []string        // at least one of them
+	SourceRef string
+	Since     time.Time
+	Until     time.Time
+	Limit     int // 0: no limit
+	Offset    int
+}
+
+// conditions builds a WHERE clause and its arguments.
+type conditions struct {
+	clauses []string
+	args    []any
+}
+
+func (c *conditions) add(clause string, args ...any) {
+	c.clauses = append(c.clauses, clause)
+	c.args = append(c.args, args...)
+}
+
+func (c *conditions) String() string { return strings.Join(c.clauses, " AND ") }
+
+// oneOf requires column to have one of the values, if there are any.
+func oneOf[T ~string | ~int64](c *conditions, column string, values []T) {
+	if len(values) == 0 {
+		return
+	}
+	args := make([]any, len(values))
+	for i, value := range values {
+		args[i] = value
+	}
+	c.add(column+" IN ("+placeholders(len(args))+")", args...)
+}
+
+// conditions confines a column of project ids to the scope. Listed projects are
+// taken on trust to be the organisation's: whoever lists them looked them up in it.
+func (s Scope) conditions(column string) *conditions {
+	c := &conditions{}
+	switch {
+	case s.ProjectIDs == nil:
+		c.add(column+" IN (SELECT id FROM projects WHERE org_id = ?)", s.Org())
+	case len(s.ProjectIDs) == 0:
+		c.add("1 = 0")
+	default:
+		oneOf(c, column, s.ProjectIDs)
+	}
+	return c
+}
+
+// conditions selects from "memories m".
+func (f Filter) conditions(d dialect) *conditions { return f.conditionsOn(d, "m.project_id") }
+
+func (f Filter) conditionsOn(d dialect, projectColumn string) *conditions {
+	c := f.Scope.conditions(projectColumn)
+	oneOf(c, "m.type", f.Types)
+	if len(f.Statuses) == 0 {
+		c.add("m.status IN ('active', 'draft')")
+	}
+	oneOf(c, "m.status", f.Statuses)
+	for _, tag := range f.Tags {
+		c.add(d.contains("m.tags"), toJSON(tag))
+	}
+	if len(f.AnyTags) > 0 {
+		var anyTag conditions
+		for _, tag := range f.AnyTags {
+			anyTag.add(d.contains("m.tags"), toJSON(tag))
+		}
+		c.add("("+strings.Join(anyTag.clauses, " OR ")+")", anyTag.args...)
+	}
+	if f.SourceRef != "" {
+		c.add("m.source_ref = ?", f.SourceRef)
+	}
+	if !f.Since.IsZero() {
+		c.add("m.created_at >= ?", micros(f.Since))
+	}
+	if !f.Until.IsZero() {
+		c.add("m.created_at < ?", micros(f.Until))
+	}
+	return c
+}
+
+// page is the LIMIT and OFFSET of a query; a limit of 0 is none.
+func (d dialect) page(limit, offset int) string {
+	count := d.pick("-1", "ALL")
+	if limit > 0 {
+		count = strconv.Itoa(limit)
+	}
+	return " LIMIT " + count + " OFFSET " + strconv.Itoa(max(offset, 0))
+}

@@ -1,0 +1,188 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/internal/terms"
+)
+
+// memoryColumns are read by [memoryFields], from "memories m".
+const memoryColumns = `m.id, m.project_id, (SELECT name FROM projects WHERE id = m.project_id), m.type, m.trigger_name,
+	m.status, m.importance, m.pinned, m.vouched, m.reinforced, m.helpful, m.unhelpful, m.created_at, m.updated_at,
+	m.superseded_by, m.source_kind, m.source_ref, m.turn_id, m.origin, m.author, m.branch, m.signature,
+	m.tags, m.files, m.title, m.gist, m.reason, m.metadata, m.content`
+
+const selectMemories = "SELECT " + memoryColumns + " FROM memories m WHERE "
+
+func memoryFields(m *memory.Memory) []any {
+	return []any{
+		&m.ID, &m.ProjectID, &m.Project, &m.Type, &m.Trigger,
+		&m.Status, &m.Importance, &m.Pinned, &m.Vouched, &m.Reinforced, &m.Helpful, &m.Unhelpful,
+		timeField{&m.CreatedAt}, timeField{&m.UpdatedAt},
+		&m.SupersededBy, &m.SourceKind, &m.SourceRef, &m.TurnID, &m.Origin, &m.Author, &m.Branch, &m.Signature,
+		asJSON(&m.Tags), asJSON(&m.Files), &m.Title, &m.Gist, &m.Reason, asJSON(&m.Metadata), &m.Content,
+	}
+}
+
+// Memory returns the memory with this whole id, in whatever project.
+func (r Reader) Memory(ctx context.Context, id string) (memory.Memory, error) {
+	return one(ctx, r, memoryFields, selectMemories+"m.id = ?", id)
+}
+
+// FindMemory returns the one memory in scope whose id starts with prefix.
+func (r Reader) FindMemory(ctx context.Context, scope Scope, prefix string) (memory.Memory, error) {
+	// The "+ 0" keeps the planner on the index of ids.
+	where := scope.conditions("m.project_id + 0")
+	clause, args := r.dialect.hasPrefix("m.id", strings.ToLower(prefix))
+	where.add(clause, args...)
+	found, err := all(ctx, r, memoryFields, selectMemories+where.String()+" LIMIT 2", where.args...)
+	return only(found, err, "memory", prefix)
+}
+
+// only returns the single thing that a prefix names.
+func only[T any](found []T, err error, what, prefix string) (T, error) {
+	switch {
+	case err != nil:
+	case len(found) == 0 || prefix == "":
+		err = fmt.Errorf("%s %q: %w", what, prefix, ErrNotFound)
+	case len(found) > 1:
+		err = fmt.Errorf("%s %q: %w; give more of it", what, prefix, ErrAmbiguous)
+	default:
+		return found[0], nil
+	}
+	var zero T
+	return zero, err
+}
+
+// Memories returns what the filter selects, newest first.
+func (r Reader) Memories(ctx context.Context, filter Filter) ([]memory.Memory, error) {
+	where := filter.conditions(r.dialect)
+	return all(ctx, r, memoryFields, selectMemories+where.String()+" ORDER BY m.created_at DESC, m.num DESC"+
+		r.dialect.page(filter.Limit, filter.Offset), where.args...)
+}
+
+// CountMemories counts what the filter selects, whatever its limit and offset.
+func (r Reader) CountMemories(ctx context.Context, filter Filter) (int, error) {
+	where := filter.conditions(r.dialect)
+	return one(ctx, r, column[int], "SELECT COUNT(*) FROM memories m WHERE "+where.String(), where.args...)
+}
+
+// EachMemory visits what the filter selects, in the order it was stored and in
+// constant memory. No query is open during a visit, so visit may write.
+func (r Reader) EachMemory(ctx context.Context, filter Filter, visit func(memory.Memory) error) error {
+	type numbered struct {
+		num int64
+		memory.Memory
+	}
+	fields := func(n *numbered) []any { return append(memoryFields(&n.Memory), &n.num) }
+	for after := int64(0); ; {
+		where := filter.conditionsOn(r.dialect, "m.project_id + 0") // "+ 0": walk the table in order, and do not sort it
+		where.add("m.num > ?", after)
+		page, err := all(ctx, r, fields, "SELECT "+memoryColumns+", m.num FROM memories m WHERE "+where.String()+
+			" ORDER BY m.num LIMIT 200", where.args...)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		for _, n := range page {
+			if err := visit(n.Memory); err != nil {
+				return err
+			}
+			after = n.num
+		}
+	}
+}
+
+// MemoriesByHash returns the memories in scope with this [memory.ContentHash], whatever their status, oldest first.
+func (r Reader) MemoriesByHash(ctx context.Context, scope Scope, hash string) ([]memory.Memory, error) {
+	where := scope.conditions("m.project_id + 0")
+	where.add("m.content_hash = ?", hash)
+	return all(ctx, r, memoryFields, selectMemories+where.String()+" ORDER BY m.created_at, m.num", where.args...)
+}
+
+// MemoriesOfTurn returns the memories that came from a turn, whatever their status.
+func (r Reader) MemoriesOfTurn(ctx context.Context, sessionID, turnID string) ([]memory.Memory, error) {
+	return all(ctx, r, memoryFields, selectMemories+"m.source_ref = ? AND m.turn_id = ? ORDER BY m.num", sessionID, turnID)
+}
+
+// SupersededBy returns the memories that this one replaced.
+func (r Reader) SupersededBy(ctx context.Context, id string) ([]memory.Memory, error) {
+	return all(ctx, r, memoryFields, selectMemories+"m.superseded_by = ? AND m.superseded_by <> '' ORDER BY m.created_at", id)
+}
+
+// indexed is a memory's entry in the search index.
+type indexed struct {
+	num       int64
+	projectID int64
+	terms     string
+}
+
+func (r Reader) indexEntry(ctx context.Context, id string) (indexed, error) {
+	return one(ctx, r, func(e *indexed) []any { return []any{&e.num, &e.projectID, &e.terms} },
+		"SELECT num, project_id, terms FROM memories WHERE id = ?", id)
+}
+
+const writtenColumns = `project_id, seq, type, trigger_name, status, importance, pinned, vouched, reinforced, helpful,
+	unhelpful, created_at, updated_at, superseded_by, source_kind, source_ref, turn_id, origin, author, branch, signature,
+	content_hash, tags, files, title, gist, reason, metadata, terms, content`
+
+// PutMemory stores a memory exactly as given, in place of any with its id, and
+// numbers the change in its project. It makes no write decision and records no revision.
+func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory]) error {
+	m := clean.Value()
+	if len(m.Content) > memory.MaxContentBytes {
+		return memory.ErrTooLarge
+	}
+	seq, err := tx.nextChange(ctx, m.ProjectID)
+	if err != nil {
+		return err
+	}
+	entry := indexed{projectID: m.ProjectID, terms: terms.Index(m)}
+	values := []any{
+		m.ProjectID, seq, m.Type, m.Trigger, m.Status, m.Importance, m.Pinned, m.Vouched, m.Reinforced, m.Helpful,
+		m.Unhelpful, micros(m.CreatedAt), micros(m.UpdatedAt), m.SupersededBy, m.SourceKind, m.SourceRef, m.TurnID, m.Origin,
+		m.Author, m.Branch, m.Signature, memory.ContentHash(m.Content), listJSON(m.Tags), listJSON(m.Files), m.Title, m.Gist,
+		m.Reason, string(m.Metadata), entry.terms, m.Content, m.ID,
+	}
+	old, err := tx.indexEntry(ctx, m.ID)
+	if errors.Is(err, ErrNotFound) {
+		entry.num, err = one(ctx, tx.Reader, column[int64],
+			"INSERT INTO memories ("+writtenColumns+", id) VALUES ("+placeholders(len(values))+") RETURNING num", values...)
+		if err != nil {
+			return err
+		}
+		return tx.index(ctx, entry)
+	}
+	if err != nil {
+		return err
+	}
+	err = tx.run(ctx, "UPDATE memories SET ("+writtenColumns+") = ("+placeholders(len(values)-1)+") WHERE id = ?", values...)
+	if entry.num = old.num; err != nil || entry == old {
+		return err
+	}
+	if err := tx.unindex(ctx, old); err != nil {
+		return err
+	}
+	return tx.index(ctx, entry)
+}
+
+// DeleteMemory removes a memory with its index entry, revisions and injections. It leaves no tombstone.
+func (tx *Tx) DeleteMemory(ctx context.Context, id string) error {
+	entry, err := tx.indexEntry(ctx, id)
+	if err != nil {
+		return err
+	}
+	if err := tx.unindex(ctx, entry); err != nil {
+		return err
+	}
+	tx.Purge()
+	return tx.runAll(ctx, []string{
+		"DELETE FROM memories WHERE id = ?",
+		"DELETE FROM revisions WHERE memory_id = ?",
+		"DELETE FROM injections WHERE memory_id = ?",
+	}, id)
+}

@@ -1,0 +1,54 @@
+package store
+
+import (
+	"context"
+	"fmt"
+)
+
+// Purge asks that what this transaction deletes or overwrites also leaves the
+// write-ahead log. SQLite itself zeroes it in the database file.
+func (tx *Tx) Purge() { tx.purge = true }
+
+// PurgeEverywhere is [Tx.Purge] for text old enough to be in a migration's backup too.
+func (tx *Tx) PurgeEverywhere() { tx.purge, tx.purgeBackups = true, true }
+
+const (
+	purgeLog        = "log"
+	purgeEverywhere = "everywhere"
+)
+
+// notePurge records the duty with the commit, so that it survives a kill.
+func (tx *Tx) notePurge(ctx context.Context) error {
+	switch {
+	case tx.dialect != sqlite || !tx.purge:
+		return nil
+	case tx.purgeBackups:
+		return tx.SetMeta(ctx, metaPurgeDue, purgeEverywhere)
+	}
+	return tx.run(ctx, "INSERT INTO meta (name, value) VALUES (?, ?) ON CONFLICT DO NOTHING", metaPurgeDue, purgeLog)
+}
+
+// FinishPurge carries out a purge that is due. [Store.Write] calls it; calling
+// it again later completes one that a kill or a long reader cut short.
+func (s *Store) FinishPurge(ctx context.Context) error {
+	due, err := s.Meta(ctx, metaPurgeDue)
+	if err != nil || due == "" {
+		return err
+	}
+	if due == purgeEverywhere {
+		if err := s.removeBackups(); err != nil {
+			return fmt.Errorf("remove backups that hold erased text: %w", err)
+		}
+	}
+	return s.whileLocked(ctx, func() error {
+		blocked, err := one(ctx, s.Reader, func(blocked *bool) []any { return []any{blocked, new(int), new(int)} },
+			"PRAGMA wal_checkpoint(TRUNCATE)")
+		if err != nil {
+			return err
+		}
+		if blocked {
+			return fmt.Errorf("clear erased text from the write-ahead log: %w", ErrLocked)
+		}
+		return s.run(ctx, "DELETE FROM meta WHERE name = ? AND value = ?", metaPurgeDue, due)
+	})
+}

@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
+)
+
+// SessionState says whether a session is captured, and whether it needs finalizing.
+type SessionState string
+
+// The states. A session that is off was disabled or forgotten, and stays out of every list.
+const (
+	SessionOpen      SessionState = "open"
+	SessionFinalized SessionState = "finalized"
+	SessionOff       SessionState = "off"
+)
+
+// A SessionRecord is a session with what capture needs to resume it.
+type SessionRecord struct {
+	memory.Session
+	State    SessionState
+	ActiveAt time.Time
+	SessionMarks
+}
+
+// SessionMarks are capture's notes on a session. None holds text of the conversation.
+type SessionMarks struct {
+	Dir     string    `json:"dir,omitempty"`     // where it was launched
+	Journal string    `json:"journal,omitempty"` // the path of its transcript
+	Fresh   bool      `json:"fresh,omitempty"`   // it was seen to start with no history
+	Since   time.Time `json:"since,omitzero"`    // turns before this are not its to capture
+}
+
+const selectSessions = `SELECT s.id, s.project_id, COALESCE((SELECT name FROM projects WHERE id = s.project_id), ''),
+	s.summary, s.started_at, s.ended_at, s.state, s.active_at, s.marks FROM sessions s WHERE `
+
+type optionalTimeField struct{ into **time.Time }
+
+func (f optionalTimeField) Scan(src any) error {
+	var at time.Time
+	err := timeField{&at}.Scan(src)
+	if !at.IsZero() {
+		*f.into = &at
+	}
+	return err
+}
+
+func sessionFields(s *SessionRecord) []any {
+	return []any{
+		&s.ID, &s.ProjectID, &s.Project, &s.Summary, timeField{&s.StartedAt}, optionalTimeField{&s.EndedAt},
+		&s.State, timeField{&s.ActiveAt}, asJSON(&s.SessionMarks),
+	}
+}
+
+func publicSessionFields(s *memory.Session) []any {
+	return []any{
+		&s.ID, &s.ProjectID, &s.Project, &s.Summary, timeField{&s.StartedAt}, optionalTimeField{&s.EndedAt},
+		new(string), new(int64), new(string),
+	}
+}
+
+// SessionRecord returns the session with this whole id, also one that is off.
+func (r Reader) SessionRecord(ctx context.Context, id string) (SessionRecord, error) {
+	return one(ctx, r, sessionFields, selectSessions+"s.id = ?", id)
+}
+
+// OpenSessions returns the sessions that have a transcript to catch up with or await finalizing.
+func (r Reader) OpenSessions(ctx context.Context) ([]SessionRecord, error) {
+	return all(ctx, r, sessionFields, selectSessions+"s.state = 'open' ORDER BY s.active_at DESC")
+}
+
+// FindSession returns the one session in scope whose id is, or starts with, prefix.
+func (r Reader) FindSession(ctx context.Context, scope Scope, prefix string) (memory.Session, error) {
+	where := scope.conditions("s.project_id + 0")
+	clause, args := r.dialect.hasPrefix("s.id", prefix)
+	where.add(clause+" AND s.state <> 'off'", args...)
+	found, err := all(ctx, r, publicSessionFields, selectSessions+where.String()+" ORDER BY length(s.id) LIMIT 2", where.args...)
+	if len(found) > 0 && found[0].ID == prefix {
+		found = found[:1]
+	}
+	return only(found, err, "session", prefix)
+}
+
+// Sessions returns a page of the sessions in scope, newest first. A limit of 0 is none.
+func (r Reader) Sessions(ctx context.Context, scope Scope, limit, offset int) ([]memory.Session, error) {
+	where := scope.conditions("s.project_id")
+	return all(ctx, r, publicSessionFields, selectSessions+where.String()+
+		" AND s.state <> 'off' ORDER BY s.started_at DESC, s.id"+r.dialect.page(limit, offset), where.args...)
+}
+
+// PutSession stores all of a session but its summary.
+func (tx *Tx) PutSession(ctx context.Context, s SessionRecord) error {
+	var endedAt time.Time
+	if s.EndedAt != nil {
+		endedAt = *s.EndedAt
+	}
+	return tx.run(ctx, `INSERT INTO sessions (id, project_id, state, started_at, ended_at, active_at, summary, marks)
+		VALUES (?, ?, ?, ?, ?, ?, '', ?) ON CONFLICT (id) DO UPDATE SET state = excluded.state,
+		started_at = excluded.started_at, ended_at = excluded.ended_at, active_at = excluded.active_at, marks = excluded.marks`,
+		s.ID, s.ProjectID, s.State, micros(s.StartedAt), micros(endedAt), micros(s.ActiveAt), toJSON(s.SessionMarks))
+}
+
+// SetSessionSummary replaces a session's summary.
+func (tx *Tx) SetSessionSummary(ctx context.Context, id string, summary privacy.Clean[string]) error {
+	return tx.run(ctx, "UPDATE sessions SET summary = ? WHERE id = ?", summary.Value(), id)
+}
+
+// PrivateTokens returns the digests of what a session, or with an empty id
+// any session of the project, has marked private.
+func (r Reader) PrivateTokens(ctx context.Context, projectID int64, sessionID string) ([]privacy.Digest, error) {
+	const query = "SELECT digest FROM private_tokens WHERE project_id = ?"
+	if sessionID == "" {
+		return all(ctx, r, column[privacy.Digest], query, projectID)
+	}
+	return all(ctx, r, column[privacy.Digest], query+" AND session_id = ?", projectID, sessionID)
+}
+
+// AddPrivateTokens records more of a session's private tokens.
+func (tx *Tx) AddPrivateTokens(ctx context.Context, projectID int64, sessionID string, digests []privacy.Digest) error {
+	for _, digest := range digests {
+		err := tx.run(ctx, "INSERT INTO private_tokens (project_id, session_id, digest) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+			projectID, sessionID, int64(digest))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
