@@ -7,6 +7,7 @@ import (
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/project"
+	"github.com/tacit/tacit/internal/store"
 )
 
 // An app is what commands share. It loads nothing until it is asked, and is not safe for concurrent use.
@@ -16,6 +17,7 @@ type app struct {
 
 	running bool // the command line was understood
 	loaded  *config.Config
+	store   *store.Store
 	closers []func() error
 }
 

@@ -62,6 +62,8 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 	cobra.EnableCommandSorting = false
 
 	addGroup(root, "Set up",
+		newInstallCommand(a),
+		newUninstallCommand(a),
 		newConfigCommand(a),
 	)
 

@@ -60,7 +60,7 @@ func Read(path string) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("decode %s: %w", path, err)
 	}
-	if bytes.Contains(text[bytes.LastIndexAny(text, "}\n")+1:], []byte("//")) {
+	if bytes.Contains(text[bytes.LastIndexByte(text, '\n')+1:], []byte("//")) {
 		text = append(text, '\n') // the parser wants a last line's comment ended
 	}
 	if hujson.Extra(text).IsValid() {

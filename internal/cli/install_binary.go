@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"github.com/tacit/tacit/internal/atomicfile"
+	"github.com/tacit/tacit/internal/config"
+)
+
+// modulePath occurs in every build of Tacit.
+const modulePath = "github.com/tacit/tacit"
+
+// A stableBinary is the copy of Tacit that the hooks run. The running one may be in a build cache or a download.
+type stableBinary struct {
+	path    string
+	running string
+	base    string // what stands for the folder above bin in files that are shared
+}
+
+// locateBinary chooses ~/.local/bin, or TACIT_HOME/bin. A system package's binary stays put, so that upgrades reach the hooks.
+func locateBinary(paths config.Paths) (stableBinary, error) {
+	running, err := os.Executable()
+	if err != nil {
+		return stableBinary{}, fmt.Errorf("find the running binary: %w", err)
+	}
+	name := "tacit"
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	switch {
+	case running == "/usr/bin/tacit" || running == "/usr/local/bin/tacit":
+		return stableBinary{path: running, running: running}, nil
+	case os.Getenv("TACIT_HOME") != "":
+		return stableBinary{path: filepath.Join(paths.DataDir, "bin", name), running: running, base: "${TACIT_HOME}"}, nil
+	}
+	return stableBinary{path: filepath.Join(paths.Home, ".local", "bin", name), running: running, base: "${HOME}/.local"}, nil
+}
+
+// isCurrent reports whether the stable copy is this very build, and can be run.
+func (b stableBinary) isCurrent() bool { return sameProgram(b.path, b.running) }
+
+func sameProgram(path, running string) bool {
+	if _, err := exec.LookPath(path); err != nil {
+		return false
+	}
+	if sameFile(path, running) {
+		return true
+	}
+	theirs, _ := os.ReadFile(path)
+	ours, err := os.ReadFile(running)
+	return err == nil && bytes.Equal(theirs, ours)
+}
+
+func sameFile(a, b string) bool {
+	infoA, _ := os.Stat(a)
+	infoB, _ := os.Stat(b)
+	return os.SameFile(infoA, infoB)
+}
+
+// isForeign reports whether another program has Tacit's place.
+func (b stableBinary) isForeign() bool {
+	content, err := os.ReadFile(b.path)
+	return err == nil && !bytes.Contains(content, []byte(modulePath))
+}
+
+// replace copies the running binary into place. Hooks and MCP servers that are running the old one go on undisturbed.
+func (b stableBinary) replace() error {
+	content, err := os.ReadFile(b.running)
+	if err != nil {
+		return err
+	}
+	fresh := fmt.Sprintf("%s.new-%d", b.path, os.Getpid())
+	if err := atomicfile.Write(fresh, content, 0o755); err != nil {
+		return err
+	}
+	defer os.Remove(fresh)
+	if runtime.GOOS == "windows" { // a running program can be renamed there, but not replaced
+		stale, _ := filepath.Glob(b.path + ".old-*")
+		for _, path := range stale {
+			_ = os.Remove(path)
+		}
+		if err := os.Rename(b.path, fmt.Sprintf("%s.old-%d", b.path, os.Getpid())); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return os.Rename(fresh, b.path)
+}
+
+// portablePath names the binary without this user's folders, in the form that .mcp.json expands.
+func (b stableBinary) portablePath() string {
+	if b.base == "" || runtime.GOOS == "windows" {
+		return "tacit"
+	}
+	return b.base + "/bin/tacit"
+}
+
+// pathAdvice says whether typing "tacit" runs this build.
+func (b stableBinary) pathAdvice() string {
+	dir := filepath.Dir(b.path)
+	found, err := exec.LookPath("tacit")
+	switch {
+	case err == nil && sameProgram(found, b.path):
+		return "`tacit` is on your PATH."
+	case err == nil:
+		return fmt.Sprintf("The `tacit` on your PATH is %s, another build. Remove it, or put %s first.", found, dir)
+	case runtime.GOOS == "windows":
+		return fmt.Sprintf("`tacit` is not on your PATH. The hooks work without it; to type it, add %s to your account's Path variable.", dir)
+	}
+	return fmt.Sprintf("`tacit` is not on your PATH. The hooks work without it; to type it, add this to your shell's profile:\n  export PATH=%q", dir+":$PATH")
+}

@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// openStore returns the user's own store, creating it if need be. It is closed when the command ends.
+func (a *app) openStore(ctx context.Context) (*store.Store, error) {
+	if a.store != nil {
+		return a.store, nil
+	}
+	paths, err := a.paths()
+	if err != nil {
+		return nil, err
+	}
+	if a.store, err = store.Open(ctx, paths.Database, store.Options{Durable: true}); err != nil {
+		return nil, fmt.Errorf("open %s: %w; `tacit doctor` says what to do", paths.Database, err)
+	}
+	a.onExit(a.store.Close)
+	return a.store, nil
+}
+
+// currentProject returns the project of the working directory, or [store.ErrNotFound] if nothing was ever kept there.
+func (a *app) currentProject(ctx context.Context) (memory.Project, error) {
+	db, err := a.openStore(ctx)
+	if err != nil {
+		return memory.Project{}, err
+	}
+	return db.FindProject(ctx, memory.LocalOrg, a.place())
+}

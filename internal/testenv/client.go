@@ -1,0 +1,104 @@
+package testenv
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+)
+
+// A Client is the real Claude Code, living in a [Home] and talking only to a scripted model on loopback.
+type Client struct {
+	// Flags are added to every session, such as --plugin-dir.
+	Flags []string
+
+	home  *Home
+	path  string
+	model *model
+}
+
+// NewClient prepares the client that TACIT_TEST_CLAUDE names, or else calls [Missing].
+func (h *Home) NewClient() *Client {
+	h.t.Helper()
+	path := os.Getenv("TACIT_TEST_CLAUDE")
+	if path == "" {
+		Missing(h.t, "set TACIT_TEST_CLAUDE to a Claude Code binary to run this test")
+	}
+	return &Client{home: h, path: path, model: startModel(h.t)}
+}
+
+// Run runs any of the client's commands, such as "plugin validate", in dir.
+func (c *Client) Run(dir string, args ...string) Result {
+	c.home.t.Helper()
+	command := c.home.Program(dir, c.path, args...)
+	command.Env = append(slices.Clone(command.Env), "SHELL=/bin/bash", "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL="+c.model.url,
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
+	return c.home.Finish(command)
+}
+
+// A Session is one prompt, answered to its end.
+type Session struct {
+	ID string
+	// Requests has the text of the messages in each request to the model: the first got the first reply, and so on.
+	Requests []string
+	// Hooks has what each hook that ran gave back.
+	Hooks []HookResponse
+}
+
+// A HookResponse is the client's account of one hook.
+type HookResponse struct {
+	Event   string `json:"hook_event"`
+	Stdout  string `json:"stdout"`
+	Stderr  string `json:"stderr"`
+	Outcome string `json:"outcome"`
+}
+
+// Prompt starts a session in dir, in which the model gives the replies of script. No hook may fail.
+func (c *Client) Prompt(dir, prompt string, script ...Reply) Session {
+	c.home.t.Helper()
+	return c.converse(dir, prompt, nil, script)
+}
+
+// Fork is [Client.Prompt] in a copy of an earlier session.
+func (c *Client) Fork(earlier Session, dir, prompt string, script ...Reply) Session {
+	c.home.t.Helper()
+	return c.converse(dir, prompt, []string{"--resume", earlier.ID, "--fork-session"}, script)
+}
+
+func (c *Client) converse(dir, prompt string, flags []string, script []Reply) Session {
+	t := c.home.t
+	t.Helper()
+	var tools []string
+	for _, reply := range script {
+		if reply.Tool != "" {
+			tools = append(tools, "--allowedTools", reply.Tool)
+		}
+	}
+	c.model.swap(script)
+	result := c.Run(dir, slices.Concat([]string{"-p", prompt, "--output-format", "stream-json", "--verbose", "--include-hook-events"}, c.Flags, flags, tools)...)
+	requests, unused := c.model.swap(nil)
+	if result.ExitCode != 0 || len(unused) > 0 {
+		t.Fatalf("the client exited with %d, and %d replies unused:\n%s%s", result.ExitCode, len(unused), result.Stdout, result.Stderr)
+	}
+	session := Session{Requests: requests}
+	for line := range strings.Lines(result.Stdout) {
+		var message struct {
+			HookResponse
+			Type, Subtype string
+			SessionID     string `json:"session_id"`
+		}
+		if err := json.Unmarshal([]byte(line), &message); err != nil {
+			t.Fatalf("the client printed %q: %v", line, err)
+		}
+		switch {
+		case message.Type == "result":
+			session.ID = message.SessionID
+		case message.Subtype == "hook_response":
+			session.Hooks = append(session.Hooks, message.HookResponse)
+			if message.Outcome != "success" {
+				t.Errorf("a hook failed: %+v", message.HookResponse)
+			}
+		}
+	}
+	return session
+}
