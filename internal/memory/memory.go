@@ -55,6 +55,9 @@ type Memory struct {
 	Signature    string `json:"error_signature,omitempty"`
 	Stale        string `json:"stale,omitempty"` // the evidence that it is out of date
 
+	// Anchors are the identifiers it names that were seen in its files when it was written.
+	Anchors []string `json:"anchors,omitempty"`
+
 	// Metadata is a client's own JSON object, kept for it and never interpreted.
 	Metadata json.RawMessage `json:"metadata,omitempty"`
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -15,7 +16,7 @@ import (
 const memoryColumns = `m.id, m.project_id, (SELECT name FROM projects WHERE id = m.project_id), m.type, m.trigger_name,
 	m.status, m.importance, m.pinned, m.vouched, m.reinforced, m.helpful, m.unhelpful, m.created_at, m.updated_at,
 	m.superseded_by, m.source_kind, m.source_ref, m.turn_id, m.origin, m.author, m.branch, m.signature,
-	m.tags, m.files, m.title, m.gist, m.reason, m.metadata, m.content`
+	m.tags, m.files, m.anchors, m.title, m.gist, m.reason, m.metadata, m.content`
 
 const selectMemories = "SELECT " + memoryColumns + " FROM memories m WHERE "
 
@@ -25,7 +26,7 @@ func memoryFields(m *memory.Memory) []any {
 		&m.Status, &m.Importance, &m.Pinned, &m.Vouched, &m.Reinforced, &m.Helpful, &m.Unhelpful,
 		timeField{&m.CreatedAt}, timeField{&m.UpdatedAt},
 		&m.SupersededBy, &m.SourceKind, &m.SourceRef, &m.TurnID, &m.Origin, &m.Author, &m.Branch, &m.Signature,
-		asJSON(&m.Tags), asJSON(&m.Files), &m.Title, &m.Gist, &m.Reason, asJSON(&m.Metadata), &m.Content,
+		asJSON(&m.Tags), asJSON(&m.Files), asJSON(&m.Anchors), &m.Title, &m.Gist, &m.Reason, asJSON(&m.Metadata), &m.Content,
 	}
 }
 
@@ -128,7 +129,7 @@ func (r Reader) indexEntry(ctx context.Context, id string) (indexed, error) {
 
 const writtenColumns = `project_id, seq, type, trigger_name, status, importance, pinned, vouched, reinforced, helpful,
 	unhelpful, created_at, updated_at, superseded_by, source_kind, source_ref, turn_id, origin, author, branch, signature,
-	content_hash, tags, files, title, gist, reason, metadata, terms, content`
+	content_hash, tags, files, anchors, title, gist, reason, metadata, terms, content`
 
 // PutMemory stores a memory exactly as given, in place of any with its id, and
 // numbers the change in its project. It makes no write decision and records no revision.
@@ -145,8 +146,8 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 	values := []any{
 		m.ProjectID, seq, m.Type, m.Trigger, m.Status, m.Importance, m.Pinned, m.Vouched, m.Reinforced, m.Helpful,
 		m.Unhelpful, micros(m.CreatedAt), micros(m.UpdatedAt), m.SupersededBy, m.SourceKind, m.SourceRef, m.TurnID, m.Origin,
-		m.Author, m.Branch, m.Signature, memory.ContentHash(m.Content), listJSON(m.Tags), listJSON(m.Files), m.Title, m.Gist,
-		m.Reason, string(m.Metadata), entry.terms, m.Content, m.ID,
+		m.Author, m.Branch, m.Signature, memory.ContentHash(m.Content), listJSON(m.Tags), listJSON(m.Files), anchorsJSON(m),
+		m.Title, m.Gist, m.Reason, string(m.Metadata), entry.terms, m.Content, m.ID,
 	}
 	old, err := tx.indexEntry(ctx, m.ID)
 	if errors.Is(err, ErrNotFound) {
@@ -168,6 +169,15 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 		return err
 	}
 	return tx.index(ctx, entry)
+}
+
+// anchorsJSON keeps only the anchors that the text still names, so that none outlives an edit or a scrub.
+func anchorsJSON(m memory.Memory) string {
+	named := slices.DeleteFunc(slices.Clone(m.Anchors), func(anchor string) bool { return !strings.Contains(m.Content, anchor) })
+	if len(named) == 0 {
+		return ""
+	}
+	return toJSON(named)
 }
 
 // DeleteMemory removes a memory with its index entry, revisions and injections. It leaves no tombstone.

@@ -1,19 +1,169 @@
 package store
 
-import "context"
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
 
-// index adds a memory to SQLite's search table. PostgreSQL indexes the terms column by itself.
-func (tx *Tx) index(ctx context.Context, entry indexed) error {
-	if tx.dialect == postgres {
-		return nil
-	}
-	return tx.run(ctx, "INSERT INTO search (rowid, terms) VALUES (?, ?)", entry.num, entry.terms)
+// A Corpus is the part of the search index that a scope may see. It finds
+// memories by their terms, whatever their status; judging them is the caller's job.
+type Corpus struct {
+	Memories int
+	Bytes    int64 // of all their indexed documents
+
+	r          Reader
+	projectIDs []int64
+	numSum     float64
+	lastNum    int64
 }
 
-// unindex takes out exactly what index put in.
-func (tx *Tx) unindex(ctx context.Context, entry indexed) error {
-	if tx.dialect == postgres {
-		return nil
+// Corpus returns the part of the search index that is in scope.
+func (r Reader) Corpus(ctx context.Context, scope Scope) (Corpus, error) {
+	type totals struct{ id, count, bytes, numSum, last int64 }
+	where := scope.conditions("id")
+	projects, err := all(ctx, r, func(t *totals) []any { return []any{&t.id, &t.count, &t.bytes, &t.numSum, &t.last} },
+		"SELECT id, indexed_count, indexed_bytes, indexed_num_sum, indexed_last FROM projects WHERE indexed_count > 0 AND "+
+			where.String(), where.args...)
+	c := Corpus{r: r}
+	for _, p := range projects {
+		c.projectIDs = append(c.projectIDs, p.id)
+		c.Memories += int(p.count)
+		c.Bytes += p.bytes
+		c.numSum += float64(p.numSum)
+		c.lastNum = max(c.lastNum, p.last)
 	}
-	return tx.run(ctx, "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)", entry.num, entry.terms)
+	return c, err
+}
+
+// Projects counts the projects of the corpus: each is one more look-up for every term.
+func (c Corpus) Projects() int { return len(c.projectIDs) }
+
+// Postings are the memories that hold a term.
+type Postings struct {
+	Nums  []int64 // the last stored first
+	Cut   bool    // there may be earlier ones
+	Count float64 // of them all: an estimate if the list is cut
+}
+
+// Postings looks up each term, reading no more than depth memories of it; a depth of 0 is no limit.
+// A term that ends in "*" stands for those that start that way, and may find a few more.
+func (c Corpus) Postings(ctx context.Context, terms []string, depth int) ([]Postings, error) {
+	postings := make([]Postings, len(terms))
+	if c.Memories == 0 || len(terms) == 0 {
+		return postings, nil
+	}
+	lists, err := c.lookUp(ctx, terms, depth)
+	if err != nil {
+		return nil, err
+	}
+	for i, list := range lists {
+		p := &postings[i]
+		if p.Nums, err = parseNums(list); err != nil {
+			return nil, err
+		}
+		p.Count = float64(len(p.Nums))
+		if p.Cut = depth > 0 && len(p.Nums) == depth && depth < c.Memories; p.Cut {
+			p.Count = c.extrapolate(p.Nums)
+		}
+	}
+	return postings, nil
+}
+
+// extrapolate estimates a term's count from how far back its last memories reach.
+// The corpus's own reach comes from its mean number, which a few early memories hardly move.
+func (c Corpus) extrapolate(nums []int64) float64 {
+	found, total := float64(len(nums)), float64(c.Memories)
+	reach := 2*(float64(c.lastNum)-c.numSum/total) + 1
+	return min(total, max(found, found*reach/math.Max(1, float64(c.lastNum-nums[len(nums)-1]+1))))
+}
+
+// lookUp returns a comma-separated list for each term: one row a posting would cost several times as much.
+func (c Corpus) lookUp(ctx context.Context, terms []string, depth int) ([]sql.NullString, error) {
+	page := c.r.dialect.page(depth, 0)
+	if c.r.dialect == sqlite {
+		matches := make([]string, len(terms))
+		for i, term := range terms {
+			matches[i] = c.match(term)
+		}
+		return all(ctx, c.r, column[sql.NullString], `SELECT (SELECT group_concat(rowid) FROM
+			(SELECT rowid FROM search WHERE search MATCH t.value ORDER BY rowid DESC`+page+`)) FROM json_each(?) t`, toJSON(matches))
+	}
+	// A whole token's rows are read from the end of its range of the index; a prefix's have to be sorted.
+	var tokens []string
+	for _, term := range terms {
+		tokens = append(tokens, strings.Join(c.tokens(term), " "))
+	}
+	return all(ctx, c.r, column[sql.NullString], `SELECT (SELECT string_agg(num::text, ',' ORDER BY num DESC) FROM
+		(SELECT DISTINCT found.num FROM unnest(string_to_array(t.tokens, ' ')) wanted, LATERAL (
+			(SELECT num FROM search WHERE token = wanted ORDER BY num DESC`+page+`) UNION ALL
+			(SELECT num FROM search WHERE wanted LIKE '%*' AND token >= rtrim(wanted, '*') AND token < rtrim(wanted, '*') || chr(1114111))
+		) found ORDER BY num DESC`+page+`) nums)
+		FROM unnest(?::text[]) WITH ORDINALITY t (tokens, place) ORDER BY place`, tokens)
+}
+
+// WithAll returns the last depth memories that hold every one of the terms, none of which is a prefix.
+func (c Corpus) WithAll(ctx context.Context, terms []string, depth int) ([]int64, error) {
+	if c.Memories == 0 || len(terms) == 0 {
+		return nil, nil
+	}
+	page := c.r.dialect.page(depth, 0)
+	if c.r.dialect == sqlite {
+		matches := make([]string, len(terms))
+		for i, term := range terms {
+			matches[i] = "(" + c.match(term) + ")"
+		}
+		return all(ctx, c.r, column[int64], "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC"+page,
+			strings.Join(matches, " AND "))
+	}
+	where := &conditions{}
+	where.add("token = ANY (?)", c.tokens(terms[0]))
+	for _, term := range terms[1:] {
+		where.add("EXISTS (SELECT 1 FROM search WHERE token = ANY (?) AND num = s.num)", c.tokens(term))
+	}
+	return all(ctx, c.r, column[int64], "SELECT num FROM search s WHERE "+where.String()+" ORDER BY num DESC"+page, where.args...)
+}
+
+// tokens returns a term's token in each project.
+func (c Corpus) tokens(term string) []string {
+	tokens := make([]string, len(c.projectIDs))
+	start, isPrefix := strings.CutSuffix(term, "*")
+	for i, id := range c.projectIDs {
+		if isPrefix {
+			tokens[i] = tokenStart(id, start) + "*"
+		} else {
+			tokens[i] = token(id, term)
+		}
+	}
+	return tokens
+}
+
+// match is the FTS5 expression for a term. Quoting keeps it from being read as syntax.
+func (c Corpus) match(term string) string {
+	tokens := c.tokens(term)
+	for i, token := range tokens {
+		start, isPrefix := strings.CutSuffix(token, "*")
+		if tokens[i] = `"` + strings.ReplaceAll(start, `"`, "") + `"`; isPrefix {
+			tokens[i] += "*"
+		}
+	}
+	return strings.Join(tokens, " OR ")
+}
+
+func parseNums(list sql.NullString) ([]int64, error) {
+	if !list.Valid {
+		return nil, nil
+	}
+	nums := make([]int64, 0, strings.Count(list.String, ",")+1)
+	for field := range strings.SplitSeq(list.String, ",") {
+		num, err := strconv.ParseInt(field, 10, 64)
+		if err != nil {
+			return nil, fmt.Errorf("%w: the search index lists %q", ErrCorrupt, field)
+		}
+		nums = append(nums, num)
+	}
+	return nums, nil
 }

@@ -1,6 +1,8 @@
 package terms
 
 import (
+	"hash/fnv"
+	"strconv"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -13,7 +15,7 @@ const fieldBreak = "|"
 type Document struct {
 	Head   string // of the title and gist
 	Body   string // of the content
-	Labels string // of the tags and files, and the month and year
+	Labels string // of the tags and files, the month and year, and the keys
 }
 
 // Index returns the space-separated document by which a memory is found.
@@ -41,7 +43,36 @@ func Index(m memory.Memory) string {
 			document.WriteByte(' ')
 		}
 	}
+	for _, key := range keys(m) {
+		document.WriteString(key + " ")
+	}
 	return strings.TrimSuffix(document.String(), " ")
+}
+
+// keys are the terms by which a memory is found for a failure or before an edit.
+func keys(m memory.Memory) []string {
+	var keys []string
+	if m.Signature != "" {
+		keys = append(keys, SignatureKey(m.Signature))
+	}
+	if m.Type == memory.TypeDecision || m.Type == memory.TypePitfall {
+		for _, file := range append(FileNames(m.Title+" "+m.Gist), m.Files...) {
+			keys = append(keys, FileKey(file))
+		}
+	}
+	return keys
+}
+
+// SignatureKey is the term of the memories about an error with this signature. No text gives it.
+func SignatureKey(signature string) string { return key("#", signature) }
+
+// FileKey is the term of the decisions and pitfalls that touched or name exactly this file. No text gives it.
+func FileKey(file string) string { return key("+", strings.ToLower(file)) }
+
+func key(kind, value string) string {
+	sum := fnv.New64a()
+	_, _ = sum.Write([]byte(value))
+	return kind + strconv.FormatUint(sum.Sum64(), 36)
 }
 
 // ParseDocument splits what [Index] returned into its fields.

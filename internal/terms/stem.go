@@ -22,7 +22,7 @@ func termOf(word string) string {
 	if isStopWord(word) {
 		return ""
 	}
-	if len(word) < 3 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+	if len(word) < 3 || !isPlain(word) {
 		return word
 	}
 	env := snowballstem.NewEnv(withoutParticiple(regular(word)))

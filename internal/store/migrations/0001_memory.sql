@@ -11,6 +11,10 @@ CREATE TABLE projects (
   name TEXT NOT NULL,
   seq BIGINT NOT NULL DEFAULT 0,
   forgotten_at BIGINT NOT NULL DEFAULT 0,
+  indexed_count BIGINT NOT NULL DEFAULT 0,
+  indexed_bytes BIGINT NOT NULL DEFAULT 0,
+  indexed_num_sum BIGINT NOT NULL DEFAULT 0,
+  indexed_last BIGINT NOT NULL DEFAULT 0,
   UNIQUE (org_id, name)
 );
 
@@ -49,6 +53,7 @@ CREATE TABLE memories (
   content_hash TEXT NOT NULL,
   tags TEXT NOT NULL,
   files TEXT NOT NULL,
+  anchors TEXT NOT NULL,
   title TEXT NOT NULL,
   gist TEXT NOT NULL,
   reason TEXT NOT NULL,
@@ -57,14 +62,18 @@ CREATE TABLE memories (
   content TEXT NOT NULL
 );
 CREATE INDEX memories_by_time ON memories (project_id, created_at);
+CREATE INDEX memories_by_worth ON memories (project_id, pinned, importance, created_at)
+  WHERE status = 'active' OR status = 'draft' AND type <> 'pattern';
 CREATE INDEX memories_by_seq ON memories (project_id, seq);
 CREATE INDEX memories_by_hash ON memories (content_hash);
 CREATE INDEX memories_by_source ON memories (source_ref, turn_id);
 CREATE INDEX memories_by_successor ON memories (superseded_by) WHERE superseded_by <> '';
 
-sqlite: CREATE VIRTUAL TABLE search USING fts5(terms, content='memories', content_rowid='num', tokenize='ascii', detail=none, columnsize=0);
+-- FTS5 merges its segments in pairs, because each one is another seek for every term looked up.
+sqlite: CREATE VIRTUAL TABLE search USING fts5(tokens, content='', tokenize="ascii tokenchars '_+#-'", detail=none, columnsize=0);
 sqlite: INSERT INTO search (search, rank) VALUES ('secure-delete', 1);
-postgres: CREATE INDEX search ON memories USING gin (string_to_array(terms, ' '));
+sqlite: INSERT INTO search (search, rank) VALUES ('automerge', 2);
+postgres: CREATE TABLE search (token TEXT COLLATE "C" NOT NULL, num BIGINT NOT NULL, PRIMARY KEY (token, num));
 
 CREATE TABLE revisions (
   num $SERIAL,
@@ -148,6 +157,7 @@ CREATE TABLE turns (
 );
 CREATE UNIQUE INDEX turns_by_key ON turns (line_key) WHERE line_key <> '';
 CREATE INDEX turns_by_session ON turns (session_id, started_at);
+CREATE INDEX turns_on_branch ON turns (project_id, branch, started_at) WHERE gist <> '';
 CREATE INDEX turns_with_gist ON turns (project_id, started_at) WHERE gist <> '';
 
 CREATE TABLE launches (
