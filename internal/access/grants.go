@@ -1,0 +1,69 @@
+package access
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// Grants lists the grants of an admin's organisation.
+func (s *Service) Grants(ctx context.Context, p Principal) ([]store.Grant, error) {
+	if err := requireAdmin(p); err != nil {
+		return nil, err
+	}
+	return s.Store.Grants(ctx, p.OrgID)
+}
+
+// Grant sets what the tokens of a name may do in a project, or in [store.EveryProject].
+// A project that does not exist yet is created empty, so the grant holds its id and survives a rename.
+func (s *Service) Grant(ctx context.Context, p Principal, grant store.Grant) (stored store.Grant, err error) {
+	if err := requireAdmin(p); err != nil {
+		return stored, err
+	}
+	err = s.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		stored, err = putGrant(ctx, tx, p.OrgID, grant)
+		return err
+	})
+	return stored, err
+}
+
+func putGrant(ctx context.Context, tx *store.Tx, orgID int64, grant store.Grant) (_ store.Grant, err error) {
+	if grant.Name, err = checkName("token's name", grant.Name); err != nil {
+		return grant, err
+	}
+	grant.ProjectID = store.EveryProjectID
+	if grant.Project != store.EveryProject {
+		if grant.Project, err = ProjectName(grant.Project); err != nil {
+			return grant, err
+		}
+		project, err := tx.EnsureProject(ctx, orgID, memory.Place{Name: grant.Project})
+		if err != nil {
+			return grant, err
+		}
+		grant.ProjectID = project.ID
+	}
+	return grant, tx.PutGrant(ctx, orgID, grant)
+}
+
+// RevokeGrant removes a name's grant on a project, or on [store.EveryProject], if it has one.
+func (s *Service) RevokeGrant(ctx context.Context, p Principal, name, projectName string) error {
+	if err := requireAdmin(p); err != nil {
+		return err
+	}
+	name, err := checkName("token's name", name)
+	if err != nil {
+		return err
+	}
+	project := memory.Project{ID: store.EveryProjectID}
+	if strings.TrimSpace(projectName) != store.EveryProject {
+		if project, err = s.Project(ctx, p, Write, projectName); errors.Is(err, store.ErrNotFound) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return s.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteGrant(ctx, p.OrgID, name, project.ID) })
+}

@@ -1,0 +1,166 @@
+package access
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// TokenPrefix opens every token, so that scanners and the privacy step know one.
+const TokenPrefix = "tacit_"
+
+// hashToken needs no salt or stretching: a token is 192 random bits.
+func hashToken(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:])
+}
+
+func randomHex(bytes int) string {
+	random := make([]byte, bytes)
+	_, _ = rand.Read(random) // documented never to fail
+	return hex.EncodeToString(random)
+}
+
+// Authenticate returns the principal of a token, or [ErrUnauthenticated].
+func (s *Service) Authenticate(ctx context.Context, secret string) (Principal, error) {
+	hash := hashToken(secret)
+	if s.SharedKey != "" && subtle.ConstantTimeCompare([]byte(hash), []byte(hashToken(s.SharedKey))) == 1 {
+		return Principal{OrgID: memory.LocalOrg, Name: "api-key", Admin: true}, nil
+	}
+	if !strings.HasPrefix(secret, TokenPrefix) {
+		return Principal{}, ErrUnauthenticated
+	}
+	token, grants, err := s.Store.TokenByHash(ctx, hash)
+	if errors.Is(err, store.ErrNotFound) || token.Revoked() {
+		err = ErrUnauthenticated
+	}
+	if err != nil {
+		return Principal{}, err
+	}
+	return Principal{OrgID: token.OrgID, Name: token.Name, TokenID: token.ID, Admin: token.Admin, Grants: grants}, nil
+}
+
+// A TokenRequest describes a token to create.
+type TokenRequest struct {
+	Name   string
+	Label  string
+	Admin  bool
+	Grants []store.Grant // only their Project, Read and Write count
+}
+
+// CreateToken makes a token in an admin's organisation. Its secret cannot be had again.
+func (s *Service) CreateToken(ctx context.Context, p Principal, request TokenRequest) (token store.Token, secret string, err error) {
+	if err := requireAdmin(p); err != nil {
+		return token, "", err
+	}
+	err = s.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		token, secret, err = createToken(ctx, tx, p.OrgID, request)
+		return err
+	})
+	return token, secret, err
+}
+
+func createToken(ctx context.Context, tx *store.Tx, orgID int64, request TokenRequest) (store.Token, string, error) {
+	name, err := checkName("token's name", request.Name)
+	if err != nil {
+		return store.Token{}, "", err
+	}
+	for _, grant := range request.Grants {
+		grant.Name = name
+		if _, err := putGrant(ctx, tx, orgID, grant); err != nil {
+			return store.Token{}, "", err
+		}
+	}
+	token := store.Token{
+		ID: randomHex(6), OrgID: orgID, Name: name, Label: scrub(request.Label), Admin: request.Admin,
+		CreatedAt: time.Now().UTC().Truncate(time.Microsecond),
+	}
+	secret := TokenPrefix + randomHex(24)
+	return token, secret, tx.AddToken(ctx, token, hashToken(secret))
+}
+
+// FirstToken creates an admin token for the first organisation if it has never had one, and
+// otherwise returns "". Of replicas that start together, one gets it.
+func (s *Service) FirstToken(ctx context.Context) (secret string, err error) {
+	err = s.Store.Write(ctx, func(tx *store.Tx) error {
+		secret = ""
+		if err := tx.Lock(ctx, "first token"); err != nil {
+			return err
+		}
+		tokens, err := tx.Tokens(ctx, memory.LocalOrg)
+		if err != nil || slices.ContainsFunc(tokens, func(t store.Token) bool { return t.Admin }) {
+			return err
+		}
+		_, secret, err = createToken(ctx, tx, memory.LocalOrg, TokenRequest{Name: "admin", Label: "first start", Admin: true})
+		return err
+	})
+	return secret, err
+}
+
+// A TokenInfo is a token with the grants of its name.
+type TokenInfo struct {
+	store.Token
+	Grants []store.Grant `json:"grants"`
+}
+
+// Tokens lists the tokens of an admin's organisation, the revoked ones included.
+func (s *Service) Tokens(ctx context.Context, p Principal) ([]TokenInfo, error) {
+	grants, err := s.Grants(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	byName := map[string][]store.Grant{}
+	for _, grant := range grants {
+		byName[grant.Name] = append(byName[grant.Name], grant)
+	}
+	tokens, err := s.Store.Tokens(ctx, p.OrgID)
+	infos := make([]TokenInfo, len(tokens))
+	for i, token := range tokens {
+		infos[i] = TokenInfo{Token: token, Grants: []store.Grant{}}
+		if !token.Revoked() {
+			infos[i].Grants = append(infos[i].Grants, byName[token.Name]...)
+		}
+	}
+	return infos, err
+}
+
+// RevokeToken withdraws the token with this id or secret. Given a name instead, it withdraws
+// all tokens of that name and its grants, which a later holder of the name must not inherit.
+func (s *Service) RevokeToken(ctx context.Context, p Principal, which string) (revoked []store.Token, err error) {
+	if err := requireAdmin(p); err != nil {
+		return nil, err
+	}
+	err = s.Store.Write(ctx, func(tx *store.Tx) error {
+		id := which
+		if token, _, err := tx.TokenByHash(ctx, hashToken(which)); err == nil {
+			id = token.ID
+		} else if !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+		tokens, err := tx.Tokens(ctx, p.OrgID)
+		if err != nil {
+			return err
+		}
+		revoked = slices.DeleteFunc(tokens, func(t store.Token) bool { return t.ID != id && t.Name != which })
+		if len(revoked) == 0 {
+			return fmt.Errorf("token: %w", store.ErrNotFound)
+		}
+		for _, token := range revoked {
+			if err := tx.RevokeToken(ctx, token.ID, time.Now()); err != nil {
+				return err
+			}
+		}
+		return tx.DeleteGrants(ctx, p.OrgID, which)
+	})
+	return revoked, err
+}
