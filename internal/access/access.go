@@ -40,6 +40,8 @@ type Service struct {
 	Store *store.Store
 	// SharedKey, if set, is accepted as an admin token of the first organisation.
 	SharedKey string
+	// Promotion, if set, stands in for the thresholds of organisations that have not set their own.
+	Promotion *memory.Thresholds
 }
 
 func requireAdmin(p Principal) error {

@@ -27,6 +27,9 @@ func (s *Service) EnsureOrg(ctx context.Context, name string) (org store.Org, er
 // Thresholds returns the promotion thresholds of p's organisation.
 func (s *Service) Thresholds(ctx context.Context, p Principal) (memory.Thresholds, error) {
 	org, err := s.Store.Org(ctx, p.OrgID)
+	if !org.Tuned && s.Promotion != nil {
+		return *s.Promotion, err
+	}
 	return org.Thresholds, err
 }
 

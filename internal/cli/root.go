@@ -71,7 +71,10 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 
 	addGroup(root, "Sessions and data")
 
-	addGroup(root, "Serve and share")
+	addGroup(root, "Serve and share",
+		newTokenCommand(a),
+		newVaultCommand(a),
+	)
 
 	root.AddCommand(newVersionCommand(a), newCompletionCommand(a))
 	return root

@@ -1,0 +1,217 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/access"
+	"github.com/tacit/tacit/internal/store"
+)
+
+func newTokenCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "token",
+		Short: "Create, list and revoke a server's tokens, and grant them projects",
+		Example: `  tacit token create ci --read shop
+  tacit token list --db postgres://tacit@db/tacit`,
+		Args: needArgs(0, 0),
+		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	team := &teamFlags{}
+	team.addDB(command)
+	team.addOrg(command)
+	command.AddCommand(newTokenCreateCommand(a, team), newTokenListCommand(a, team),
+		newTokenGrantCommand(a, team), newTokenRevokeCommand(a, team))
+	return command
+}
+
+// grantFlags are the projects named by --read and --write.
+type grantFlags struct{ read, write []string }
+
+func (f *grantFlags) add(command *cobra.Command) {
+	command.Flags().StringSliceVar(&f.read, "read", nil, "a `project` that it may read; '*' for all")
+	command.Flags().StringSliceVar(&f.write, "write", nil, "a `project` that it may read and write; '*' for all, new ones too")
+}
+
+// grants puts writing last, so that it wins for a project named by both flags.
+func (f *grantFlags) grants(name string) []store.Grant {
+	var grants []store.Grant
+	for _, project := range f.read {
+		grants = append(grants, store.Grant{Name: name, Project: project, Read: true})
+	}
+	for _, project := range f.write {
+		grants = append(grants, store.Grant{Name: name, Project: project, Read: true, Write: true})
+	}
+	return grants
+}
+
+func newTokenCreateCommand(a *app, team *teamFlags) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "create NAME",
+		Short: "Create a token and print it, once",
+		Long: `Create a token and print it, once. Tokens of one name share its grants.
+A project or an organisation that does not exist yet is created.`,
+		Example: `  tacit token create laptop --write shop --read billing
+  tacit token create ops --admin --org acme`,
+		Args: needArgs(1, 1),
+	}
+	var request access.TokenRequest
+	var projects grantFlags
+	command.Flags().BoolVar(&request.Admin, "admin", false, "it may do anything in its organisation")
+	command.Flags().StringVar(&request.Label, "label", "", "a `note` on what it is for")
+	projects.add(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		ctx := command.Context()
+		db, err := team.openStore(ctx, a)
+		if err != nil {
+			return err
+		}
+		service := &access.Service{Store: db}
+		org, err := service.EnsureOrg(ctx, team.org)
+		if err != nil {
+			return err
+		}
+		request.Name, request.Grants = args[0], projects.grants(args[0])
+		token, secret, err := service.CreateToken(ctx, access.Owner(org.ID), request)
+		if err != nil {
+			return err
+		}
+		a.printf("%s", secret)
+		holder, err := service.Authenticate(ctx, secret)
+		if err == nil {
+			a.notef("Token %s for %s: %s. It is not shown again.", token.ID, inert(token.Name), inert(describeAccess(holder.Admin, holder.Grants)))
+		}
+		return err
+	}
+	return command
+}
+
+func describeAccess(admin bool, grants []store.Grant) string {
+	if admin {
+		return "admin"
+	}
+	var parts []string
+	for _, grant := range grants {
+		switch {
+		case grant.Read && grant.Write:
+			parts = append(parts, "write "+grant.Project)
+		case grant.Write:
+			parts = append(parts, "only write "+grant.Project)
+		case grant.Read:
+			parts = append(parts, "read "+grant.Project)
+		}
+	}
+	if len(parts) == 0 {
+		return "no projects"
+	}
+	return strings.Join(parts, ", ")
+}
+
+func newTokenListCommand(a *app, team *teamFlags) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "list",
+		Short:   "List an organisation's tokens and what they may do",
+		Example: "  tacit token list --org acme",
+		Args:    needArgs(0, 0),
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		service, owner, err := team.open(command.Context(), a)
+		if err != nil {
+			return err
+		}
+		tokens, err := service.Tokens(command.Context(), owner)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return a.printJSON(tokens)
+		case len(tokens) == 0:
+			a.notef("No tokens yet. `tacit token create NAME --write PROJECT` makes one.")
+			return nil
+		}
+		rows := make([][]string, len(tokens))
+		for i, token := range tokens {
+			rights := describeAccess(token.Admin, token.Grants)
+			if token.Revoked() {
+				rights = "revoked " + token.RevokedAt.Format(time.DateOnly)
+			}
+			rows[i] = []string{token.ID, token.Name, token.CreatedAt.Format(time.DateOnly), token.Label, rights}
+		}
+		a.printTable([]string{"ID", "NAME", "CREATED", "LABEL", "ACCESS"}, rows)
+		return nil
+	}
+	return command
+}
+
+func newTokenGrantCommand(a *app, team *teamFlags) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "grant NAME",
+		Short: "Set what the tokens of a name may do in a project",
+		Example: `  tacit token grant laptop --write billing
+  tacit token grant laptop --none shop`,
+		Args: needArgs(1, 1),
+	}
+	var projects grantFlags
+	projects.add(command)
+	withdrawn := command.Flags().StringSlice("none", nil, "a `project` whose grant is withdrawn")
+	command.MarkFlagsOneRequired("read", "write", "none")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		ctx, name := command.Context(), args[0]
+		service, owner, err := team.open(ctx, a)
+		if err != nil {
+			return err
+		}
+		for _, grant := range projects.grants(name) {
+			if _, err := service.Grant(ctx, owner, grant); err != nil {
+				return err
+			}
+		}
+		for _, project := range *withdrawn {
+			if err := service.RevokeGrant(ctx, owner, name, project); err != nil {
+				return err
+			}
+		}
+		tokens, err := service.Tokens(ctx, owner)
+		if err != nil {
+			return err
+		}
+		for _, token := range tokens {
+			if token.Name == name && !token.Revoked() {
+				a.printf("%s: %s", inert(name), inert(describeAccess(token.Admin, token.Grants)))
+				return nil
+			}
+		}
+		a.warnf("no token is named %q yet; the grants apply once one is", name)
+		return nil
+	}
+	return command
+}
+
+func newTokenRevokeCommand(a *app, team *teamFlags) *cobra.Command {
+	return &cobra.Command{
+		Use:   "revoke NAME|ID",
+		Short: "Revoke one token by its id, or all tokens and grants of a name",
+		Example: `  tacit token revoke laptop
+  tacit token revoke 3f9a1c07be42`,
+		Args: needArgs(1, 1),
+		RunE: func(command *cobra.Command, args []string) error {
+			service, owner, err := team.open(command.Context(), a)
+			if err != nil {
+				return err
+			}
+			revoked, err := service.RevokeToken(command.Context(), owner, args[0])
+			if errors.Is(err, store.ErrNotFound) {
+				return fmt.Errorf("%w; `tacit token list` shows the names and ids", err)
+			}
+			if err == nil {
+				a.printf("Revoked %s of %s.", count(len(revoked), "token", "tokens"), inert(revoked[0].Name))
+			}
+			return err
+		},
+	}
+}
