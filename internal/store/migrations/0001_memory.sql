@@ -81,6 +81,7 @@ CREATE TABLE revisions (
   at BIGINT NOT NULL,
   action TEXT NOT NULL,
   actor TEXT NOT NULL,
+  step TEXT NOT NULL,
   previous TEXT NOT NULL
 );
 CREATE INDEX revisions_by_memory ON revisions (memory_id);
@@ -88,8 +89,11 @@ CREATE INDEX revisions_by_memory ON revisions (memory_id);
 CREATE TABLE reinforcements (
   source TEXT NOT NULL,
   memory_id TEXT NOT NULL,
-  PRIMARY KEY (source, memory_id)
+  repeat_id TEXT NOT NULL,
+  gain DOUBLE PRECISION NOT NULL,
+  PRIMARY KEY (memory_id, source)
 ) $KEYED;
+CREATE INDEX reinforcements_by_repeat ON reinforcements (repeat_id);
 
 CREATE TABLE tombstones (
   id TEXT PRIMARY KEY,

@@ -1,0 +1,65 @@
+package retain
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// A row is one line of an export.
+type row struct {
+	memory.Memory
+	// ProjectAliases let the project's repository find it again in another store.
+	ProjectAliases []string `json:"project_aliases,omitempty"`
+}
+
+// Export writes what the filter selects as JSON Lines, in the order it was
+// stored, and returns how many. With no statuses it selects every status.
+func (s Service) Export(ctx context.Context, w io.Writer, filter store.Filter) (int, error) {
+	if len(filter.Statuses) == 0 {
+		filter.Statuses = memory.Statuses()
+	}
+	projects, err := s.Store.Projects(ctx, filter.Scope)
+	if err != nil {
+		return 0, err
+	}
+	aliases := map[int64][]string{}
+	for _, p := range projects {
+		aliases[p.ID] = portableAliases(p)
+	}
+	buffered, written := bufio.NewWriter(w), 0
+	encoder := json.NewEncoder(buffered)
+	encoder.SetEscapeHTML(false)
+	err = s.Store.EachMemory(ctx, filter, func(m memory.Memory) error {
+		written++
+		m.Origin = "" // it tells how the memory reached this store, and the next one has its own answer
+		return encoder.Encode(row{m, aliases[m.ProjectID]})
+	})
+	if err != nil {
+		return written, err
+	}
+	return written, buffered.Flush()
+}
+
+// portableAliases returns a project's remotes. Without any, a folder of the project's name
+// adopts it wherever that folder is, so only folders of other names need telling.
+func portableAliases(p memory.Project) []string {
+	var remotes, folders []string
+	for _, alias := range p.Aliases {
+		if strings.HasPrefix(alias, memory.AliasRemote) {
+			remotes = append(remotes, alias)
+		} else if folder, ok := strings.CutPrefix(alias, memory.AliasPath); ok && !strings.EqualFold(filepath.Base(folder), p.Name) {
+			folders = append(folders, alias)
+		}
+	}
+	if len(remotes) > 0 {
+		return remotes
+	}
+	return folders
+}

@@ -1,0 +1,117 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// A Tombstone stands where a memory was forgotten, so that it does not come back. It holds no text.
+type Tombstone struct {
+	ID          string
+	ProjectID   int64
+	At          time.Time
+	ContentHash string // empty if the memory never reached this store
+}
+
+// PutTombstone records an erasure and numbers it as a change of its project. The first record of an id stands.
+func (tx *Tx) PutTombstone(ctx context.Context, t Tombstone) error {
+	if buried, err := tx.Forgotten(ctx, t.ID); err != nil || buried {
+		return err
+	}
+	seq, err := tx.nextChange(ctx, t.ProjectID)
+	if err != nil {
+		return err
+	}
+	return tx.run(ctx, "INSERT INTO tombstones (id, project_id, seq, at, content_hash) VALUES (?, ?, ?, ?, ?)",
+		t.ID, t.ProjectID, seq, micros(t.At), t.ContentHash)
+}
+
+// Forgotten reports whether this id has a tombstone.
+func (r Reader) Forgotten(ctx context.Context, id string) (bool, error) {
+	return r.exists(ctx, "SELECT 1 FROM tombstones WHERE id = ?", id)
+}
+
+// ForgottenSince reports whether a memory's id was ever forgotten, or its content in its project at or after a time.
+func (r Reader) ForgottenSince(ctx context.Context, m memory.Memory, since time.Time) (bool, error) {
+	return r.exists(ctx, `SELECT 1 FROM tombstones WHERE id = ?
+		UNION ALL SELECT 1 FROM tombstones WHERE content_hash = ? AND project_id = ? AND at >= ?`,
+		m.ID, memory.ContentHash(m.Content), m.ProjectID, micros(since))
+}
+
+// ProjectForgottenAt returns when a project was last forgotten, or the zero time. Nothing older may be captured into it.
+func (r Reader) ProjectForgottenAt(ctx context.Context, projectID int64) (time.Time, error) {
+	return one(ctx, r, func(at *time.Time) []any { return []any{timeField{at}} },
+		"SELECT forgotten_at FROM projects WHERE id = ?", projectID)
+}
+
+// MemoryIDs returns the ids of what the filter selects, whatever its limit and offset.
+func (r Reader) MemoryIDs(ctx context.Context, filter Filter) ([]string, error) {
+	where := filter.conditions(r.dialect)
+	return all(ctx, r, column[string], "SELECT m.id FROM memories m WHERE "+where.String()+" ORDER BY m.num", where.args...)
+}
+
+// TurnsQuoting returns a project's turns that hold this text, letter for letter.
+func (r Reader) TurnsQuoting(ctx context.Context, projectID int64, text string) ([]TurnRecord, error) {
+	encoded := toJSON(text)
+	encoded = encoded[1 : len(encoded)-1]
+	d := r.dialect
+	return all(ctx, r, turnFields, selectTurns+"project_id = ? AND ("+d.contains("gist")+" OR "+d.contains("detail")+
+		" OR "+d.contains("pending")+")", projectID, text, encoded, encoded)
+}
+
+// DeleteTraces removes what hangs on a memory in other tables: the fixes that tell its story, and its repeats.
+func (tx *Tx) DeleteTraces(ctx context.Context, m memory.Memory) error {
+	if err := tx.run(ctx, "DELETE FROM fixes WHERE session_id = ? AND memory_id = ?", m.SourceRef, m.ID); err != nil {
+		return err
+	}
+	return tx.run(ctx, "DELETE FROM reinforcements WHERE memory_id = ?", m.ID)
+}
+
+// Blank turns keep their keys and times, by which a fork of their session is known.
+const (
+	blankTurns = `UPDATE turns SET stage = 'skipped', branch = '', gist = '', pending = '', marks = '{"erased":true}',
+		detail = '{"id":"' || id || '","session_id":' || ? || '}' WHERE session_id = ?`
+	blankSessions = "UPDATE sessions SET state = 'off', summary = '' WHERE "
+)
+
+// BlankSession removes all of a session but its memories, and turns it off for good.
+func (tx *Tx) BlankSession(ctx context.Context, sessionID string) error {
+	tx.PurgeEverywhere()
+	if err := tx.run(ctx, blankTurns, toJSON(sessionID), sessionID); err != nil {
+		return err
+	}
+	return tx.runAll(ctx, []string{
+		blankSessions + "id = ?",
+		"DELETE FROM occurrences WHERE session_id = ?",
+		"DELETE FROM events WHERE session_id = ?",
+		"DELETE FROM fixes WHERE session_id = ?",
+		"DELETE FROM launches WHERE session_id = ?",
+		"DELETE FROM injections WHERE session_id = ?",
+	}, sessionID)
+}
+
+// BlankProject does [Tx.BlankSession] for each of a project's sessions, and records
+// when. It returns how many of them were not off already.
+func (tx *Tx) BlankProject(ctx context.Context, projectID int64, at time.Time) (int, error) {
+	tx.PurgeEverywhere()
+	sessions, err := all(ctx, tx.Reader, sessionFields, selectSessions+"s.project_id = ?", projectID)
+	if err != nil {
+		return 0, err
+	}
+	blanked := 0
+	for _, s := range sessions {
+		if err := tx.BlankSession(ctx, s.ID); err != nil {
+			return 0, err
+		}
+		if s.State != SessionOff {
+			blanked++
+		}
+	}
+	err = tx.runAll(ctx, []string{"DELETE FROM fixes WHERE project_id = ?", "DELETE FROM injections WHERE project_id = ?"}, projectID)
+	if err != nil {
+		return 0, err
+	}
+	return blanked, tx.run(ctx, "UPDATE projects SET forgotten_at = ? WHERE id = ?", micros(at), projectID)
+}
