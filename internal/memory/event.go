@@ -19,6 +19,9 @@ type ToolCall struct {
 	Ending Ending
 }
 
+// UnnamedCall starts the made-up id of a call whose hook gave none. The transcript's account replaces such calls.
+const UnnamedCall = "unnamed-"
+
 // ToolKind says what a tool does.
 type ToolKind int
 

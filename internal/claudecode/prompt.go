@@ -1,0 +1,82 @@
+package claudecode
+
+import (
+	"html"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+const (
+	notificationTag = "<task-notification>"
+	planPreamble    = "Implement the following plan:"
+)
+
+// heard returns what is to be observed of text that arrives as a prompt, typed or not.
+// The first observation is base with its kind and text; only that one keeps the TurnKey.
+func heard(base memory.Observation, text string) []memory.Observation {
+	if strings.HasPrefix(strings.TrimSpace(text), notificationTag) {
+		return notifications(base, text)
+	}
+	base.Kind, base.Text = memory.Prompted, typed(text)
+	plan, approved := strings.CutPrefix(base.Text, planPreamble)
+	if !approved {
+		return []memory.Observation{base}
+	}
+	// Approving a plan and clearing the context makes the client send the plan as a prompt.
+	plan, _, _ = strings.Cut(plan, "\nIf you need specific details from before exiting plan mode")
+	planned := base
+	planned.Kind, planned.TurnKey, planned.Text = memory.Planned, "", strings.TrimSpace(plan)
+	base.Text = ""
+	return []memory.Observation{base, planned}
+}
+
+// typed strips what the client and the editor add to a prompt, and gives a slash command as it was typed.
+func typed(text string) string {
+	if hasAnyPrefix(strings.TrimSpace(text), "<command-name>", "<command-message>") {
+		return strings.TrimSpace(element(text, "command-name") + " " + element(text, "command-args"))
+	}
+	for _, name := range [...]string{"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics"} {
+		text = withoutElements(text, name)
+	}
+	return strings.TrimSpace(text)
+}
+
+func withoutElements(text, name string) string {
+	var kept strings.Builder
+	for {
+		before, rest, opened := strings.Cut(text, "<"+name+">")
+		_, after, closed := strings.Cut(rest, "</"+name+">")
+		if !opened || !closed {
+			break
+		}
+		kept.WriteString(before)
+		text = after
+	}
+	if kept.Len() == 0 {
+		return text
+	}
+	return kept.String() + text
+}
+
+// notifications reads the notices of finished background work; several may arrive as one prompt.
+func notifications(base memory.Observation, text string) []memory.Observation {
+	var observed []memory.Observation
+	for _, notice := range strings.Split(text, notificationTag)[1:] {
+		o := base
+		o.Kind, o.Text = memory.Notified, html.UnescapeString(element(notice, "summary"))
+		o.Launched, o.Call.ID = element(notice, "task-id"), element(notice, "tool-use-id")
+		switch element(notice, "status") {
+		case "completed":
+			o.Call.Ending = memory.Succeeded
+		case "failed":
+			o.Call.Ending = memory.Failed
+		default:
+			o.Call.Ending = memory.Interrupted
+		}
+		o.Call.Output = html.UnescapeString(element(notice, "result"))
+		observed = append(observed, o)
+		base.TurnKey = ""
+	}
+	return observed
+}

@@ -1,0 +1,201 @@
+package claudecode
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+func kindOfTool(name string) memory.ToolKind {
+	switch name {
+	case "Edit", "MultiEdit", "NotebookEdit":
+		return memory.ToolEdit
+	case "Write":
+		return memory.ToolWrite
+	case "Bash", "PowerShell":
+		return memory.ToolShell
+	}
+	server, _, _ := strings.Cut(strings.TrimPrefix(name, "mcp__"), "__")
+	if strings.HasPrefix(name, "mcp__") && server != "tacit" && !strings.HasSuffix(server, "_tacit") {
+		return memory.ToolOther
+	}
+	return memory.ToolReadOnly
+}
+
+type replacement struct {
+	Old string `json:"old_string"`
+	New string `json:"new_string"`
+}
+
+type toolInput struct {
+	Command      string        `json:"command"`
+	FilePath     string        `json:"file_path"`
+	NotebookPath string        `json:"notebook_path"`
+	Content      string        `json:"content"`
+	Old          string        `json:"old_string"`
+	New          string        `json:"new_string"`
+	NewSource    string        `json:"new_source"`
+	Edits        []replacement `json:"edits"`
+	Plan         string        `json:"plan"`
+}
+
+// A request is a tool call that has not ended yet. It keeps the sizes of an edit, not its text.
+type request struct {
+	call memory.ToolCall
+	plan string
+}
+
+func newRequest(id, tool string, input []byte) request {
+	r := request{call: memory.ToolCall{ID: id, Tool: tool, Kind: kindOfTool(tool)}}
+	if r.call.Kind == memory.ToolOther || r.call.Kind == memory.ToolReadOnly && tool != "ExitPlanMode" {
+		return r
+	}
+	in := shaped[toolInput](input)
+	r.plan, r.call.Command, r.call.Path = in.Plan, in.Command, cmp.Or(in.FilePath, in.NotebookPath)
+	for _, edit := range append(in.Edits, replacement{in.Old, cmp.Or(in.New, in.Content, in.NewSource)}) {
+		r.call.OldChars += utf8.RuneCountInString(edit.Old)
+		r.call.NewChars += utf8.RuneCountInString(edit.New)
+	}
+	return r
+}
+
+// A result is how a call ended, as a hook or a transcript has it.
+type result struct {
+	failed      bool
+	interrupted bool
+	message     func() string // what the model was shown
+	response    []byte        // the tool's own account
+}
+
+type shellResponse struct {
+	Stdout           *string `json:"stdout"`
+	Stderr           string  `json:"stderr"`
+	Interrupted      bool    `json:"interrupted"`
+	BackgroundTaskID string  `json:"backgroundTaskId"`
+	GitOperation     loose[struct {
+		Commit struct {
+			SHA string `json:"sha"`
+		} `json:"commit"`
+	}] `json:"gitOperation"`
+}
+
+type agentResponse struct {
+	AgentID string  `json:"agentId"`
+	Content content `json:"content"`
+}
+
+// finish returns what is to be observed of a call that has ended, each a copy of base.
+func (r request) finish(base memory.Observation, end result) []memory.Observation {
+	called := base
+	called.Kind, called.Call = memory.Called, r.call
+	words := func(kind memory.ObservationKind, texts ...string) []memory.Observation {
+		var observed []memory.Observation
+		for _, base.Text = range texts {
+			if base.Kind = kind; base.Text != "" {
+				observed = append(observed, base)
+			}
+		}
+		return observed
+	}
+	if end.failed {
+		var feedback string
+		called.Call.Ending, called.Call.Output, feedback = failure(r.call.Kind, end)
+		if r.call.Kind == memory.ToolReadOnly {
+			return words(memory.Answered, feedback)
+		}
+		// The feedback comes first, since it may mark something private.
+		return append(words(memory.Answered, feedback), called)
+	}
+	switch {
+	case r.call.Tool == "AskUserQuestion":
+		return words(memory.Answered, answers(end.response)...)
+	case r.call.Tool == "ExitPlanMode":
+		return words(memory.Planned, cmp.Or(shaped[toolInput](end.response).Plan, r.plan))
+	case isAgentTool(r.call.Tool):
+		called.Launched = shaped[agentResponse](end.response).AgentID
+	case r.call.Kind == memory.ToolShell:
+		finishCommand(&called, end)
+	case r.call.Tool == "NotebookEdit":
+		called.Call.OldChars = utf8.RuneCountInString(shaped[struct {
+			OldSource string `json:"old_source"`
+		}](end.response).OldSource)
+	case r.call.Kind == memory.ToolReadOnly, r.call.Kind == memory.ToolOther:
+		return nil
+	}
+	return []memory.Observation{called}
+}
+
+func isAgentTool(name string) bool { return name == "Agent" || name == "Task" }
+
+func finishCommand(called *memory.Observation, end result) {
+	response, call := shaped[shellResponse](end.response), &called.Call
+	switch {
+	case response.Stdout == nil:
+		call.Output = end.message()
+		if rest, found := strings.CutPrefix(call.Output, "Command running in background with ID: "); found {
+			response.BackgroundTaskID, _, _ = strings.Cut(rest, ".")
+		}
+	case response.Stderr == "":
+		call.Output = *response.Stdout
+	default:
+		call.Output = *response.Stdout + "\n" + response.Stderr
+	}
+	call.Commit = response.GitOperation.value.Commit.SHA
+	if called.Launched = response.BackgroundTaskID; called.Launched != "" {
+		call.Ending = memory.Backgrounded
+	} else if response.Interrupted {
+		call.Ending = memory.Interrupted
+	}
+}
+
+// failure tells a tool's own failure from the client's and the user's objections,
+// and takes what the user typed with a refusal out of the message.
+func failure(kind memory.ToolKind, end result) (ending memory.Ending, message, feedback string) {
+	message = end.message()
+	opening, _, _ := strings.Cut(message[:min(len(message), 400)], "\n")
+	switch {
+	case end.interrupted, strings.HasPrefix(opening, "[Request interrupted"):
+		return memory.Interrupted, message, ""
+	case hasAnyPrefix(opening, "Exit code ", "Command exited with"):
+		return memory.Failed, message, ""
+	case strings.HasPrefix(opening, "The user doesn't want to"):
+		message, feedback, _ = strings.Cut(message, "the user said:")
+		feedback, _, _ = strings.Cut(feedback, "\n\nNote: The user's next message")
+		return memory.Refused, message, strings.TrimSpace(feedback)
+	case isDenial(opening):
+		return memory.Refused, message, ""
+	case hasAnyPrefix(opening, "<tool_use_error>", "InputValidationError"):
+		return memory.Invalid, message, ""
+	case (kind == memory.ToolEdit || kind == memory.ToolWrite) && !isSystemError(opening):
+		return memory.Invalid, message, "" // older clients give their own objections no tag
+	}
+	return memory.Failed, message, ""
+}
+
+func isDenial(line string) bool {
+	return hasAnyPrefix(line, "Claude requested permissions", "Permission to ", "Permission for this", "PreToolUse:",
+		"This command requires approval", "This Bash command contains multiple operations", "User rejected") ||
+		strings.Contains(line, "was blocked. For security") || strings.Contains(line, "operation blocked by hook")
+}
+
+// isSystemError recognises an errno as Node prints it: "EACCES: permission denied".
+func isSystemError(line string) bool {
+	code, _, found := strings.Cut(strings.TrimPrefix(line, "Error: "), ":")
+	return found && strings.HasPrefix(code, "E") && code == strings.ToUpper(code)
+}
+
+// answers returns each question with what the user chose.
+func answers(response []byte) []string {
+	given := shaped[struct {
+		Answers map[string]string `json:"answers"`
+	}](response).Answers
+	var statements []string
+	for _, question := range slices.Sorted(maps.Keys(given)) {
+		statements = append(statements, question+" → "+strings.TrimSuffix(given[question], " (Recommended)"))
+	}
+	return statements
+}

@@ -1,0 +1,96 @@
+package claudecode
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+const (
+	transcriptSuffix = ".jsonl"
+	subagentPrefix   = "agent-"
+)
+
+// Transcripts finds and reads Claude Code's transcript files.
+type Transcripts struct{}
+
+// TranscriptsDir returns the folder of all transcripts, given Claude Code's configuration folder.
+func TranscriptsDir(claudeDir string) string { return filepath.Join(claudeDir, "projects") }
+
+// Source returns the source kind of what is captured from these transcripts.
+func (Transcripts) Source() string { return memory.SourceClaudeCode }
+
+// Identify reads as much of a transcript as it takes to learn its session. A
+// file with no conversation, or a subagent's that the client runs for itself, has none.
+func (Transcripts) Identify(path string) (memory.Journal, error) {
+	journal := memory.Journal{Path: path, Subagent: strings.HasPrefix(filepath.Base(path), subagentPrefix)}
+	file, info, err := openRegular(path)
+	if err != nil || isHousekeeping(path) {
+		if file != nil {
+			err = file.Close()
+		}
+		return journal, err
+	}
+	defer file.Close()
+	for lines := newLineReader(file, 0, info.Size()); ; {
+		line, err := lines.next()
+		if errors.Is(err, io.EOF) {
+			return journal, nil
+		}
+		if err != nil {
+			return journal, err
+		}
+		if e, readable := parseEntry(line.text); readable && e.isConversation() {
+			journal.SessionID, journal.Dir = e.SessionID, e.Cwd
+			// Older clients begin a resumed session's file with lines that name the first session.
+			if name := strings.TrimSuffix(filepath.Base(path), transcriptSuffix); !journal.Subagent &&
+				(e.SessionID == "" || len(name) == len(uuid.Nil.String()) && uuid.Validate(name) == nil) {
+				journal.SessionID = name
+			}
+			return journal, nil
+		}
+	}
+}
+
+// isHousekeeping recognises the subagents that compact a context, suggest prompts or take a side question.
+func isHousekeeping(path string) bool {
+	return hasAnyPrefix(filepath.Base(path), "agent-acompact", "agent-aprompt_suggestion", "agent-aside_question")
+}
+
+func subagentsDir(path string) string {
+	return filepath.Join(strings.TrimSuffix(path, transcriptSuffix), "subagents")
+}
+
+// Subagents lists the transcripts of a session's subagents.
+func (Transcripts) Subagents(path string) []string {
+	return transcriptsIn(subagentsDir(path))
+}
+
+// Neighbours lists the transcripts in the same folder as this one: those of the same launch directory.
+func (Transcripts) Neighbours(path string) []string { return transcriptsIn(filepath.Dir(path)) }
+
+func transcriptsIn(dir string) []string {
+	entries, _ := os.ReadDir(dir) // a folder that is not there has none
+	var paths []string
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasSuffix(name, transcriptSuffix) && !isHousekeeping(name) {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths
+}
+
+func hasOwnTranscript(parent, agentID string) bool {
+	for _, dir := range []string{subagentsDir(parent), filepath.Dir(parent), filepath.Join(filepath.Dir(parent), "subagents")} {
+		if _, err := os.Stat(filepath.Join(dir, subagentPrefix+filepath.Base(agentID)+transcriptSuffix)); err == nil {
+			return true
+		}
+	}
+	return false
+}
