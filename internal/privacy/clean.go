@@ -1,14 +1,16 @@
 package privacy
 
 import (
-	"slices"
+	"encoding/json"
+	"reflect"
+	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
 )
 
 // Clean holds a value whose every text has been scrubbed. Only a [Scrubber]
 // can fill one, so a function that takes it cannot be handed raw text.
-// The value shares no memory with the one it was made from.
+// The value shares no slice with the one it was made from.
 type Clean[T any] struct{ value T }
 
 // Value returns the scrubbed value.
@@ -18,56 +20,74 @@ func (c Clean[T]) Value() T { return c.value }
 func (s *Scrubber) Text(raw string) Clean[string] { return Clean[string]{s.Scrub(raw).Text} }
 
 // Memory scrubs a memory, including the strings in its metadata.
-func (s *Scrubber) Memory(m memory.Memory) Clean[memory.Memory] {
-	p := s.newPass()
-	p.learnJSON(m.Metadata)
-	p.scrubFields([]*string{
-		&m.Title, &m.Gist, &m.Content, &m.Branch, &m.SourceKind, &m.SourceRef, &m.Reason, &m.Author, &m.Stale,
-	}, &m.Tags, &m.Files)
-	m.Metadata = p.scrubJSON(m.Metadata)
-	return Clean[memory.Memory]{m}
-}
+func (s *Scrubber) Memory(m memory.Memory) Clean[memory.Memory] { return clean(s, m) }
 
 // Occurrence scrubs an occurrence and its detail.
-func (s *Scrubber) Occurrence(o memory.Occurrence) Clean[memory.Occurrence] {
-	s.newPass().scrubFields([]*string{
-		&o.Tool, &o.Summary, &o.Command, &o.Diagnostic, &o.Excerpt, &o.Commit,
-	}, &o.Files, &o.Failing)
-	return Clean[memory.Occurrence]{o}
-}
+func (s *Scrubber) Occurrence(o memory.Occurrence) Clean[memory.Occurrence] { return clean(s, o) }
 
 // Turn scrubs a turn and its summary.
-func (s *Scrubber) Turn(t memory.Turn) Clean[memory.Turn] {
-	s.newPass().scrubFields([]*string{
-		&t.Branch, &t.Summary, &t.Request, &t.Gist, &t.Cause, &t.Verdict, &t.Dropped,
-	}, &t.FilesModified)
-	return Clean[memory.Turn]{t}
-}
+func (s *Scrubber) Turn(t memory.Turn) Clean[memory.Turn] { return clean(s, t) }
 
 // Exchange scrubs the text of a turn.
-func (s *Scrubber) Exchange(e memory.Exchange) Clean[memory.Exchange] {
-	s.newPass().scrubFields([]*string{&e.Prompt, &e.Plan, &e.Reply}, &e.Statements, &e.Earlier)
-	return Clean[memory.Exchange]{e}
-}
+func (s *Scrubber) Exchange(e memory.Exchange) Clean[memory.Exchange] { return clean(s, e) }
 
 // Fix scrubs a learned fix.
-func (s *Scrubber) Fix(f memory.Fix) Clean[memory.Fix] {
-	s.newPass().scrubFields([]*string{&f.Problem, &f.Remedy}, &f.Files)
-	return Clean[memory.Fix]{f}
-}
+func (s *Scrubber) Fix(f memory.Fix) Clean[memory.Fix] { return clean(s, f) }
 
-// scrubFields scrubs the texts in place, and replaces each list with a scrubbed copy.
-func (p *pass) scrubFields(texts []*string, lists ...*[]string) {
-	for _, list := range lists {
-		*list = slices.Clone(*list)
-		for i := range *list {
-			texts = append(texts, &(*list)[i])
-		}
-	}
-	for _, text := range texts {
+// clean finds the texts of value by reflection, so that a field added to the
+// vocabulary is scrubbed without anybody remembering to.
+func clean[T any](s *Scrubber, value T) Clean[T] {
+	var parts textParts
+	parts.collect(reflect.ValueOf(&value).Elem())
+	p := s.newPass()
+	for _, text := range parts.texts {
 		p.learn(*text)
 	}
-	for _, text := range texts {
+	for _, document := range parts.documents {
+		p.learnJSON(*document)
+	}
+	for _, text := range parts.texts {
 		*text = p.scrub(*text).Text
 	}
+	for _, document := range parts.documents {
+		*document = p.scrubJSON(*document)
+	}
+	return Clean[T]{value}
+}
+
+// textParts point at the free text of a value.
+type textParts struct {
+	texts     []*string
+	documents []*json.RawMessage
+}
+
+// collect gives v slices of its own, and notes where its free text is.
+// A string type with a name is an enumeration, and no free text.
+func (t *textParts) collect(v reflect.Value) {
+	switch part := v.Addr().Interface().(type) {
+	case *string:
+		t.texts = append(t.texts, part)
+		return
+	case *json.RawMessage:
+		t.documents = append(t.documents, part)
+		return
+	}
+	if v.Kind() == reflect.Slice && !v.IsNil() {
+		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		for i := range v.Len() {
+			t.collect(v.Index(i))
+		}
+	}
+	if v.Kind() == reflect.Struct {
+		for i := range v.NumField() {
+			if field := v.Field(i); field.CanSet() && !isIdentifier(v.Type().Field(i).Name) {
+				t.collect(field)
+			}
+		}
+	}
+}
+
+// isIdentifier reports whether a field refers to a row, which masking would break.
+func isIdentifier(field string) bool {
+	return strings.HasSuffix(field, "ID") || field == "Project" || field == "SupersededBy"
 }

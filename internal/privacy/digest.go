@@ -86,15 +86,13 @@ func (t *tokenSet) learn(raw string) (added []Digest) {
 	return added
 }
 
-// find returns where text repeats a known token.
-func (t *tokenSet) find(text string) (found []finding) {
+// find returns where text repeats a known token. Text contrived to pass the
+// sieve everywhere uses up the budget of HMACs, and then what passes is masked unchecked.
+func (t *tokenSet) find(text string, budget *int) (found []finding) {
 	if t == nil || len(t.digests) == 0 {
 		return nil
 	}
 	digester := t.newDigester()
-	// Text contrived to pass the sieve everywhere uses up its HMACs,
-	// and from there on what passes is masked unchecked.
-	budget := 4096 + len(text)/4
 	var head uint64
 	wordEnd := 0
 	for i := range len(text) {
@@ -113,7 +111,7 @@ func (t *tokenSet) find(text string) (found []finding) {
 			if end > wordEnd || end-start > maxPieceBytes {
 				continue
 			}
-			if budget--; budget < 0 || digester.knows(text[start:end]) {
+			if *budget--; *budget < 0 || digester.knows(text[start:end]) {
 				found = appendToken(found, text, start, end)
 				break
 			}

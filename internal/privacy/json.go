@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 func (p *pass) learnJSON(raw json.RawMessage) {
@@ -19,10 +18,7 @@ func (p *pass) scrubJSON(raw json.RawMessage) json.RawMessage {
 	return editJSON(raw, func(key, value string) string {
 		value = p.scrub(value).Text
 		// Only its key shows the value of {"password": "…"} to be a credential.
-		name := strconv.Quote(key) + ": "
-		if key != "" && slices.ContainsFunc(findCredentials(name+strconv.Quote(value)), func(f finding) bool {
-			return f.start >= len(name) && f.label != "" && strings.HasSuffix(key, f.label)
-		}) {
+		if meaningOf(key) != meansNothing && len(findCredentials(strconv.Quote(key)+": "+strconv.Quote(value))) > 0 {
 			return SecretMask
 		}
 		return value

@@ -18,15 +18,18 @@ const (
 	standInWords = "your example changeme change-me change_me change-this placeholder redacted dummy replace insert_ insert- xxxx **** ... … •••"
 
 	// plainWords follow "password:" or "--token" in types, messages and prose.
-	plainWords = "str int uint float bool boolean number integer bigint byte bytes bytearray buffer text varchar char object " +
+	plainWords = "str bool boolean number integer bigint byte bytearray buffer text varchar char object " +
 		"array list dict map symbol unknown never void null nil none undefined true false optional required nullable " +
 		"secretstr securestring missing empty blank unset not set found provided present expired revoked incorrect " +
 		"unauthorized forbidden denied failed failure error success succeeded passed pending enabled disabled " +
 		"hidden masked hashed encrypted encoded generated stored unchanged changed updated created removed rotated " +
-		"configured available accepted rejected verified inherit always prompt random strong secure read write " +
+		"configured available accepted rejected verified inherit always prompt random read write " +
 		"option options flag flags argument parameter instead header headers scheme tokens authentication " +
-		"await function lambda return self sha md hmac pbkdf argon bcrypt scrypt aes gcm rsa hs rs es ed oauth base utf " +
-		"uuid v bit bits character characters chars digit minute minutes hour hours day days based only hash"
+		"await function lambda return self based only hash"
+
+	// numberedWords are plain even with a number: uint64, SHA-256, 15-minute.
+	numberedWords = "int uint float bytes sha md hmac pbkdf argon bcrypt scrypt aes gcm rsa hs rs es ed oauth base utf " +
+		"uuid v bit bits character characters chars digit minute minutes hour hours day days"
 )
 
 // isPlaceholder reports whether text stands for a credential instead of being one.
@@ -45,7 +48,17 @@ func isPlaceholder(text string) bool {
 	if only(text, capital|underscore|digit) && has(text, underscore) && isWords(text) {
 		return true // the name of a variable
 	}
-	return only(text, letter|underscore|dash|dot|blank) && allWordsIn(fillerWords, text)
+	return only(text, letter|underscore|dash|dot|blank) && (allWordsIn(fillerWords, text) || isTestName(text))
+}
+
+// isTestName spots a value that says it is for show, like phc_test_key.
+func isTestName(text string) bool {
+	for w := range wordsOf(text) {
+		if listed("test fake mock demo sample", w) {
+			return namesACredential(text)
+		}
+	}
+	return false
 }
 
 // isReference reports whether text is a variable, a template, or a mask of Tacit's own.
@@ -62,7 +75,10 @@ func isReference(text string) bool {
 		return false
 	}
 	name := rest[:skip(rest, 0, word)]
-	return switches(name) < 2 && (first != '$' || !is(at(name, 0), digit) || len(name) == len(rest))
+	if is(at(name, 0), digit) && (first == '$' || first == '%') {
+		return only(rest, digit) // $1, unlike a bcrypt hash or a percent-encoded password
+	}
+	return switches(name) < 2 || !has(name, small) || !has(name, capital)
 }
 
 // isBlanked reports whether a token's body was typed over, as in ghp_xxxxxxxx.
@@ -106,7 +122,7 @@ func isRandom(text string) bool {
 		}
 		i = end
 	}
-	return humps >= 3 && 5*inWords < 3*len(text)
+	return humps >= 3 && 5*inWords < 3*len(text) || humps == 2 && 5*inWords < 2*len(text)
 }
 
 // switches counts the places where a letter and a digit meet.
@@ -125,16 +141,18 @@ func isPlain(text string) bool {
 	if !has(text, letter) {
 		return false
 	}
-	hasPlain := false
+	plain, numbered := false, false
 	for w := range wordsOf(text) {
-		w = strings.ToLower(w)
-		if listed(plainWords, w) {
-			hasPlain = true
-		} else if !listed(fillerWords, w) && (!only(w, digit) || len(w) > 3) {
+		switch w = strings.ToLower(w); {
+		case listed(plainWords, w):
+			plain = true
+		case listed(numberedWords, w):
+			numbered = true
+		case !listed(fillerWords, w) && (!only(w, digit) || len(w) > len("25519")):
 			return false
 		}
 	}
-	return hasPlain
+	return numbered || plain && !has(text, digit)
 }
 
 func allWordsIn(list, text string) bool {
@@ -155,6 +173,19 @@ func namesACredential(text string) bool {
 	return !has(text, digit) && listed(credentialWords, strings.ToLower(last))
 }
 
+// echoes reports whether text only repeats part of name, as in serviceAccountKey = "service_account".
+func echoes(name, text string) bool {
+	squeeze := func(s string) string {
+		return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(s, "_", ""), "-", ""))
+	}
+	return strings.Contains(squeeze(name), squeeze(text))
+}
+
+// isColour spots the #rrggbb that a syntax theme gives a token.
+func isColour(text string) bool {
+	return len(text) == len("#rrggbb") && text[0] == '#' && strings.Trim(text[1:], "0123456789abcdefABCDEF") == ""
+}
+
 // isLocator reports whether text says where something is, or which version: a path, an address, ^9.0.2.
 func isLocator(text string) bool {
 	if version := strings.TrimLeft(text, "^~><=v"); strings.Contains(version, ".") && only(version, digit|dot) {
@@ -163,28 +194,37 @@ func isLocator(text string) bool {
 	if strings.Contains(text, urlMark) || strings.HasPrefix(text, "arn:") || strings.HasPrefix(text, "id=") {
 		return true
 	}
-	isPath := strings.IndexByte("/~.", text[0]) >= 0 && strings.Contains(text, "/") || strings.HasPrefix(text[1:], `:\`)
-	return isPath && (!isRandom(text) || has(text, dot|dash)) || strings.Contains(text, "/") && isWords(text)
+	if strings.HasPrefix(text[1:], `:\`) {
+		return true
+	}
+	if !strings.Contains(text, "/") || strings.ContainsAny(text, "+=") {
+		return false
+	}
+	// Base64 has slashes too.
+	top, _, _ := strings.Cut(text[1:], "/")
+	return text[0] == '~' || text[0] == '.' || isWords(text) ||
+		text[0] == '/' && (!isRandom(text) || listed("home Users tmp var run etc opt srv mnt private root", top))
 }
 
 // isExpression reports whether unquoted text is code: a call, a selector, an index, a generic type.
 func isExpression(text string) bool {
-	text = strings.TrimLeft(text, "&*!@:-+?")
+	if text = strings.TrimLeft(text, "&*!@:-+?"); text == "" {
+		return true
+	}
 	end := skip(text, 0, alnum|underscore)
 	name, rest := text[:end], text[end:]
 	switch {
 	case name == "":
-		return !has(text, digit) || strings.IndexByte("[({", text[0]) >= 0
-	case is(name[0], digit) || switches(name) >= 3:
-		return false
-	case rest == "":
+		return !has(text, digit) && !isRandom(text) || strings.IndexByte("[({", text[0]) >= 0
+	case rest == "" || is(name[0], digit) || switches(name) >= 3 || len(name) >= minRandomBytes && isRandom(name):
 		return false
 	case strings.IndexByte("([<{|", rest[0]) >= 0:
 		return true
 	}
 	for _, selector := range [...]string{".", "?.", "!.", "::", "->", "!("} {
 		if member, ok := strings.CutPrefix(rest, selector); ok {
-			return !is(at(member, 0), digit) && switches(member) < 4
+			member = member[:skip(member, 0, alnum)]
+			return !is(at(member, 0), digit) && (len(member) < minRandomBytes || !isRandom(member))
 		}
 	}
 	return false

@@ -28,7 +28,7 @@ const (
 const (
 	stageSuffixes  = "prod production staging stage dev development test local live old new value base plain raw"
 	notACredential = "no ask has is use with show hide skip prompt require per max min num page next prev previous last first " +
-		"current continuation cancel cancellation sync eos bos pad unk sep cls mask stop start end special design"
+		"current continuation cancel cancellation sync eos bos pad unk sep cls mask stop start end special design progress"
 	secretKeyKinds = "api secret private access signing encryption master auth account license app"
 	plainKeyKinds  = "cache primary foreign public pub publishable sort partition idempotency object row index map " +
 		"dedup dedupe unique host site lookup group storage s3 gpg"

@@ -27,7 +27,7 @@ type binding struct {
 func (s *scanner) namedValue(start, end int) {
 	b := binding{name: s.text[max(start, end-maxNameBytes):end]}
 	var i int
-	if b.link, i = s.linkAfter(start, end); b.link == linkNone {
+	if b.link, i = s.linkAfter(start, end); b.link == linkNone || strings.HasSuffix(s.text[:start], referenceOpen) {
 		return
 	}
 	switch {
@@ -36,6 +36,8 @@ func (s *scanner) namedValue(start, end int) {
 		return
 	case strings.EqualFold(b.name, "identified") && hasPrefixFold(s.text[i:], "by '"):
 		b.meaning, i = meansPassword, i+len("by ")
+	case strings.EqualFold(b.name, "key") && s.followsWord(start, "api secret access"):
+		b.meaning = meansSecret
 	default:
 		b.meaning = meaningOf(b.name)
 	}
@@ -51,6 +53,11 @@ func (s *scanner) namedValue(start, end int) {
 			s.addImplied(b.rule(), b.label(), whole.start, whole.end)
 		}
 	}
+}
+
+// followsWord reports whether one of words, and a space, come before i.
+func (s *scanner) followsWord(i int, words string) bool {
+	return at(s.text, i-1) == ' ' && listed(words, strings.ToLower(s.text[skipBack(s.text, i-1, letter):i-1]))
 }
 
 func (b binding) isFlag() bool { return b.name[0] == '-' }
@@ -91,7 +98,7 @@ func (s *scanner) linkAfter(start, end int) (link, int) {
 	case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, ":") && (before == '/' || s.isTemplate(start, rest)):
 		return linkNone, 0
 	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "!="), strings.HasPrefix(rest, ",") && closed > end:
-		return linkLoose, skip(text, i+1, blank|base64Sign)
+		return linkLoose, skip(text, len(text)-len(strings.TrimLeft(rest[1:], "=")), blank)
 	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, "?="):
 		return linkCode, skip(text, i+2, blank)
 	case strings.HasPrefix(rest, "=") && i == closed && !is(at(text, i+1), blank):
@@ -153,18 +160,21 @@ func (s *scanner) holdsCredential(b binding) bool {
 	if len(text) < least && (len(text) < leastPassword || b.meaning != meansPassword || !has(text, digit) || !shell) {
 		return false
 	}
-	random := len(text) >= minRandomBytes && only(text, opaque) && isRandom(text)
+	random := len(text) >= minRandomBytes && only(text, opaque) && (isRandom(text) || shell && only(text, alnum))
 	if !random && (b.meaning == meansPerhaps || b.link == linkSpace && b.meaning != meansPassword && !b.isFlag()) {
 		return false
 	}
-	if isPlaceholder(text) || isLocator(text) || isPlain(text) || !b.quoted() && isExpression(text) {
+	if isPlaceholder(text) || isLocator(text) || isPlain(text) || isColour(text) || echoes(b.name, text) {
 		return false
 	}
 	mixed := has(text, digit) && has(text, letter)
+	if !b.quoted() && isExpression(text) && !(shell && mixed && only(text, dotted)) {
+		return false
+	}
 	switch {
 	case b.meaning == meansPerhaps:
 		// A bare "key" is mostly a map's, and then its value is a hash or an id.
-		return b.link != linkSpace && b.link != linkLoose && !isWords(text) &&
+		return b.link != linkSpace && !isWords(text) &&
 			(!strings.EqualFold(b.name, "key") || has(text, small) && has(text, capital))
 	case has(text, blank):
 		return isPassphrase(b, shell)
@@ -174,7 +184,7 @@ func (s *scanner) holdsCredential(b binding) bool {
 		return mixed && (b.quoted() || b.meaning != meansToken) && !isWords(text)
 	case b.link == linkSpace && !b.isFlag():
 		return b.quoted() || mixed && len(text) >= minTokenChars && !isWords(text)
-	case shell:
+	case shell, b.link != linkCode && isSelfDescribed(text):
 		return true
 	case namesACredential(text):
 		return false
@@ -186,6 +196,11 @@ func (s *scanner) holdsCredential(b binding) bool {
 		return true
 	}
 	return s.isBareWordLiteral(b)
+}
+
+// isSelfDescribed spots the likes of "supersecretvalue", which no sentence or program has.
+func isSelfDescribed(text string) bool {
+	return only(text, small) && (strings.Index(text, "secret") > 0 || strings.Index(text, "password") > 0)
 }
 
 // isPassphrase tells several quoted words from a message and from the code between two strings.
@@ -217,6 +232,6 @@ func (s *scanner) isBareWordLiteral(b binding) bool {
 	case b.link == linkEquals:
 		return true
 	}
-	isCamel := has(b.text[1:], capital)
-	return !isCamel && s.endsStatement(b.value)
+	isCamel, isSentence := has(b.text[1:], capital), next == '.' && b.meaning != meansPassword
+	return !isCamel && !isSentence && s.endsStatement(b.value)
 }

@@ -25,10 +25,12 @@ var providers = [...]provider{
 	{rule: "1password_token", marks: "ops_eyJ", body: padded, least: 40},
 	{rule: "adobe_secret", marks: "p8e-", body: word, least: 32},
 	{rule: "age_key", marks: "AGE-SECRET-KEY-1 AGE-SECRET-KEY-PQ-1", body: upperAlnum, least: 40},
+	{rule: "airtable_token", marks: "pat", body: alnum | dot, least: 79, most: 79},
 	{rule: "alibaba_key", marks: "LTAI", body: alnum, least: 12, most: 20},
 	{rule: "anthropic_key", marks: "sk-ant-", body: word, least: 16},
 	{rule: "artifactory_token", marks: "AKCp cmVmd", body: alnum, least: 59, most: 69},
 	{rule: "atlassian_token", marks: "ATATT3 ATCTT3", body: padded, least: 40},
+	{rule: "authress_key", marks: ".acc- .acc_", body: padded | dot, least: 41, lead: 10},
 	{rule: "aws_access_key", marks: "AKIA", body: upperAlnum, least: 16},
 	{rule: "aws_access_key", marks: "ASIA ABIA ACCA A3T", body: upperAlnum, least: 16, most: 17},
 	{rule: "aws_bedrock_key", marks: "ABSK bedrock-api-key-", body: base64Std, least: 28},
@@ -50,6 +52,7 @@ var providers = [...]provider{
 	{rule: "github_token", marks: "ghp_ gho_ ghu_ ghs_ ghr_", body: alnum, least: 16},
 	{rule: "github_token", marks: "github_pat_", body: alnum | underscore, least: 20},
 	{rule: "gitlab_token", marks: "glpat- gldt- glrt- glcbt- glptt- glft- glffct- glimt- glagent- gloas- glsoat- GR1348941", body: dotted, least: 16},
+	{rule: "gitlab_token", marks: "_gitlab_session=", body: alnum, least: 32},
 	{rule: "google_key", marks: "AIza", body: word, least: 30, most: 40},
 	{rule: "google_token", marks: "ya29. GOCSPX-", body: dotted, least: 24},
 	{rule: "grafana_token", marks: "glc_ glsa_ eyJrIjoi", body: padded, least: 32},
@@ -60,6 +63,7 @@ var providers = [...]provider{
 	{rule: "heroku_key", marks: "HRKU-", body: word, least: 36},
 	{rule: "huggingface_token", marks: "hf_ api_org_", body: alnum, least: 30},
 	{rule: "infracost_key", marks: "ico-", body: alnum, least: 32, most: 32},
+	{rule: "intra42_secret", marks: "s-s4t2ud- s-s4t2af-", body: alnum, least: 64},
 	{rule: "jwt", marks: "ZXlKaGJHY2lPaU ZXlKMGVYQWlPaU", body: padded, least: 40}, // in base64 once more
 	{rule: "langsmith_key", marks: "lsv2_pt_ lsv2_sk_", body: word, least: 32},
 	{rule: "linear_key", marks: "lin_api_ lin_oauth_", body: alnum, least: 32},
@@ -98,17 +102,18 @@ var providers = [...]provider{
 	{rule: "supabase_key", marks: "sbp_ sb_secret_", body: word, least: 30},
 	{rule: "tailscale_key", marks: "tskey-", body: word, least: 24},
 	{rule: "telegram_token", marks: ":AA", body: word, least: 32, most: 33, lead: 8},
-	{rule: "twilio_key", marks: "SK0 SK1 SK2 SK3 SK4 SK5 SK6 SK7 SK8 SK9 SKa SKb SKc SKd SKe SKf", body: alnum, least: 31, most: 31},
+	{rule: "twilio_key", marks: "SK0 SK1 SK2 SK3 SK4 SK5 SK6 SK7 SK8 SK9 SKa SKb SKc SKd SKe SKf SKA SKB SKC SKD SKE SKF", body: alnum, least: 31, most: 31},
 	{rule: "webhook_url", marks: "hooks.slack.com/services/ hooks.slack.com/workflows/ hooks.slack.com/triggers/", body: padded, least: 40},
 	{rule: "webhook_url", marks: "discord.com/api/webhooks/ discordapp.com/api/webhooks/", body: padded, least: 60},
+	{rule: "webhook_url", marks: "/webhookb2/", body: word, least: 36},
 	{rule: "webhook_url", marks: "/IncomingWebhook/", body: padded, least: 60, lead: 36},
 	{rule: "xai_key", marks: "xai-", body: alnum, least: 60},
 	{rule: "yandex_key", marks: "AQVN", body: word, least: 35, most: 38},
-	{rule: "jwt", marks: jwtMarks, body: dotted, least: 24},
+	{rule: "jwt", marks: jwtMarks, body: padded | dot, least: 24},
 }
 
 // jwtMarks are `{"`, `{ ` and `{` before a line break, in base64.
-const jwtMarks = "eyJ eyA ewo"
+const jwtMarks = "eyJ eyAi ewog"
 
 // A providerMark is one mark of a provider, with its first bytes at hand for comparing.
 type providerMark struct {
@@ -148,7 +153,7 @@ func (s *scanner) providerToken(i int) {
 
 func (s *scanner) matchProvider(p *provider, mark, body int) (start, end int, ok bool) {
 	const margin = 32 // how much more than its least length a body is judged by
-	if p.lead == 0 && !s.startsWord(mark) {
+	if p.lead == 0 && is(s.text[mark], alnum) && !s.startsWord(mark) {
 		return 0, 0, false
 	}
 	start, end = mark, skip(s.upTo(body, p.least+margin), body, p.body)
@@ -164,7 +169,7 @@ func (s *scanner) matchProvider(p *provider, mark, body int) (start, end int, ok
 			return 0, 0, false
 		}
 	}
-	if isBlanked(sample) || isWords(sample) {
+	if isBlanked(sample) || isWords(sample) || p.body&dot != 0 && !isRandom(sample) && len(sample) > margin {
 		return 0, 0, false
 	}
 	end = skipBack(s.text, skip(s.text, end, p.body), dot)

@@ -69,9 +69,16 @@ func (s *Scrubber) Scrub(raw string) Result {
 // A pass scrubs the texts of one value, so that a span in one masks its tokens in all.
 type pass struct {
 	known, local *tokenSet
+	budget       int // HMACs left for confirming private tokens
 }
 
-func (s *Scrubber) newPass() *pass { return &pass{known: s.known} }
+// A pass may spend spareHMACs, and one more for every bytesPerHMAC that it scans.
+const (
+	spareHMACs   = 1 << 18
+	bytesPerHMAC = 8
+)
+
+func (s *Scrubber) newPass() *pass { return &pass{known: s.known, budget: spareHMACs} }
 
 func (p *pass) learn(raw string) {
 	if !hasPrivateTag(raw) {
@@ -122,7 +129,8 @@ func (f finding) mask() string {
 // find returns what to mask, in order and without overlaps. Both kinds are
 // sought in the same text, lest a masked token hide the shape of a credential.
 func (p *pass) find(text string) []finding {
-	tokens := merge(append(p.known.find(text), p.local.find(text)...))
+	p.budget = min(max(p.budget, 0), spareHMACs) + len(text)/bytesPerHMAC
+	tokens := merge(append(p.known.find(text, &p.budget), p.local.find(text, &p.budget)...))
 	return merge(append(tokens, findCredentials(text)...))
 }
 

@@ -1,6 +1,9 @@
 package privacy
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // maxTagBytes bounds a private tag with its attributes.
 const maxTagBytes = 128
@@ -18,65 +21,70 @@ const (
 // tag that closes nothing is dropped.
 func StripPrivate(raw string) string { return cutSpans(raw, func(string) {}) }
 
-// cutSpans is [StripPrivate], handing the content of each outermost span to visit.
+// cutSpans is [StripPrivate], handing what it removes between tags to visit.
 // It looks for tags in what it has written, so a tag that only forms when a
 // span is cut from its middle counts as well.
-func cutSpans(raw string, visit func(span string)) string {
+func cutSpans(raw string, visit func(private string)) string {
 	if !hasPrivateTag(raw) {
 		return raw
 	}
 	out := make([]byte, 0, len(raw))
-	var brackets []int // where out has a '<' with no '>' after it
-	depth, spanStart := 0, 0
-	for i := range len(raw) {
-		out = append(out, raw[i])
-		if raw[i] == '<' {
-			brackets = append(brackets, len(out)-1)
+	for raw != "" {
+		end := strings.IndexByte(raw, '>') + 1
+		if end == 0 {
+			return string(out) + raw
 		}
-		if raw[i] != '>' || len(brackets) == 0 {
+		out, raw = append(out, raw[:end]...), raw[end:]
+		tail := out[max(0, len(out)-maxTagBytes):]
+		start := bytes.LastIndexByte(tail, '<')
+		if start < 0 {
 			continue
 		}
-		start, kind := brackets[len(brackets)-1], noTag
-		if len(out)-start <= maxTagBytes {
-			kind = tagAt(string(out[start:]))
+		kind := tagAt(string(tail[start:]))
+		if kind != noTag {
+			out = out[:len(out)-len(tail)+start]
 		}
-		if kind == noTag {
-			brackets = brackets[:0]
-			continue
+		if kind == openingTag {
+			raw = afterSpan(raw, visit)
 		}
-		out = out[:start]
-		switch {
-		case kind == openingTag && depth == 0:
-			depth, spanStart = 1, start
-		case kind == openingTag:
-			depth, out = depth+1, append(out, ' ')
-		case depth > 1:
-			depth, out = depth-1, append(out, ' ')
-		case depth == 1:
-			visit(string(out[spanStart:]))
-			depth, out = 0, out[:spanStart]
-		}
-		for len(brackets) > 0 && brackets[len(brackets)-1] >= min(start, len(out)) {
-			brackets = brackets[:len(brackets)-1]
-		}
-	}
-	if depth > 0 {
-		visit(string(out[spanStart:]))
-		out = out[:spanStart]
 	}
 	return string(out)
 }
 
+// afterSpan returns what follows the span whose opening tag came just before text.
+func afterSpan(text string, visit func(private string)) string {
+	for depth := 1; depth > 0; {
+		start, kind := nextTag(text)
+		visit(text[:start])
+		switch kind {
+		case noTag:
+			return ""
+		case openingTag:
+			depth++
+		case closingTag:
+			depth--
+		}
+		_, text, _ = strings.Cut(text[start:], ">")
+	}
+	return text
+}
+
 func hasPrivateTag(text string) bool {
-	for {
-		i := strings.IndexByte(text, '<')
+	_, kind := nextTag(text)
+	return kind != noTag
+}
+
+// nextTag finds the first private tag of text, or else its end.
+func nextTag(text string) (start int, kind tagKind) {
+	for ; ; start++ {
+		i := strings.IndexByte(text[start:], '<')
 		if i < 0 {
-			return false
+			return len(text), noTag
 		}
-		if tagAt(text[i:]) != noTag {
-			return true
+		start += i
+		if kind := tagAt(text[start:]); kind != noTag {
+			return start, kind
 		}
-		text = text[i+1:]
 	}
 }
 
