@@ -1,5 +1,13 @@
 // Package judge decides whether a turn is worth remembering, and distils it
 // into a title and a gist. It does no I/O.
+//
+// Capture calls [Judge] once a turn. Text that is kept unjudged goes to [Describe].
+//
+// # Modes
+//
+// The patterns and markers modes are lists of keywords. The auto mode joins a
+// linear [Model], which weighs the shape of a reply and the cues in it, with rules
+// for what the model cannot see: short explicit statements, and the user's own words.
 package judge
 
 import (
@@ -15,7 +23,7 @@ type Verdict struct {
 	Type       memory.Type
 	Trigger    memory.Trigger
 	Importance float64
-	Score      float64
+	Score      float64 // the model's estimate, from 0 to 1, that the reply is worth keeping
 	Title      string
 	Gist       string
 	Content    string
@@ -26,55 +34,40 @@ type Verdict struct {
 }
 
 // Judge judges a turn whose text is already scrubbed.
-func Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
-	user := withoutMarker(withoutInjected(paragraphs(append([]string{x.Prompt}, x.Statements...)...)), rules.UserOverrides.ForceRemember)
-	earlier := strings.TrimSpace(withoutInjected(paragraphs(append([]string{x.Plan}, x.Earlier...)...)))
-	reply := strings.TrimSpace(withoutInjected(x.Reply))
-	assistant := paragraphs(earlier, reply)
-	remember, skip := Overrides(x.Prompt, rules.UserOverrides)
-	var r ruling
-	essential, source := "", paragraphs(reply, earlier)
-	switch {
-	case skip:
+func Judge(x memory.Exchange, rules memory.CaptureRules) Verdict { return Shipped().Judge(x, rules) }
+
+// Judge is like the function [Judge], with this model's weights.
+func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
+	remember, skip := Overrides(paragraphs(append([]string{x.Prompt}, x.Statements...)...), rules.UserOverrides)
+	if skip {
 		return Verdict{Reason: "the user asked to skip it"}
-	case (remember || x.Remember) && user+assistant != "":
-		r = ruling{true, memory.TypeContext, memory.TriggerRemember, "the user asked to remember it"}
-		essential, source = user, paragraphs(user, source)
-	case rules.Mode == memory.ModeMarkers:
-		r, user = byMarkers(assistant), ""
-	default:
-		if r = byPatterns(compose(user, assistant), x.UsedTools, rules); !r.keep && rules.Mode != memory.ModePatterns {
-			r = byMarkers(assistant)
-		}
 	}
-	v := Verdict{Keep: r.keep, Type: r.kind, Trigger: r.trigger, Reason: r.reason, Substantive: r.keep || length(reply) >= 80}
-	v.Cause = prefix(marked(assistant, 1), 400)
-	if v.Substantive {
-		d := Describe(source)
-		v.Title, v.Gist = d.Title, d.Gist
+	t := m.read(x, rules.UserOverrides.ForceRemember)
+	var r ruling
+	switch {
+	case t.user+t.earlier+t.replyText == "":
+		r = dropped("the turn has no text")
+	case remember || x.Remember:
+		r = t.remembered()
+	case rules.Mode == memory.ModePatterns:
+		r = byPatterns(t.whole(), x.UsedTools, rules)
+	case rules.Mode == memory.ModeMarkers:
+		r, t.user = byMarkers(paragraphs(t.earlier, t.replyText)), ""
+	default:
+		r = t.byAuto(rules)
+	}
+	v := Verdict{Keep: r.keep, Type: r.kind, Trigger: r.trigger, Score: t.score, Reason: r.reason, Cause: t.cause()}
+	if r.gist.text == "" {
+		r.gist = t.anyGist(r.keep)
+	}
+	if v.Substantive = r.keep || t.substantive(); v.Substantive {
+		v.Title, v.Gist = r.gist.headline(), r.gist.text
 	}
 	if v.Keep {
-		v.Importance, v.Score, v.Content = 0.5, 0.5, fit(user, essential, earlier, reply, rules.MaxLength)
+		v.Importance = importance(t.score, r)
+		v.Content = fit(t.user, r.essential, t.earlier, t.replyText, rules.MaxLength)
 	}
 	return v
-}
-
-// Conclusions returns the sentences of mid-turn text that state a decision or a cause.
-func Conclusions(text string) string { return marked(withoutInjected(text), 0, 1) }
-
-func marked(text string, lists ...int) string {
-	var kept []string
-	start := 0
-	for i := 1; i <= len(text); i++ {
-		if i == len(text) || text[i] == '\n' || endsSentence(text, i) {
-			found := markerWords.keywords(text[start:i])
-			if slices.ContainsFunc(lists, func(list int) bool { return found[list] != "" }) {
-				kept = append(kept, strings.TrimSpace(text[start:i]))
-			}
-			start = i
-		}
-	}
-	return strings.Join(kept, " ")
 }
 
 // A Description is what is derived from a text that is kept without judging.
@@ -84,17 +77,25 @@ type Description struct {
 	Importance  float64
 }
 
-// Describe gives a type, a title and a gist to any text.
+// Describe gives a type, a title and a gist to any text. A note that fits
+// a gist is its own gist. A captured turn is described by its reply.
 func Describe(text string) Description {
-	if reply := (memory.Memory{Content: text}).Reply(); reply != "" {
-		text = reply
+	x := memory.Exchange{Reply: (memory.Memory{Content: text}).Reply()}
+	if prompt, ok := strings.CutPrefix(text, memory.PromptLabel); ok {
+		x.Prompt = strings.TrimSuffix(strings.TrimSuffix(prompt, x.Reply), paragraphBreak+memory.ReplyLabel)
 	}
-	line := strings.Join(strings.Fields(prefix(text, 2000)), " ")
-	d := Description{memory.TypeContext, wholeWords(line, len(prefix(line, 80))), wholeWords(line, len(prefix(line, 300))), 0.6}
-	if r := byMarkers(line); r.keep {
-		d.Type = r.kind
+	t := Shipped().read(x, "")
+	r := t.noted()
+	if x.Prompt != "" {
+		if r = t.byAuto(memory.DefaultCaptureRules()); !r.keep {
+			r = ruling{kind: memory.TypeContext, gist: t.anyGist(true)}
+		}
 	}
-	return d
+	if r.gist.text == "" {
+		r.gist = verbatim(text)
+	}
+	r.floor = max(r.floor, importanceNoted)
+	return Description{r.kind, r.gist.headline(), r.gist.text, importance(t.score, r)}
 }
 
 // Tags returns the tags of a captured memory: two fixed ones, its type, its trigger and its project.

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -79,16 +78,6 @@ func (b *phrasebook) keywords(text string) []string {
 	return found
 }
 
-// A ruling says whether a turn is kept, as what, and why.
-type ruling struct {
-	keep    bool
-	kind    memory.Type
-	trigger memory.Trigger
-	reason  string
-}
-
-func dropped(format string, args ...any) ruling { return ruling{reason: fmt.Sprintf(format, args...)} }
-
 // byPatterns applies the six patterns to a turn's prompt and reply.
 func byPatterns(content string, usedTools bool, rules memory.CaptureRules) ruling {
 	size := length(content)
@@ -106,7 +95,7 @@ func byPatterns(content string, usedTools bool, rules memory.CaptureRules) rulin
 		if trigger == memory.TriggerCode && size < minCodeLength {
 			return dropped("only the code pattern matches, and that needs %d characters, not %d", minCodeLength, size)
 		}
-		return ruling{true, typeOf(trigger), trigger, fmt.Sprintf("%q matches the %s pattern", found[i], trigger)}
+		return kept(typeOf(trigger), trigger, "%q matches the %s pattern", found[i], trigger)
 	}
 	return dropped("no enabled pattern matches")
 }
@@ -120,7 +109,7 @@ func byMarkers(reply string) ruling {
 	meanings := [...]string{"a choice", "a cause", "a lasting fact"}
 	for i, keyword := range markerWords.keywords(prefix(reply, markerWindow)) {
 		if keyword != "" {
-			return ruling{true, kinds[i], memory.TriggerMarker, fmt.Sprintf("%q marks %s", keyword, meanings[i])}
+			return kept(kinds[i], memory.TriggerMarker, "%q marks %s", keyword, meanings[i])
 		}
 	}
 	return dropped("the reply has no marker of a choice, a cause or a lasting fact")

@@ -26,13 +26,20 @@ func indexMarker(text, marker string) int {
 			break
 		}
 		if (!isWordRune(before) || !isWordRune(first)) && strings.EqualFold(text[i:end], marker) {
-			if after, _ := utf8.DecodeRuneInString(text[end:]); !isWordRune(after) {
+			if after, _ := utf8.DecodeRuneInString(text[end:]); !isWordRune(after) && !inURL(text[:i]) {
 				return i
 			}
 		}
 		before = r
 	}
 	return -1
+}
+
+// inURL reports whether text ends within a URL, where "#" opens a fragment.
+func inURL(text string) bool {
+	const longest = 300
+	text = text[max(0, len(text)-longest):]
+	return strings.Contains(text[strings.LastIndexAny(text, " \t\n)>")+1:], "://")
 }
 
 // withoutMarker removes a marker, and the colon or comma that set it off.

@@ -9,10 +9,15 @@ import (
 // A phraseList is phrases separated by commas or lines. A phrase is slots separated
 // by spaces, and a slot is folded words separated by slashes, any of which fills it.
 // The slot "~" skips up to maxGap words of one clause. A phrase that starts with "^"
-// must open a clause, and the slot "$" ends one.
+// must open a clause, the slot "$" ends one, and the slot ";" goes on into the next.
 type phraseList string
 
 const maxGap = 6
+
+// name returns the word before the colon that may open a list.
+func (l phraseList) name() string { return string(l[:strings.IndexByte(string(l), ':')]) }
+
+func (l phraseList) phrases() string { return string(l[strings.IndexByte(string(l), ':')+1:]) }
 
 // A phrasebook finds the phrases of several lists in one pass over a text.
 // It is indexed on first use, so that hooks which judge nothing pay nothing.
@@ -40,7 +45,7 @@ func (b *phrasebook) index() {
 	}
 	b.byFirst, b.entries = make(map[string]int32, size), make([]entry, 0, size)
 	for i, list := range b.lists {
-		for line := range strings.Lines(string(list)) {
+		for line := range strings.Lines(list.phrases()) {
 			for phrase := range strings.SplitSeq(line, ",") {
 				b.add(uint8(i), strings.TrimSpace(phrase)) //nolint:gosec // there are a few dozen lists
 			}
@@ -87,6 +92,8 @@ func fill(slots string, tokens []string, at int) (end int, ok bool) {
 	switch slot {
 	case "$":
 		return at, at == len(tokens) || tokens[at] == pause
+	case ";":
+		slot = pause
 	case "~":
 		for i := at; i < len(tokens) && i <= at+maxGap && tokens[i] != pause; i++ {
 			if end, ok := fill(rest, tokens, i); ok {

@@ -27,6 +27,12 @@ func tokenize(text string, mask bool) []string {
 		case mask && r == '`':
 			size = codeSpanLength(text[i:])
 			tokens = append(tokens, name)
+		case isIdeograph(r):
+			// Such scripts have no spaces, and their words are about two characters long.
+			if next, n := utf8.DecodeRuneInString(text[i+size:]); isIdeograph(next) {
+				size += n
+			}
+			tokens = append(tokens, text[i:i+size])
 		case isWordRune(r):
 			size = wordLength(text[i:], mask)
 			if word := strings.Trim(text[i:i+size], "_"); word != "" {
@@ -46,8 +52,11 @@ func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_'
 	}
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || isAccent(r)
+	return (unicode.IsLetter(r) || unicode.IsDigit(r) || isAccent(r)) && !isIdeograph(r)
 }
+
+// isIdeograph reports whether r is a letter of Chinese or Japanese.
+func isIdeograph(r rune) bool { return 0x3040 <= r && r <= 0x9fff }
 
 // isAccent reports whether r combines with the letter before it.
 func isAccent(r rune) bool { return 0x300 <= r && r <= 0x36f }

@@ -1,0 +1,205 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// keepThreshold is the score from which the model keeps a reply. It is below one half because
+// a memory that was missed is gone, while a weak one only ranks low.
+const keepThreshold = 0.42
+
+// byAuto takes the first ground for keeping a turn that the settings allow.
+func (t *turn) byAuto(rules memory.CaptureRules) ruling {
+	if size := length(t.whole()); rules.MinLength != memory.DefaultMinLength && size < rules.MinLength {
+		return dropped("its %d characters are fewer than minLength, %d", size, rules.MinLength)
+	}
+	said := instructionsIn(&t.prompt, t.statements)
+	grounds := []func() ruling{
+		func() ruling { return t.byInstruction(said, true) },
+		t.byPlan,
+		t.byModel,
+		func() ruling {
+			return t.byStatement(&t.reply, rules.Patterns, importanceExplicit, "the reply states %s")
+		},
+		func() ruling { return t.byInstruction(said, false) },
+		func() ruling {
+			return t.byStatement(&t.concluded, rules.Patterns, importanceAside, "the assistant stated %s earlier in the turn")
+		},
+		t.byLength,
+	}
+	var barred memory.Trigger
+	for _, ground := range grounds {
+		r := ground()
+		if r.keep && slices.Contains(rules.Patterns, r.trigger) {
+			if r.essential == "" && len(said) > 0 {
+				r.essential = said[0].text
+			}
+			return r
+		}
+		if barred == "" {
+			barred = r.trigger
+		}
+	}
+	if barred != "" {
+		return dropped("it belongs to the %s pattern, which is not among the enabled patterns", barred)
+	}
+	return dropped("%s (score %.2f, and %.2f keeps)", t.shortcoming(), t.score, keepThreshold)
+}
+
+func (t *turn) byInstruction(said []instruction, standing bool) ruling {
+	var r ruling
+	for _, in := range said {
+		if in.standing != standing {
+			continue
+		}
+		if !r.keep {
+			r = kept(typeOf(in.trigger), in.trigger, "the user gave %s", in.what)
+			r.floor, r.essential = importanceAside, in.text
+		}
+		r.gist.add(in.text)
+	}
+	switch {
+	case r.keep && standing:
+		r.floor = importanceStanding
+	case r.trigger == memory.TriggerDecision:
+		r.floor = importanceExplicit
+	}
+	if r.keep && t.score >= keepThreshold {
+		r.gist.distil(&t.reply, t.scores)
+	}
+	return r
+}
+
+func (t *turn) byPlan() ruling {
+	var g gist
+	scores := t.rank(&t.plan)
+	for i := range t.plan.passages {
+		p := &t.plan.passages[i]
+		// A plan is kept for its choices, more than for the trouble that it sets out from.
+		if p.cues.has(cueDecided, cueChoice, cueContrast, cueBecause) || p.parent >= 0 && t.plan.passages[p.parent].cues.has(cueDecided, cueIntention) {
+			scores[i] += 2
+		}
+	}
+	if g.distil(&t.plan, scores); g.text == "" {
+		return ruling{}
+	}
+	if first := t.plan.passages[0]; first.form == formHeading && first.sentences[0].substance > 1 {
+		g.title = first.text
+	}
+	r := kept(memory.TypeDecision, memory.TriggerDecision, "the user approved a plan")
+	r.gist, r.floor = g, importanceStanding
+	return r
+}
+
+func (t *turn) byModel() ruling {
+	if t.score < keepThreshold {
+		return ruling{}
+	}
+	var g gist
+	if g.distil(&t.reply, t.scores); g.text == "" {
+		return ruling{}
+	}
+	trigger := t.kindOf(g.text, t.model.Kind)
+	r := kept(typeOf(trigger), trigger, "the reply %s (score %.2f)", merit(trigger), t.score)
+	r.gist = g
+	if len(t.reply.statements()) > 0 && t.reply.size <= shortReply {
+		r.floor = importanceExplicit
+	}
+	return r
+}
+
+func merit(trigger memory.Trigger) string {
+	switch trigger {
+	case memory.TriggerDecision:
+		return "gives a choice and its grounds"
+	case memory.TriggerError:
+		return "explains a fault or its fix"
+	case memory.TriggerLearning:
+		return "reports something learned"
+	case memory.TriggerImplementation:
+		return "says what was built and how it works"
+	case memory.TriggerImportant:
+		return "states a constraint"
+	default:
+		return "explains how the code works"
+	}
+}
+
+// byStatement keeps a turn for the explicit statements in d.
+func (t *turn) byStatement(d *document, allowed []memory.Trigger, floor float64, reason string) ruling {
+	statements := d.statements()
+	if len(statements) == 0 {
+		return ruling{}
+	}
+	first := max(0, slices.IndexFunc(statements, func(st statement) bool { return slices.Contains(allowed, st.trigger) }))
+	if d == &t.concluded { // what was concluded last is what stood
+		for i, st := range statements {
+			if st.trigger == statements[first].trigger {
+				first = i
+			}
+		}
+	}
+	st := statements[first]
+	r := kept(typeOf(st.trigger), st.trigger, reason, st.what)
+	if r.floor = floor; d.size > shortReply {
+		r.floor = importanceAside
+	} else if st.trigger == memory.TriggerDecision {
+		r.floor = importanceExplicit
+	}
+	used := make([]bool, len(d.passages))
+	r.gist.addPassage(d, st.passage, used)
+	if !strings.Contains(r.gist.text, prefix(withoutPreamble(d.passages[st.passage].sentences[st.sentence].text)[1:], MaxTitle/4)) {
+		r.gist = gist{}
+		r.gist.add(closed(withoutPreamble(d.passages[st.passage].sentences[st.sentence].text)))
+	}
+	for _, other := range statements {
+		r.gist.addPassage(d, other.passage, used)
+	}
+	return r
+}
+
+// byLength keeps a long reply in a language whose cues are unknown, where length is the best sign there is.
+func (t *turn) byLength() ruling {
+	const (
+		leastWords = 45
+		fewKnown   = 8 // at most one word in so many
+	)
+	var total, unknown int
+	for i := range t.reply.passages {
+		if p := &t.reply.passages[i]; p.form == formProse && endsSentence(p.text, len(p.text)) {
+			for _, s := range p.sentences {
+				names := occurrences(s.words, name)
+				total += len(s.words) - occurrences(s.words, pause) - occurrences(s.words, number) - names
+				unknown += s.substance - names
+			}
+		}
+	}
+	if total < leastWords || (total-unknown)*fewKnown > total {
+		return ruling{}
+	}
+	r := kept(memory.TypeContext, memory.TriggerCode, "the reply is a long explanation in a language other than English or German")
+	r.floor = importanceAside
+	return r
+}
+
+// shortcoming says what a dropped reply is, instead of a lasting fact.
+func (t *turn) shortcoming() string {
+	if len(t.reply.passages) == 0 {
+		return "the reply has no prose"
+	}
+	last := &t.reply.passages[len(t.reply.passages)-1]
+	switch cues := t.reply.cues; {
+	case last.asks() || last.cues.has(cueOffer):
+		return "the reply asks or offers, and settles nothing"
+	case last.cues.has(cueNarration, cueErrand):
+		return "the reply narrates work in progress"
+	case cues.has(cueProposal):
+		return "the reply proposes what has not been done yet"
+	case cues.has(cueStatus, cueHandover):
+		return "the reply reports routine progress"
+	}
+	return "the reply states no decision, cause, constraint or other lasting fact"
+}

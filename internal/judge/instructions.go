@@ -1,0 +1,144 @@
+package judge
+
+import (
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// An instruction is something that the user said and that outlasts the turn.
+type instruction struct {
+	text     string
+	trigger  memory.Trigger
+	what     string // in words, for the reason
+	standing bool   // it says itself that it holds from now on
+}
+
+// What a user's sentence can say.
+const (
+	saysStanding = iota
+	saysHabit
+	saysObjection
+	saysDirective
+	saysMomentary
+)
+
+var instructionWords = phrasebook{lists: []phraseList{
+	saysStanding: `from now on, going forward, ^in future, in the future ; use/always/never/don't/do/please, for future reference, as a rule, by convention
+	^always/never, please/and/but/just/so/to always/never, ^don't/dont ever, do not ever, you should/must/may always/never/only
+	we should/must always/never, we always/never/only use/run/commit/push/deploy/want/write/keep/put/edit/merge/release/store/squash/rebase/support/allow
+	^remember that/$, keep in mind, i/we prefer, i/we always/never want/like, ^rule/convention/policy $
+	our/the/team ~ convention/rule/policy/standard is, must always/never, stop using/adding/doing/writing/putting/creating/committing
+	ab jetzt/sofort/heute, von nun/jetzt an, in zukunft, kuenftig/zukuenftig/grundsaetzlich/niemals, ^immer/nie, bitte ~ immer/nie/stets, merk/merke dir, denk/denke daran
+	^nimm/nutze/nutz/verwende/benutze/benutz/schreib/schreibe/mach/mache/fuehre/committe/pushe/teste/antworte ~ immer/nie/stets
+	wir ~ immer/nie/stets/ausschliesslich, ich bevorzuge, wir bevorzugen`,
+
+	saysHabit: `we use/prefer/follow/deploy/release/target/support, we don't/dont use/allow/commit/support, we do not use/allow/commit/support
+	this/our repo/project/codebase/team/repository uses/requires/follows, in this/our repo/project/codebase/team/repository
+	in diesem/unserem projekt/repo/team/repository, bei uns`,
+
+	saysObjection: `^no/nope/wrong/actually/incorrect $, ^actually, that's/this/that/it's ~ wrong/incorrect, that's/is not right/correct/true/how, i told you, i said
+	^nein/nee/falsch/doch $, das ist ~ falsch, das stimmt ~ nicht`,
+
+	saysDirective: `^use/prefer/avoid, ^don't/dont use/mock/edit/touch/commit/push/add/put/modify/import, do not use/mock/edit/touch/commit/push/add/put/modify/import
+	should/must/shouldn't be/use/go/live/stay/not, we use, belong/belongs/lives
+	^nimm/nutze/nutz/verwende/benutze/benutz, bitte kein/keine/keinen/nicht, gehoert/gehoeren/muss/muessen/soll/sollen`,
+
+	saysMomentary: `never mind, for now, this time/once, right now, just yet, ^never/always seen/heard/happens/fails/crashes/works/worked/had/been/got, yet $, today, this branch/pr/commit
+	vorerst/erstmal/diesmal/heute, immer noch/wieder, noch nicht/nie/immer`,
+}}
+
+// answerMark joins a question of the agent's to the user's answer in [memory.Exchange.Statements].
+const answerMark = " → "
+
+// instructionsIn finds what the user said, in a prompt or a statement, that outlasts the turn.
+func instructionsIn(prompt *document, statements []string) []instruction {
+	// A long prompt is mostly pasted material, whose rules are not the user's. Only its ends are typed.
+	const typed = 1200
+	found := prompt.instructions(false, prompt.size > typed)
+	for _, text := range statements {
+		d := parse(text)
+		if answer, ok := answered(&d); ok {
+			found = append(found, answer)
+		} else {
+			found = append(found, d.instructions(true, false)...)
+		}
+	}
+	return found
+}
+
+// answered reads the answer to a question, unless it only says whether to go on.
+func answered(d *document) (instruction, bool) {
+	if len(d.passages) == 0 {
+		return instruction{}, false
+	}
+	var lines []string
+	for _, p := range d.passages {
+		lines = append(lines, p.text)
+	}
+	question, answer, ok := strings.Cut(strings.Join(lines, " "), answerMark)
+	answer = strings.TrimSuffix(answer, " (Recommended)")
+	if !ok || cuesOf(maskedWords(question)).has(cueErrand, cueHandover) && len(strings.Fields(answer)) < 4 {
+		return instruction{}, false
+	}
+	return instruction{question + answerMark + closed(answer), memory.TriggerDecision, "an answer to a question", false}, true
+}
+
+func (d *document) instructions(refusing, pasted bool) []instruction {
+	var found []instruction
+	for i := range d.passages {
+		p := &d.passages[i]
+		if p.form == formFenced || p.form == formQuote || p.form == formHeading || p.form == formRow ||
+			pasted && (p.form != formProse || i > 0 && i < len(d.passages)-1) {
+			continue
+		}
+		objecting := refusing
+		for j, s := range p.sentences {
+			var says cueSet
+			for m := range instructionWords.matches(s.words) {
+				says |= 1 << m.list
+			}
+			objecting = objecting || says.has(saysObjection)
+			in := s.instructs(says, objecting, refusing)
+			if in.trigger == "" {
+				continue
+			}
+			in.text = closed(withoutPreamble(s.text))
+			if j > 0 && s.leansBack() && !p.sentences[j-1].filler() {
+				in.text = withoutPreamble(p.sentences[j-1].text) + " " + closed(s.text)
+			}
+			if j+1 < len(p.sentences) && p.sentences[j+1].explains() {
+				in.text += " " + closed(p.sentences[j+1].text)
+			}
+			if len(found) == 0 || !strings.Contains(found[len(found)-1].text, s.text) {
+				found = append(found, in)
+			}
+		}
+	}
+	return found
+}
+
+func (s sentence) instructs(says cueSet, objecting, refusing bool) instruction {
+	// People leave out the question mark.
+	const questionWords = "can/could/would/should/why/what/how/is/are/does/did/which/where/kannst/warum/wieso/was/wie/ist"
+	if s.substance == 0 || s.asks() || says.has(saysMomentary) || s.cues.has(cueHedge, cueUnknown) || oneOf(s.words[0], questionWords) {
+		return instruction{}
+	}
+	switch {
+	case says.has(saysStanding):
+		return instruction{trigger: memory.TriggerImportant, what: "a standing instruction", standing: true}
+	case s.cues.has(cueSupposition):
+		return instruction{}
+	case s.cues.has(cueDecided) && !s.cues.has(cueErrand) && (!s.cues.has(cueNarration) || s.cues.has(cueBecause, cueContrast) || s.substance >= 2):
+		return instruction{trigger: memory.TriggerDecision, what: "a decision", standing: !s.cues.has(cueNarration)}
+	case s.cues.has(cueReversal):
+		return instruction{trigger: memory.TriggerLearning, what: "a correction", standing: true}
+	case says.has(saysHabit) && (objecting || s.cues.has(cueContrast, cueBecause, cueNegation, cueLimit) || says.has(saysDirective)):
+		return instruction{trigger: memory.TriggerImportant, what: "a convention", standing: true}
+	case objecting && (says.has(saysDirective) || s.cues.has(cueContrast, cueRule, cueBecause)),
+		says.has(saysDirective) && s.cues.has(cueContrast) && s.cues.has(cueNegation),
+		refusing && s.cues.has(cueNegation, cueObligation) && s.substance >= 2:
+		return instruction{trigger: memory.TriggerImportant, what: "a correction"}
+	}
+	return instruction{}
+}

@@ -1,0 +1,162 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// A statement is a sentence that is worth keeping for what it says, however short its turn.
+type statement struct {
+	trigger           memory.Trigger
+	what              string // in words, for the reason
+	passage, sentence int
+}
+
+// shortReply is the length up to which a constraint or a discovery is enough to keep a reply.
+// In longer ones such words are commonplace, and the model judges better.
+const shortReply = 500
+
+// statements finds where the assistant explicitly states a decision, a root cause, a reversal or,
+// in a short text, a constraint or a discovery.
+func (d *document) statements() []statement {
+	var found []statement
+	for i := range d.passages {
+		p := &d.passages[i]
+		if p.form == formQuote || p.form == formFenced || p.form == formHeading || p.form == formRow {
+			continue
+		}
+		for j, s := range p.sentences {
+			said := s.cues
+			if j == 0 {
+				said |= d.announced(i)
+			} else if p.sentences[j-1].announces() {
+				said |= p.sentences[j-1].cues & announceable
+			}
+			if trigger, what := s.states(said, d.size <= shortReply); trigger != "" {
+				found = append(found, statement{trigger, what, i, j})
+			}
+		}
+	}
+	return found
+}
+
+// announceable are the cues that a heading or a pointer lends to the sentence after it.
+const announceable cueSet = 1<<cueRootCause | 1<<cueDecided
+
+// announced returns what the heading or pointer before a passage says that it holds.
+func (d *document) announced(passage int) cueSet {
+	if passage == 0 {
+		return 0
+	}
+	before := &d.passages[passage-1]
+	if last := before.sentences[len(before.sentences)-1]; last.announces() {
+		return last.cues & announceable
+	}
+	return 0
+}
+
+// announces reports whether the sentence only points ahead, as "I found the root cause." does.
+func (s sentence) announces() bool {
+	return s.cues&announceable != 0 && !s.cues.has(cueUnknown) && !s.asks() && s.substance == 0
+}
+
+func (s sentence) firm() bool {
+	return !s.asks() && !s.cues.has(cueHedge, cueSupposition, cueUnknown, cueOffer)
+}
+
+func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what string) {
+	if !s.firm() || s.substance == 0 {
+		return "", ""
+	}
+	routine := said.has(cueErrand, cueTidying)
+	switch {
+	case said.has(cueReversal):
+		return memory.TriggerLearning, "a correction of an earlier claim"
+	case said.has(cueRootCause) && !said.has(cueErrand):
+		return memory.TriggerError, "a root cause"
+	case said.has(cueDecided) && (!routine || said.has(cueBecause) && !said.has(cueErrand)):
+		return memory.TriggerDecision, "a decision"
+	case !short || routine:
+		return "", ""
+	case said.has(cueChoice) && said.has(cueBecause, cueContrast):
+		return memory.TriggerDecision, "a decision"
+	case said.has(cueDiscovery):
+		return memory.TriggerLearning, "something learned"
+	case said.has(cueRule) && !said.has(cueProposal, cueNarration):
+		return memory.TriggerImportant, "a constraint"
+	case said.has(cueFault) && said.has(cueBecause) && !said.has(cueProposal, cueNarration):
+		return memory.TriggerError, "a root cause"
+	}
+	return "", ""
+}
+
+// Conclusions returns the sentences of mid-turn text that state a decision or a cause,
+// each with the neighbour that it needs to be understood. Narration gives "".
+func Conclusions(text string) string {
+	d := parse(withoutInjected(text))
+	var kept []string
+	for _, st := range d.statements() {
+		sentences := d.passages[st.passage].sentences
+		from, to := st.sentence, st.sentence+1
+		if from > 0 && !sentences[from-1].filler() && sentences[from].cues.has(cueBackReference, cueContrast) {
+			from--
+		} else if from > 0 && sentences[from-1].announces() {
+			from--
+		} else if before := d.passages[max(0, st.passage-1)].sentences; from == 0 && d.announced(st.passage) != 0 {
+			kept = append(kept, punctuated(before[len(before)-1].text, ":"))
+		}
+		if to < len(sentences) && sentences[to].explains() {
+			to++
+		}
+		for _, s := range sentences[from:to] {
+			if whole := closed(s.text); !slices.Contains(kept, whole) {
+				kept = append(kept, whole)
+			}
+		}
+	}
+	return strings.Join(kept, " ")
+}
+
+// explains reports whether the sentence carries on the reasoning of the one before it.
+func (s sentence) explains() bool {
+	return !s.filler() && s.firm() && !s.cues.has(cueNarration) && s.cues.has(cueBackReference, cueConsequence, cueBecause, cueFault, cueBut)
+}
+
+const maxCause = 400
+
+// cause returns the root cause that a text states, with the sentences that carry it on.
+func (d *document) cause() string {
+	for _, st := range d.statements() {
+		if st.trigger == memory.TriggerError {
+			return d.causeFrom(st.passage, st.sentence)
+		}
+	}
+	// Without the words for it, a cause is a fault and what follows from it.
+	for i := range d.passages {
+		for j, s := range d.passages[i].sentences {
+			past := s.cues.has(cueBefore) && s.cues.has(cueConsequence, cueBecause)
+			if (past || s.cues.has(cueConsequence, cueBecause) && s.cues.has(cueFault)) && d.cues.has(cueFault, cueFix) &&
+				s.firm() && !s.cues.has(cueProposal, cueNarration, cueNow) {
+				return d.causeFrom(i, j)
+			}
+		}
+	}
+	return ""
+}
+
+func (d *document) causeFrom(passage, at int) string {
+	sentences := d.passages[passage].sentences
+	cause := withoutPreamble(sentences[at].text)
+	if at > 0 && sentences[at].leansBack() && !sentences[at-1].filler() && length(sentences[at-1].text+cause) < maxCause {
+		cause = withoutPreamble(sentences[at-1].text) + " " + sentences[at].text
+	}
+	for _, s := range sentences[at+1:] {
+		if !s.explains() || length(cause+s.text) >= maxCause {
+			break
+		}
+		cause += " " + s.text
+	}
+	return clip(closed(cause), maxCause)
+}

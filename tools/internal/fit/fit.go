@@ -1,0 +1,137 @@
+// Package fit fits the judge's model to labelled turns. The same turns always give the same model.
+package fit
+
+import (
+	"hash/crc32"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/tools/internal/dataset"
+)
+
+// Folds is how many parts cross-validation splits the sessions into.
+const Folds = 5
+
+// Fold returns the part that a turn's session belongs to.
+func Fold(turn dataset.Turn) int { return int(crc32.ChecksumIEEE([]byte(turn.Session)) % Folds) }
+
+// An example is a labelled turn, read by the judge.
+type example struct {
+	dataset.Turn
+	judge.Reading
+	scores []float64 // of its lines
+}
+
+// Model fits the three tables. The line table comes first, because the other two build on its scores.
+func Model(turns []dataset.Turn) judge.Model {
+	examples := make([]example, len(turns))
+	for i, turn := range turns {
+		examples[i] = example{Turn: turn, Reading: judge.Read(turn.Prompt, turn.Reply)}
+	}
+	var m judge.Model
+	m.Line = fitLines(examples)
+	// A table flatters the turns it was fitted on, so each is scored by one that has not seen its session.
+	for fold := range Folds {
+		unseen := fitLines(slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return Fold(e.Turn) == fold }))
+		for i, e := range examples {
+			if Fold(e.Turn) == fold {
+				examples[i].scores = e.Rank(unseen)
+			}
+		}
+	}
+	m.Keep, m.Kind = fitKeep(examples), fitKinds(examples)
+	return m
+}
+
+// penalties are the strengths of L2 regularisation, chosen by cross-validation.
+type penalties struct {
+	shape, cue, placedCue, word float64
+}
+
+func (p penalties) of(f judge.Feature) float64 {
+	const intercept = 0.1
+	switch group := path.Base(f.Group); group {
+	case judge.GroupWord, judge.GroupOpener:
+		if !slices.Contains(strings.Fields(vocabulary), f.Name) {
+			return math.Inf(1)
+		}
+		if group == judge.GroupOpener {
+			return 3 * p.word
+		}
+		return p.word
+	case "cue":
+		return p.cue
+	case "is", "log", "share", "line", "form":
+		if group == "form" || f.Name == "turn" || f.Name == "gist" {
+			return intercept
+		}
+		return p.shape
+	}
+	return p.placedCue
+}
+
+func fitLines(examples []example) judge.Table {
+	const nextBest = 0.6 // a key line's credit, against the one before it
+	var choices []choice
+	for _, e := range examples {
+		if len(e.KeyLines) == 0 {
+			continue
+		}
+		lines, total := e.Lines(), 0.0
+		c := make(choice, len(lines))
+		for i, features := range e.LineFeatures() {
+			c[i].features = features
+			if rank := slices.Index(e.KeyLines, lines[i]); rank >= 0 {
+				c[i].credit = math.Pow(nextBest, float64(rank))
+				total += c[i].credit
+			}
+		}
+		if total > 0 {
+			for i := range c {
+				c[i].credit /= total
+			}
+			choices = append(choices, c)
+		}
+	}
+	return softmax(choices, penalties{shape: 2, cue: 10, placedCue: 30, word: 10}.of)
+}
+
+func fitKeep(examples []example) judge.Table {
+	var choices []choice
+	for _, e := range examples {
+		keep, drop := option{features: e.KeepFeatures(e.scores)}, option{}
+		if e.Keep {
+			keep.credit = 1
+		} else {
+			drop.credit = 1
+		}
+		choices = append(choices, choice{keep, drop})
+	}
+	return softmax(choices, penalties{shape: 5, cue: 20, placedCue: 40}.of)
+}
+
+func fitKinds(examples []example) judge.Table {
+	counts := map[string]float64{}
+	for _, e := range examples {
+		counts[e.Type]++
+	}
+	var choices []choice
+	for _, e := range examples {
+		right := slices.Index(memory.Patterns(), memory.Trigger(e.Type))
+		if right < 0 {
+			continue
+		}
+		var c choice
+		for _, features := range e.KindFeatures(e.scores) {
+			c = append(c, option{features: features})
+		}
+		// Rare kinds weigh more, or decisions would never be picked.
+		c[right].credit = math.Sqrt(float64(len(examples)) / 10 / max(counts[e.Type], 50))
+		choices = append(choices, c)
+	}
+	return softmax(choices, penalties{shape: 5, cue: 8, placedCue: 10, word: 3}.of)
+}
