@@ -1,52 +1,195 @@
 package activity
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
 )
 
 func classifyShell(call memory.ToolCall, at place) (memory.Occurrence, bool) {
-	text, _, _ := strings.Cut(call.Command, "<<")
-	text = clip(text, maxCommand)
-	if call.Ending > memory.Backgrounded {
-		return mishap(call, text), true
+	s := parseScript(call.Command, at)
+	inert := !slices.ContainsFunc(s.steps, func(s step) bool { return !s.job.inert() || len(s.changedFiles()) > 0 })
+	if inert && slices.ContainsFunc(s.steps, func(s step) bool { return s.job == ours }) || strings.TrimSpace(call.Command) == "" {
+		return memory.Occurrence{}, false
 	}
-	o := memory.Occurrence{Activity: memory.ActivityOther, Outcome: memory.OutcomePass}
-	o.Command = text
-	switch words := " " + text + " "; {
-	case strings.Contains(words, " test "), strings.Contains(words, " pytest "):
-		o.Activity = memory.ActivityTest
-	case strings.Contains(words, " build "):
-		o.Activity = memory.ActivityBuild
-	case strings.Contains(words, " git commit "):
-		o.Activity, o.Commit = memory.ActivityGit, call.Commit
+	switch call.Ending {
+	case memory.Refused, memory.Interrupted, memory.Invalid:
+		o := mishap(call, s.display())
+		o.Command, o.Outcome = s.display(), unknown
+		if call.Ending == memory.Interrupted {
+			o.Activity = s.intent()
+		}
+		return o, !inert || slices.ContainsFunc(s.steps, func(s step) bool { return s.words[0] == "git" && s.runner == "git add" })
+	case memory.Backgrounded:
+		return s.started(), true
+	default:
+		return s.finished(call, inert)
 	}
-	switch {
-	case call.Ending == memory.Backgrounded:
-		o.Outcome, o.Background = memory.OutcomeUnknown, true
-	case call.Ending == memory.Failed || o.Activity == memory.ActivityTest && strings.Contains(call.Output, "FAIL"):
-		o.Outcome = memory.OutcomeFail
-		o.Diagnostic = extensionDiagnostic(call.Output, at)
-		o.Signature = signature(o.Diagnostic)
-	}
-	o.Checks = []memory.Check{{Runner: text, Activity: o.Activity, Outcome: o.Outcome}}
-	headline(&o)
-	return o, o.Type != "" || o.Background
 }
 
-func extensionDiagnostic(output string, at place) string {
-	for line := range strings.Lines(output) {
-		if strings.Contains(line, ": ") && !strings.HasPrefix(line, "---") {
-			return clip(at.shorten(line), maxDiagnostic)
+func (s *script) display() string { return clip(strings.ReplaceAll(s.text, "\\\n", " "), maxCommand) }
+
+// The activities in the order in which they name a command that has several.
+var precedence = [...]memory.Activity{memory.ActivityTest, memory.ActivityBuild, memory.ActivityMigration, memory.ActivityGit}
+
+// intent returns the script's activity if all its steps run.
+func (s *script) intent() memory.Activity {
+	for _, activity := range precedence {
+		if slices.ContainsFunc(s.steps, func(s step) bool { return s.job.activity() == activity }) {
+			return activity
+		}
+	}
+	return memory.ActivityOther
+}
+
+func (s *script) started() memory.Occurrence {
+	o := memory.Occurrence{Activity: s.intent(), Outcome: unknown}
+	o.Command, o.Background = s.display(), true
+	outcomes := slices.Repeat([]memory.Outcome{unknown}, len(s.steps))
+	s.describe(&o, outcomes, "")
+	o.Masked = slices.ContainsFunc(s.steps, func(s step) bool { return s.masked && s.job >= commits })
+	headline(&o)
+	return o
+}
+
+func (s *script) finished(call memory.ToolCall, inert bool) (memory.Occurrence, bool) {
+	failed := call.Ending == memory.Failed
+	about := s.topics(failed)
+	if inert && !about.errors {
+		return memory.Occurrence{}, false
+	}
+	r := judge(s.steps, readOutput(call.Output, about), failed)
+	var o memory.Occurrence
+	o.Activity, o.Outcome = r.verdict()
+	if inert && o.Outcome != fail {
+		return memory.Occurrence{}, false
+	}
+	s.describe(&o, r.outcomes, r.out.text)
+	if culprit := r.culprit(o.Activity); culprit != none && (o.Outcome == fail || !s.steps[culprit].job.inert()) {
+		r.out.explain(&o, s.steps[culprit].at, s.docs)
+		if s.steps[culprit].job.inert() && r.out.missing == "" { // a look that found nothing teaches nothing
+			o.Signature, o.Mentions = "", nil
+		}
+	} else if o.Outcome == fail {
+		r.out.explain(&o, place{}, s.docs)
+	}
+	if o.Commit = clip(call.Commit, maxName); o.Commit == "" && r.first(memory.ActivityGit) != none {
+		o.Commit = commitIn(r.out.lines)
+	}
+	o.Command = s.display()
+	if headline(&o); o.Type == "" {
+		return quiet(o)
+	}
+	if o.Type == memory.EventGit && o.Commit != "" && len(s.docs) > 0 { // without their messages, all commits would be one event
+		o.Summary += " [" + o.Commit + "]"
+	}
+	return o, true
+}
+
+// topics says what to look for. Errors matter only where the exit status does not rule them out.
+func (s *script) topics(failed bool) topics {
+	about := topics{errors: failed}
+	for i := range s.steps {
+		step := &s.steps[i]
+		about.tests = about.tests || step.job == tests || step.mayTest()
+		about.git = about.git || step.words[0] == "git" && step.job != prints
+		about.migrations = about.migrations || step.job == migrates
+		about.errors = about.errors || step.masked && (!step.job.inert() || step.words[0] == "git" && step.job == looks) ||
+			step.task != "" && step.job >= lints
+	}
+	return about
+}
+
+// verdict returns the foremost activity that really ran, and how it went.
+func (r *run) verdict() (memory.Activity, memory.Outcome) {
+	for _, activity := range precedence {
+		outcome := skipped
+		for i := range r.steps {
+			if own := r.outcomes[i]; r.steps[i].job.activity() == activity && (own == fail || own == pass && outcome != fail || outcome == skipped) {
+				outcome = own
+			}
+		}
+		if outcome != skipped {
+			return activity, outcome
+		}
+	}
+	if r.failed || slices.Contains(r.outcomes, fail) {
+		return memory.ActivityOther, fail
+	}
+	return memory.ActivityOther, pass
+}
+
+// culprit returns the failed step that the output is about: one of the command's own activity if there is one.
+func (r *run) culprit(activity memory.Activity) int {
+	for i := range r.steps {
+		if r.outcomes[i] == fail && r.steps[i].job.activity() == activity {
+			return i
+		}
+	}
+	return slices.Index(r.outcomes, fail)
+}
+
+// describe records the checks, changes and stashes of the steps that ran.
+func (s *script) describe(o *memory.Occurrence, outcomes []memory.Outcome, output string) {
+	stashed, begun := 0, false
+	for i := range s.steps {
+		step, outcome := &s.steps[i], outcomes[i]
+		switch {
+		case outcome == skipped:
+			continue
+		case step.job == stashes:
+			if outcome != fail && !strings.Contains(output, "No local changes to save") {
+				stashed++
+			}
+			continue
+		case step.job == restores:
+			if !strings.Contains(output, "No stash entries found") {
+				stashed--
+			}
+			continue
+		}
+		if outcome != fail {
+			step.addChanges(o)
+		}
+		if step.job.inert() || step.job == rewrites || (step.job == moves || step.job == formats) && outcome != fail {
+			continue
+		}
+		if !begun {
+			o.StashBefore, begun = stashed, true
+		}
+		// Rebasing or pulling under a stash is real work; testing under one is an experiment.
+		o.Incidental = o.Incidental || stashed > 0 && (step.job >= lints || step.job == runs && outcome == fail)
+		if len(o.Checks) < maxItems {
+			o.Checks = append(o.Checks, step.check(outcome, s.docs))
+		}
+	}
+	o.StashAfter = stashed - o.StashBefore
+}
+
+// quiet strips a success that is no event down to what finding a fix needs.
+func quiet(o memory.Occurrence) (memory.Occurrence, bool) {
+	// Its text is wanted only to say how it was invoked, when that is what made it work.
+	if !slices.ContainsFunc(o.Checks, func(c memory.Check) bool { return len(c.Setup) > 0 }) || len(o.Command) > maxName {
+		o.Command = ""
+	}
+	for i := range o.Checks {
+		if o.Checks[i].Outcome == unknown {
+			o.Checks[i].Outcome = pass
+		}
+	}
+	return o, len(o.Checks)+len(o.Remedies)+len(o.Files) > 0 || o.StashBefore != 0 || o.StashAfter != 0 || o.Commit != ""
+}
+
+// commitIn returns the last commit that git reports having made, as in "[main 4d63aee] Subject".
+func commitIn(lines []line) string {
+	for _, l := range slices.Backward(lines) {
+		if inside, ok := match("[@] *", l.text); ok {
+			sha := inside[strings.LastIndexByte(inside, ' ')+1:]
+			if sha != inside && len(sha) >= 7 && len(sha) <= 64 && strings.Trim(sha, "0123456789abcdef") == "" {
+				return strings.Clone(sha)
+			}
 		}
 	}
 	return ""
-}
-
-func signature(diagnostic string) string {
-	if diagnostic == "" {
-		return ""
-	}
-	return memory.ContentHash(diagnostic)[:16]
 }

@@ -99,6 +99,7 @@ func (at place) shorten(line string) string {
 	}
 }
 
-func isLetter(c byte) bool   { return c|0x20 >= 'a' && c|0x20 <= 'z' }
-func isDigit(c byte) bool    { return c >= '0' && c <= '9' }
-func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' }
+// isTemporary reports whether a slash-separated path lies in a system's folder for scratch files.
+func isTemporary(p string) bool {
+	return isAbsolute(p) && containsAny(p+"/", "/tmp/|/var/folders/|/Temp/") || containsAny(p, "$TMP|$TEMP|${TMP")
+}

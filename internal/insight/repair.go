@@ -138,19 +138,17 @@ func (t *tracker) explain(r *repair, pass memory.Check) bool {
 	for n := max(r.firstChange, len(t.changes)-maxChanges); n < len(t.changes); n++ {
 		change := &t.occurrences[t.changes[n]]
 		touched := slices.DeleteFunc(slices.Clone(change.Files), func(file string) bool { return !bearsOn(file, r.failure) })
-		// A command that failed is no remedy for itself.
-		remedies := slices.DeleteFunc(slices.Clone(change.Remedies), func(remedy string) bool {
-			return r.check.Activity != memory.ActivityTest && strings.Contains(remedy+" ", r.check.Runner+" ") && change == r.pass ||
-				strings.Contains(r.failure.Command, remedy)
-		})
+		remedies := slices.DeleteFunc(slices.Clone(change.Remedies), func(remedy memory.Remedy) bool { return !r.helpedBy(remedy, change) })
 		if len(touched) == 0 && len(remedies) == 0 {
 			continue
 		}
-		if len(touched) > 0 {
+		if len(touched) > 0 || slices.ContainsFunc(remedies, isRewrite) {
 			r.edits++
 		}
 		files.add(touched...)
-		commands.add(remedies...)
+		for _, remedy := range slices.DeleteFunc(remedies, isRewrite) {
+			commands.add(remedy.Command)
+		}
 		r.settled = t.changes[n]
 		effective = effective || n >= r.lastChange
 	}
@@ -161,6 +159,30 @@ func (t *tracker) explain(r *repair, pass memory.Check) bool {
 	}
 	r.files, r.commands = files.items, commands.items
 	return true
+}
+
+func isRewrite(remedy memory.Remedy) bool { return remedy.Effect == memory.EffectSource }
+
+// helpedBy reports whether a command could have cured the failure.
+func (r *repair) helpedBy(remedy memory.Remedy, change *memory.Occurrence) bool {
+	// What failed is no remedy for itself, and nor is what already ran with it.
+	itself := change == r.pass && r.check.Activity != memory.ActivityTest && r.check.Activity != memory.ActivityBuild &&
+		strings.Contains(remedy.Command, strings.TrimPrefix(r.check.Runner, "task "))
+	if itself || !isRewrite(remedy) && strings.Contains(r.failure.Command, remedy.Command) {
+		return false
+	}
+	switch remedy.Effect {
+	case memory.EffectFormat:
+		return r.check.Purpose == memory.PurposeLint || r.check.Activity == memory.ActivityGit
+	case memory.EffectFiles:
+		words := strings.Fields(remedy.Command)
+		return slices.ContainsFunc(words[min(1, len(words)):], func(word string) bool {
+			name := path.Base(strings.Trim(word, `"'`))
+			return len(name) > 2 && strings.Contains(r.failure.Excerpt, name) || strings.Contains(name, "cache") || slices.Contains([]string{"node_modules", ".next", "dist", "build", "target"}, name)
+		})
+	default:
+		return true
+	}
 }
 
 // invokedAnotherWay reports whether the pass had a variable, wrapper, option or folder that the failure lacked.

@@ -128,9 +128,9 @@ type Detail struct {
 	Incidental bool     `json:"incidental,omitempty"` // refused, interrupted, invalid or provoked: never promoted
 
 	Checks     []Check  `json:"checks,omitempty"`
-	Suites     []string `json:"suites,omitempty"`     // the test files or packages that failed
-	Mentions   []string `json:"mentions,omitempty"`   // the files that an error names; Files are those changed
-	Remedies   []string `json:"remedies,omitempty"`   // the parts of a command that changed something, such as an install
+	Suites     []string `json:"suites,omitempty"`   // the test files or packages that failed
+	Mentions   []string `json:"mentions,omitempty"` // the files that an error names; Files are those changed
+	Remedies   []Remedy `json:"remedies,omitempty"`
 	Background bool     `json:"background,omitempty"` // it was left running
 	Masked     bool     `json:"masked,omitempty"`     // in the background, and its exit status will not be that of its checks
 
@@ -155,6 +155,23 @@ type Check struct {
 	Modes   []string `json:"modes,omitempty"`   // options that bring something in, such as -race
 	Setup   []string `json:"setup,omitempty"`   // names of the variables, wrappers and options that it ran with
 }
+
+// A Remedy is a part of a command that changed something, and so may have cured an error.
+type Remedy struct {
+	Command string `json:"command"`
+	Effect  Effect `json:"effect"`
+}
+
+// Effect says what a [Remedy] changed.
+type Effect string
+
+// The effects.
+const (
+	EffectEnvironment Effect = "environment" // packages, generated code, services, caches or the checkout
+	EffectSource      Effect = "source"      // a script rewrote files
+	EffectFiles       Effect = "files"       // it copied, moved, removed or gave rights to files
+	EffectFormat      Effect = "format"      // a formatter or a linter's own fixes
+)
 
 // Purpose tells apart the checks whose activity is [ActivityBuild].
 type Purpose string
