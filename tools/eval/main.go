@@ -24,6 +24,7 @@ type section struct {
 
 var sections = []section{
 	{"capture", evalCapture},
+	{"commands", evalCommands},
 }
 
 func main() {
