@@ -21,6 +21,7 @@ type Registration struct {
 	Server    string // the binary that it runs, if it is Tacit's own
 
 	Plugin        bool     // Tacit's plugin is enabled
+	Ignored       bool     // the file has comments or trailing commas, for which Claude Code passes over all of it
 	HooksDisabled bool     // disableAllHooks
 	Upstream      []string // the systems that Tacit replaces whose hooks are still here
 }
@@ -53,6 +54,7 @@ func (s Settings) Inspect(scope Scope) (Registration, error) {
 	if binary, ok := ourServer(servers, keys); ok {
 		r.Server = binary
 	}
+	r.Ignored = !hooks.Get().IsStandard()
 	decodeSetting(hooks, &r.HooksDisabled, "disableAllHooks")
 	for _, entry := range hookEntries(hooks) {
 		r.noteUpstream(entry.Command + " " + strings.Join(entry.Args, " "))
@@ -96,7 +98,7 @@ func (s Settings) Shadowed(args []string, event string) bool {
 			break
 		}
 		file, err := jsonfile.Read(s.HooksFile(scope))
-		if err != nil {
+		if err != nil || !file.Get().IsStandard() {
 			continue
 		}
 		for _, entry := range ourHooks(file) {

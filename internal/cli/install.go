@@ -197,5 +197,10 @@ func (in *installer) advise(scope claudecode.Scope) {
 	if scope != claudecode.ScopeUser {
 		in.say("The hooks run when Claude Code is started in %s itself, not in a folder below it.", inert(in.settings.ProjectDir))
 	}
+	if registration, err := in.settings.Inspect(scope); err == nil {
+		for _, obstacle := range obstacles(registration) {
+			in.app.warnf("%s. %s", obstacle.Message, obstacle.Remedy)
+		}
+	}
 	in.say("Start a new Claude Code session and work as usual. `tacit list` shows what was kept; `tacit doctor` checks the set-up.")
 }

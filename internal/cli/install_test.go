@@ -128,6 +128,18 @@ func TestInstallRefusesWhatItCannotRead(t *testing.T) {
 	}
 }
 
+func TestInstallKeepsCommentsAndSaysThatTheClientRejectsThem(t *testing.T) {
+	home := testenv.NewHome(t)
+	const settings = "\ufeff{\r\n  // mine\r\n\r\n  \"model\": \"opus\",\r\n}\r\n"
+	home.WriteFile(userSettings, settings)
+	wantText(t, home.Run(".", "", "install").Stderr, "comments or trailing commas")
+	wantText(t, home.ReadFile(userSettings), "// mine", "\"SessionStart\": [\r\n")
+	home.Tacit(".", "uninstall")
+	if got := home.ReadFile(userSettings); got != settings {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestInstallDryRunWritesNothing(t *testing.T) {
 	home := testenv.NewHome(t)
 	wantText(t, home.Tacit(".", "install", "--dry-run"), "Would install", "Would register the hooks", "Would register the MCP server")

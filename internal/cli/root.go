@@ -64,6 +64,7 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 	addGroup(root, "Set up",
 		newInstallCommand(a),
 		newUninstallCommand(a),
+		newDoctorCommand(a),
 		newConfigCommand(a),
 	)
 
