@@ -149,7 +149,7 @@ func (l *loader) remote(key string, v *hujson.Value) {
 func (l *loader) unknown(key string, v *hujson.Value) {
 	meant := suggest(l.settings, key)
 	switch {
-	case l.layer == legacyLayer && (!strings.HasPrefix(meant, "autoCapture") || distance(key, meant) > maxTypos):
+	case l.layer == legacyLayer && (!strings.HasPrefix(meant, "autoCapture") || jsonfile.Distance(key, meant) > jsonfile.MaxTypos):
 	case meant != "":
 		l.report(v, l.guardsPrivacy(meant) || strings.HasPrefix(key, "privacy."), "unknown setting %q; did you mean %q?", key, meant)
 	default:

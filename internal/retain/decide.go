@@ -21,6 +21,10 @@ type rival struct {
 }
 
 func decide(ctx context.Context, r store.Reader, m memory.Memory) (verdict, error) {
+	return decideExactly(ctx, r, m)
+}
+
+func decideExactly(ctx context.Context, r store.Reader, m memory.Memory) (verdict, error) {
 	same, err := r.MemoriesByHash(ctx, projectScope(m), memory.ContentHash(m.Content))
 	for _, other := range same {
 		if other.Live() && other.ID != m.ID && (m.TurnID == "" || m.TurnID != other.TurnID) {

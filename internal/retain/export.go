@@ -52,7 +52,7 @@ func (s Service) Export(ctx context.Context, w io.Writer, filter store.Filter) (
 func portableAliases(p memory.Project) []string {
 	var remotes, folders []string
 	for _, alias := range p.Aliases {
-		if strings.HasPrefix(alias, memory.AliasRemote) {
+		if isRemote(alias) {
 			remotes = append(remotes, alias)
 		} else if folder, ok := strings.CutPrefix(alias, memory.AliasPath); ok && !strings.EqualFold(filepath.Base(folder), p.Name) {
 			folders = append(folders, alias)

@@ -47,6 +47,10 @@ func (s Service) MergeProjects(ctx context.Context, from, into memory.Project) e
 				return err
 			}
 		}
-		return tx.MergeProjects(ctx, from, into)
+		err := tx.MergeProjects(ctx, from, into)
+		if errors.Is(err, store.ErrConflict) {
+			return memory.InvalidError("the two vaults have a secret of the same name: remove one with `tacit vault`, then merge")
+		}
+		return err
 	})
 }

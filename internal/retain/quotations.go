@@ -100,7 +100,7 @@ func eraseCause(ctx context.Context, tx *store.Tx, t store.TurnRecord, at time.T
 		return err
 	}
 	for _, draft := range slices.DeleteFunc(drafts, func(m memory.Memory) bool { return !promoted(m) }) {
-		_, err := rewrite(ctx, tx, draft, at, func(m memory.Memory) memory.Memory {
+		err := rewrite(ctx, tx, draft, at, func(m memory.Memory) memory.Memory {
 			m.Content, m.Gist = unquote(m.Content, cause), unquote(m.Gist, cause)
 			return m
 		})
@@ -116,27 +116,25 @@ func unquote(text, quotation string) string {
 }
 
 // rewrite passes a memory and its earlier versions through change and the
-// privacy step, leaving no copy of what they were. It reports whether any of them changed.
-func rewrite(ctx context.Context, tx *store.Tx, m memory.Memory, at time.Time, change func(memory.Memory) memory.Memory) (bool, error) {
+// privacy step, leaving no copy of what they were.
+func rewrite(ctx context.Context, tx *store.Tx, m memory.Memory, at time.Time, change func(memory.Memory) memory.Memory) error {
 	history, err := tx.Revisions(ctx, m.ID)
 	if err != nil {
-		return false, err
+		return err
 	}
-	changed := false
 	for _, r := range history {
 		if previous := scrubbed(change(r.Previous)); !sameText(previous.Value(), r.Previous) {
-			changed = true
 			if err := tx.RewriteRevision(ctx, r.Number, previous); err != nil {
-				return false, err
+				return err
 			}
 		}
 	}
 	rewritten := scrubbed(change(m)).Value()
 	if sameText(rewritten, m) {
-		return changed, nil
+		return nil
 	}
 	rewritten.UpdatedAt = after(m.UpdatedAt, at)
-	return true, tx.PutMemory(ctx, scrubbed(rewritten))
+	return tx.PutMemory(ctx, scrubbed(rewritten))
 }
 
 // sameText reports whether two versions of a memory agree in every field that holds users' text.

@@ -48,6 +48,18 @@ type Result struct {
 // its id, project, status and times. One whose id is already stored is revised in
 // place, which is a [Noop] unless its new text supersedes something.
 func Retain(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory]) (Result, error) {
+	return retain(ctx, tx, clean, decide)
+}
+
+// RetainExact is [Retain] for a client that asks for no comparison of meaning: only the same text is a repeat.
+func RetainExact(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory]) (Result, error) {
+	return retain(ctx, tx, clean, decideExactly)
+}
+
+// A decider says how a memory stands to those that are stored.
+type decider func(context.Context, store.Reader, memory.Memory) (verdict, error)
+
+func retain(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory], decide decider) (Result, error) {
 	m := clean.Value()
 	if len(m.Content) > memory.MaxContentBytes {
 		return Result{}, memory.ErrTooLarge
@@ -57,7 +69,7 @@ func Retain(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory
 	}
 	old, err := tx.Memory(ctx, m.ID)
 	if err == nil {
-		return revise(ctx, tx, old, m)
+		return revise(ctx, tx, old, m, decide)
 	}
 	if !errors.Is(err, store.ErrNotFound) {
 		return Result{}, err
@@ -103,7 +115,7 @@ func carryOut(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memo
 }
 
 // revise brings a stored memory up to date with a later telling of it.
-func revise(ctx context.Context, tx *store.Tx, old, m memory.Memory) (Result, error) {
+func revise(ctx context.Context, tx *store.Tx, old, m memory.Memory, decide decider) (Result, error) {
 	if old.ProjectID != m.ProjectID || old.Vouched && !m.Vouched || sameTelling(old, m) {
 		return Result{Decision: Noop, Memory: old}, nil
 	}

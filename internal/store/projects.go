@@ -99,6 +99,11 @@ func (r Reader) findProject(ctx context.Context, orgID int64, place memory.Place
 			id = known[i].projectID
 		}
 	}
+	if id == 0 { // a project that only has a name, as one restored from an export, is this place's
+		p, err = one(ctx, r, projectFields, selectProjects+"org_id = ? AND name = ? AND id NOT IN (SELECT project_id FROM aliases)",
+			orgID, strings.ToLower(place.Name))
+		return p, unknown, err
+	}
 	p, err = r.Project(ctx, id)
 	return p, unknown, err
 }

@@ -14,6 +14,7 @@ func (tx *Tx) RenameProject(ctx context.Context, projectID int64, name string) e
 
 // MergeProjects moves all that one project has into another, and removes it.
 // What moves is numbered as new changes of the project that takes it.
+// Two vaults with a secret of the same name are [ErrConflict].
 func (tx *Tx) MergeProjects(ctx context.Context, from, into memory.Project) error {
 	if err := tx.moveIndexEntries(ctx, from.ID, into.ID); err != nil {
 		return err
@@ -29,12 +30,13 @@ func (tx *Tx) MergeProjects(ctx context.Context, from, into memory.Project) erro
 	if err != nil {
 		return err
 	}
-	for _, table := range []string{"aliases", "fixes", "injections", "sessions", "turns", "occurrences", "private_tokens"} {
+	for _, table := range []string{"aliases", "fixes", "injections", "sessions", "turns", "occurrences", "private_tokens", "secrets", "reveals"} {
 		if err := tx.run(ctx, "UPDATE "+table+" SET project_id = ? WHERE project_id = ?", into.ID, from.ID); err != nil {
 			return err
 		}
 	}
-	return tx.run(ctx, "DELETE FROM projects WHERE id = ?", from.ID)
+	// Grants do not move: they would open the other project's memories to their holders.
+	return tx.runAll(ctx, []string{"DELETE FROM grants WHERE project_id = ?", "DELETE FROM projects WHERE id = ?"}, from.ID)
 }
 
 func (tx *Tx) moveIndexEntries(ctx context.Context, from, into int64) error {

@@ -1,0 +1,267 @@
+package retain
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// A batch is kept small, so that a hook never waits long for the write lock.
+const (
+	batchRows  = 100
+	batchBytes = 1 << 20
+)
+
+const (
+	maxLineBytes = 64 << 20
+	errLongLine  = memory.InvalidError("the line is over the limit of 64 MiB")
+)
+
+// ImportOptions say where rows go, and who hears of those that are faulty.
+type ImportOptions struct {
+	OrgID int64        // 0: the local organisation
+	Place memory.Place // whose project takes the rows that name none
+	Force bool         // it takes all rows, whatever project they name
+
+	// Report, if set, is told of each refused row, and once of each key that is not Tacit's and is left out.
+	Report func(line int, problem error)
+}
+
+// Imported counts what became of a file's rows.
+type Imported struct {
+	Added     int `json:"added"`
+	Updated   int `json:"updated"`   // the row was newer than the stored memory
+	Present   int `json:"present"`   // already stored
+	Forgotten int `json:"forgotten"` // erased earlier, and so not stored
+	Refused   int `json:"refused"`
+}
+
+// Import restores memories from JSON Lines as they are written, with no write
+// decision. A faulty row is reported and counted, and the others are still read.
+func (s Service) Import(ctx context.Context, r io.Reader, options ImportOptions) (Imported, error) {
+	if options.Report == nil {
+		options.Report = func(int, error) {}
+	}
+	options.OrgID = max(options.OrgID, memory.LocalOrg)
+	im := importer{store: s.Store, options: options, now: s.now(), projects: map[string]memory.Project{}, foreign: map[string]bool{}}
+	lines := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
+	for number := 1; ; number++ {
+		line, err := readLine(lines)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err == nil {
+			err = im.add(ctx, number, line)
+		}
+		if errors.As(err, new(memory.InvalidError)) {
+			im.counts.Refused++
+			options.Report(number, err)
+		} else if err != nil {
+			return im.counts, err
+		}
+	}
+	err := im.flush(ctx)
+	return im.counts, err
+}
+
+// readLine returns the next line. One that is too long is read to its end, but not held.
+func readLine(r *bufio.Reader) ([]byte, error) {
+	var parts [][]byte
+	for size := 0; ; {
+		part, err := r.ReadSlice('\n')
+		if size += len(part); size <= maxLineBytes {
+			parts = append(parts, bytes.Clone(part))
+		}
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+		case err != nil && (size == 0 || !errors.Is(err, io.EOF)):
+			return nil, err
+		case size > maxLineBytes:
+			return nil, errLongLine
+		default:
+			return slices.Concat(parts...), nil
+		}
+	}
+}
+
+type importer struct {
+	store   *store.Store
+	options ImportOptions
+	now     time.Time
+	counts  Imported
+
+	projects  map[string]memory.Project // by the name and aliases that rows give
+	foreign   map[string]bool           // keys already reported
+	inComment bool
+
+	batch []privacy.Clean[memory.Memory]
+	bytes int
+}
+
+func (im *importer) add(ctx context.Context, number int, line []byte) error {
+	if line = im.withoutLeadingComments(line); len(line) == 0 {
+		return nil
+	}
+	parsed, err := parseRow(line)
+	if err != nil {
+		return err
+	}
+	for _, key := range parsed.foreign {
+		if !im.foreign[key] {
+			im.foreign[key] = true
+			im.options.Report(number, errors.New("the key "+quoteKey(key)+" is not one of Tacit's, and is left out"))
+		}
+	}
+	m, err := parsed.restored(im.now)
+	if err != nil {
+		return err
+	}
+	project, err := im.project(ctx, parsed.row)
+	if err != nil {
+		return err
+	}
+	if m.ProjectID = project.ID; parsed.ID == "" {
+		m.ID = parsed.derivedID(project)
+	}
+	im.batch, im.bytes = append(im.batch, scrubbed(m)), im.bytes+len(line)
+	if len(im.batch) < batchRows && im.bytes < batchBytes {
+		return nil
+	}
+	return im.flush(ctx)
+}
+
+// withoutLeadingComments returns what is left of a line after the comments before its row. They may span lines.
+func (im *importer) withoutLeadingComments(line []byte) []byte {
+	for {
+		if im.inComment {
+			var closed bool
+			if _, line, closed = bytes.Cut(line, []byte("*/")); !closed {
+				return nil
+			}
+		}
+		line = bytes.TrimSpace(line)
+		if bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("#")) {
+			line = nil
+		}
+		if line, im.inComment = bytes.CutPrefix(line, []byte("/*")); !im.inComment {
+			return line
+		}
+	}
+}
+
+func (im *importer) flush(ctx context.Context) error {
+	if len(im.batch) == 0 {
+		return nil
+	}
+	var counts Imported
+	err := im.store.Write(ctx, func(tx *store.Tx) error {
+		counts = im.counts
+		for _, clean := range im.batch {
+			if err := restoreRow(ctx, tx, clean, &counts); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		im.counts, im.batch, im.bytes = counts, im.batch[:0], 0
+	}
+	return err
+}
+
+func restoreRow(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory], counts *Imported) error {
+	m := clean.Value()
+	if err := tx.LockProject(ctx, m.ProjectID); err != nil {
+		return err
+	}
+	old, err := tx.Memory(ctx, m.ID)
+	switch {
+	case err == nil && old.ProjectID == m.ProjectID && m.UpdatedAt.After(old.UpdatedAt) && m.CreatedAt.Equal(old.CreatedAt):
+		counts.Updated++
+		return tx.PutMemory(ctx, clean)
+	case err == nil:
+		counts.Present++
+		return nil
+	case !errors.Is(err, store.ErrNotFound):
+		return err
+	}
+	forgotten, err := tx.ForgottenSince(ctx, m, time.Time{})
+	if err != nil || forgotten {
+		counts.Forgotten++
+		return err
+	}
+	counts.Added++
+	return tx.PutMemory(ctx, clean)
+}
+
+func (im *importer) project(ctx context.Context, r row) (memory.Project, error) {
+	if im.options.Force || strings.TrimSpace(r.Project) == "" {
+		r.Project, r.ProjectAliases = "", nil
+	}
+	key := strings.Join(append([]string{r.Project}, r.ProjectAliases...), "\n")
+	if p, ok := im.projects[key]; ok {
+		return p, nil
+	}
+	var p memory.Project
+	err := im.store.Write(ctx, func(tx *store.Tx) (err error) {
+		if r.Project != "" {
+			p, err = im.namedProject(ctx, tx, r)
+		} else if im.options.Place.Name == "" {
+			err = memory.InvalidError(`the row names no "project"`)
+		} else {
+			p, err = tx.EnsureProject(ctx, im.options.OrgID, im.options.Place)
+		}
+		return err
+	})
+	if err == nil {
+		im.projects[key] = p
+	}
+	return p, err
+}
+
+// namedProject finds a row's project by its aliases, else by its name, unless their remotes show the two to be strangers.
+func (im *importer) namedProject(ctx context.Context, tx *store.Tx, r row) (memory.Project, error) {
+	name, err := projectName(r.Project)
+	if err != nil {
+		return memory.Project{}, err
+	}
+	org, place := im.options.OrgID, memory.Place{Name: name}
+	for _, alias := range r.ProjectAliases {
+		place.Aliases = append(place.Aliases, new(privacy.Scrubber).Scrub(alias).Text)
+	}
+	if _, err := tx.FindProject(ctx, org, place); !errors.Is(err, store.ErrNotFound) {
+		return tx.EnsureProject(ctx, org, place)
+	}
+	p, err := tx.ProjectNamed(ctx, org, name)
+	if errors.Is(err, store.ErrNotFound) && name == im.options.Place.Name {
+		p, err = tx.EnsureProject(ctx, org, im.options.Place)
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		return tx.EnsureProject(ctx, org, place)
+	}
+	if err != nil {
+		return p, err
+	}
+	namesakes, err := tx.Projects(ctx, store.In(p))
+	if err != nil {
+		return p, err
+	}
+	if slices.ContainsFunc(namesakes[0].Aliases, isRemote) && slices.ContainsFunc(place.Aliases, isRemote) {
+		return tx.EnsureProject(ctx, org, place)
+	}
+	return p, tx.AddAliases(ctx, p, place.Aliases)
+}
+
+func isRemote(alias string) bool { return strings.HasPrefix(alias, memory.AliasRemote) }

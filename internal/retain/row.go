@@ -1,0 +1,154 @@
+package retain
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/tailscale/hujson"
+
+	"github.com/tacit/tacit/internal/jsonfile"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
+)
+
+// A parsedRow is a row with what its line said beyond the values.
+type parsedRow struct {
+	row
+	given   map[string]bool // our keys that it has
+	foreign []string        // keys that are not ours, nor like any of ours
+}
+
+// parseRow reads one line. Its errors name keys, and never quote a value.
+func parseRow(line []byte) (parsedRow, error) {
+	p := parsedRow{given: map[string]bool{}}
+	values, err := members(line)
+	if err != nil {
+		return p, err
+	}
+	fields := p.fields()
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		field, ours := fields[key]
+		switch {
+		case !ours:
+			if meant := meantKey(key, fields); meant != "" {
+				return p, memory.InvalidError(fmt.Sprintf("unknown key %s: did you mean %q?", quoteKey(key), meant))
+			}
+			p.foreign = append(p.foreign, key)
+		case string(values[key]) == "null":
+		case json.Unmarshal(values[key], field) != nil:
+			return p, memory.InvalidError(fmt.Sprintf("%q must be %s", key, expected(field)))
+		default:
+			p.given[key] = true
+		}
+	}
+	if !p.given["content"] {
+		return p, memory.InvalidError(`the row has no "content"`)
+	}
+	return p, nil
+}
+
+// members splits a line's object, which may have comments and trailing commas inside it and after it.
+func members(line []byte) (map[string]json.RawMessage, error) {
+	var values map[string]json.RawMessage
+	if json.Unmarshal(line, &values) == nil {
+		return values, nil
+	}
+	var list []map[string]json.RawMessage
+	standard, err := hujson.Standardize(slices.Concat([]byte("["), line, []byte("\n]")))
+	if err != nil || json.Unmarshal(standard, &list) != nil || len(list) != 1 {
+		return nil, memory.InvalidError("not a JSON object: each memory is one object on a line of its own")
+	}
+	return list[0], nil
+}
+
+// fields returns a pointer to each of the row's fields, by its JSON key.
+func (r *row) fields() map[string]any {
+	fields := map[string]any{"project_aliases": &r.ProjectAliases}
+	for field, value := range reflect.ValueOf(&r.Memory).Elem().Fields() {
+		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "-" {
+			fields[key] = value.Addr().Interface()
+		}
+	}
+	return fields
+}
+
+// meantKey returns the key of ours that an unknown one is a misspelling of, or "".
+func meantKey(key string, fields map[string]any) string {
+	best, least := "", min(jsonfile.MaxTypos, (len(key)+2)/3)+1
+	for _, ours := range slices.Sorted(maps.Keys(fields)) {
+		if len(key) <= len(ours)+jsonfile.MaxTypos {
+			if d := jsonfile.Distance(key, ours); d < least {
+				best, least = ours, d
+			}
+		}
+	}
+	return best
+}
+
+func quoteKey(key string) string {
+	const shown = 60
+	key = new(privacy.Scrubber).Scrub(key).Text
+	return strconv.Quote(key[:min(len(key), shown)])
+}
+
+func expected(field any) string {
+	switch field.(type) {
+	case *[]string:
+		return "a list of strings"
+	case *float64:
+		return "a number"
+	case *int:
+		return "a whole number"
+	case *bool:
+		return "true or false"
+	case *time.Time:
+		return "an RFC 3339 time, such as 2026-01-31T09:30:00Z"
+	default:
+		return "a string"
+	}
+}
+
+// restored returns the row's memory: as written, and completed where the row is silent.
+func (p parsedRow) restored(now time.Time) (memory.Memory, error) {
+	m, err := complete(p.Memory, now)
+	if err != nil {
+		return m, err
+	}
+	if p.given["importance"] {
+		m.Importance = p.Importance
+	}
+	if !p.given["vouched"] && !p.given["source_kind"] && m.Status == memory.StatusActive {
+		m.Vouched = true // no program wrote a row so bare
+	}
+	var scrubber privacy.Scrubber
+	m.TurnID, m.Signature = scrubber.Scrub(m.TurnID).Text, scrubber.Scrub(m.Signature).Text
+	m.ID, m.SupersededBy, m.Origin = asUUID(m.ID), asUUID(m.SupersededBy), memory.OriginImport
+	m.CreatedAt, m.UpdatedAt = m.CreatedAt.Truncate(time.Microsecond), m.UpdatedAt.Truncate(time.Microsecond)
+	return m, nil
+}
+
+// derivedID is the id of a row that has none: the same each time that the row is read into a project.
+func (p parsedRow) derivedID(project memory.Project) string {
+	var canonical bytes.Buffer
+	_ = json.NewEncoder(&canonical).Encode(p.Memory) //nolint:errchkjson // it was just decoded
+	return memory.DeriveID("row", project.Name, canonical.String())
+}
+
+// asUUID gives another program's id a UUID that always stands for it.
+func asUUID(id string) string {
+	if parsed, err := uuid.Parse(id); err == nil {
+		return parsed.String()
+	}
+	if id == "" {
+		return ""
+	}
+	return memory.DeriveID("row", id)
+}
