@@ -30,7 +30,7 @@ func TestCredentialsByTheirSurroundings(t *testing.T) {
 			`os.environ["API_TOKEN"] = "§"`, `os.Setenv("API_TOKEN", "§")`, `if password == "§":`, `connect(password="§")`,
 			"<password>§</password>", "Server=db;Password=§;Port=1", "https://h/cb?access_token=§&state=1",
 			`curl -H "X-API-Key: §"`, "PRIVATE-TOKEN: §", "**Password:** §", "- **API key**: `§`", "Passwort: §", "password = §",
-			"password:§", "./gradlew -Pstore.password=§", "密码 password=§。",
+			"password:§", "Password:\n§\n", "secret: |\n  §\nport: 1", "./gradlew -Pstore.password=§", "密码 password=§。",
 		},
 		"flag": {
 			"psql --password § db", "deploy --token=§", "cli --api-key '§'", "keytool -storepass §", "mysql -uroot -p§ shop",
@@ -59,7 +59,7 @@ func TestCredentialsByTheirSurroundings(t *testing.T) {
 func TestPasswordsAsPeopleChooseThem(t *testing.T) {
 	for _, password := range []string{
 		"swordfish", "Swordfish", "123456", "Secure123", "password123", "F@lc0n!", "Tr0ub&3xy", "fa$$c0n#1", "supersecretvalue",
-		"blue-horse-staple", "geheimwört1", "a/b+c9==",
+		"blue-horse-staple", "geheimwört1", "a/b+c9==", "Fa(lc)on77", "BLUE_FALCON_77", "bluehorsebatterystaple",
 	} {
 		for _, frame := range []string{"DB_PASSWORD=§", "password=§ and so on", "password: §", `"password": "§"`} {
 			wantMasked(t, "assignment", frame, password)
@@ -96,6 +96,7 @@ func TestTokensByTheirShape(t *testing.T) {
 		"slack_token":    "xoxb-" + generated("123456789", 12) + "-" + generated(base62, 24),
 		"stripe_key":     "sk_live_" + generated(base62, 24),
 		"service_token":  "cbt_" + generated(hexDigits, 48),
+		"tacit_token":    "tacit_" + generated(hexDigits, 48),
 		"telegram_token": generated("123456789", 10) + ":AA" + generated(base62, 33),
 		"jwt":            jwt(),
 	} {
@@ -138,6 +139,11 @@ func TestPrivateKeys(t *testing.T) {
 }
 
 func TestProseCodeAndPlaceholdersAreLeftAlone(t *testing.T) {
+	for _, text := range []string{"if token:\n    count2 += 1", "secret:\n  oauth2client:\n    a: b", "Enter password:\nWelcome"} {
+		if got := scrub(text); got.Rule != "" {
+			t.Errorf("%q became %+v", text, got)
+		}
+	}
 	for line := range strings.Lines(harmless) {
 		for _, text := range []string{line, strings.TrimSpace(line)} {
 			if got := scrub(text); got != (privacy.Result{Text: text}) {
@@ -180,6 +186,9 @@ token := getToken()
 token, err := lexer.Next()
 password: string
 password?: string; token: CancellationToken; secret: bytes32
+token: map[string]int64
+private_key = ed25519.Ed25519PrivateKey.generate()
+CLIENT_AUTH = ExtendedKeyUsageOID.CLIENT_AUTH
 password: Optional[str] = None
 token=self.token
 connect(password=password, token=access_token, secret=cfg.secret, api_key=args.key)

@@ -19,7 +19,7 @@ func (s *scanner) authorization(l link, i int) {
 	if parameter, ok := strings.CutSuffix(v.text, "="); ok && only(parameter, small|underscore) {
 		return // as in OAuth realm="…", whose parameters are judged by their own names
 	}
-	if isOpaqueToken(v.text) || hasScheme && isLiteral(v.text) && (isRandom(v.text) || s.endsStatement(v)) {
+	if isOpaqueToken(v.text) || hasScheme && isLiteral(v.text) && (isRandom(v.text) || isTooLongForAWord(v.text) || s.endsStatement(v)) {
 		v = s.wholeValue(v)
 		s.addImplied(ruleAuthorization, "", v.start, v.end)
 	}

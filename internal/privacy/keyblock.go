@@ -25,7 +25,7 @@ func (s *scanner) keyBlock(i int) {
 	}
 }
 
-// armorLine reads "-----BEGIN … PRIVATE KEY-----", or its END, around the keyword at i.
+// armorLine reads the dashed line that opens or closes a private key, around the keyword at i.
 func (s *scanner) armorLine(i int, keyword string) (start, end int, ok bool) {
 	const dashes, maxLabelBytes = "----", 64
 	if !strings.HasPrefix(s.text[i:], keyword) {

@@ -45,7 +45,7 @@ func isPlaceholder(text string) bool {
 			return true
 		}
 	}
-	if only(text, capital|underscore|digit) && has(text, underscore) && isWords(text) {
+	if only(text, capital|underscore|digit) && has(text, underscore) && listed(credentialWords+" env var", lastWord(text)) {
 		return true // the name of a variable
 	}
 	return only(text, letter|underscore|dash|dot|blank) && (allWordsIn(fillerWords, text) || isTestName(text))
@@ -138,9 +138,6 @@ func switches(text string) int {
 
 // isPlain reports whether text is a type, a state or a term of the trade: string, expired, SHA-256.
 func isPlain(text string) bool {
-	if !has(text, letter) {
-		return false
-	}
 	plain, numbered := false, false
 	for w := range wordsOf(text) {
 		switch w = strings.ToLower(w); {
@@ -155,6 +152,16 @@ func isPlain(text string) bool {
 	return numbered || plain && !has(text, digit)
 }
 
+// hasRandomPart reports whether a chain like a.b.c has a link that no programmer named.
+func hasRandomPart(chain string) bool {
+	for part := range strings.SplitSeq(chain, ".") {
+		if switches(part) >= 5 {
+			return true
+		}
+	}
+	return false
+}
+
 func allWordsIn(list, text string) bool {
 	for w := range wordsOf(text) {
 		if !listed(list, strings.ToLower(w)) {
@@ -166,12 +173,18 @@ func allWordsIn(list, text string) bool {
 
 // namesACredential reports whether text is what one is called: access_token, tls-secret, newPassword.
 func namesACredential(text string) bool {
-	last := ""
+	return !has(text, digit) && listed(credentialWords, lastWord(text))
+}
+
+func lastWord(text string) (last string) {
 	for w := range wordsOf(text) {
 		last = w
 	}
-	return !has(text, digit) && listed(credentialWords, strings.ToLower(last))
+	return strings.ToLower(last)
 }
+
+// isTooLongForAWord reports whether text is letters, and more of them than prose has in a row.
+func isTooLongForAWord(text string) bool { return len(text) >= minRandomBytes && only(text, small) }
 
 // echoes reports whether text only repeats part of name, as in serviceAccountKey = "service_account".
 func echoes(name, text string) bool {
@@ -216,15 +229,16 @@ func isExpression(text string) bool {
 	switch {
 	case name == "":
 		return !has(text, digit) && !isRandom(text) || strings.IndexByte("[({", text[0]) >= 0
-	case rest == "" || is(name[0], digit) || switches(name) >= 3 || len(name) >= minRandomBytes && isRandom(name):
+	case rest == "" || is(name[0], digit) || switches(name) >= 3 || len(name) >= minRandomBytes && has(name, digit) && isRandom(name):
 		return false
 	case strings.IndexByte("([<{|", rest[0]) >= 0:
-		return true
+		// Code does not run on from a closing bracket into letters and digits.
+		after := rest[strings.LastIndexAny(rest, ")]>}")+1:]
+		return !only(after, alnum) || !has(after, digit) || listed(numberedWords, strings.TrimRight(after, "0123456789"))
 	}
 	for _, selector := range [...]string{".", "?.", "!.", "::", "->", "!("} {
 		if member, ok := strings.CutPrefix(rest, selector); ok {
-			member = member[:skip(member, 0, alnum)]
-			return !is(at(member, 0), digit) && (len(member) < minRandomBytes || !isRandom(member))
+			return !is(at(member, 0), digit) && !hasRandomPart(member[:skip(member, 0, opaque)])
 		}
 	}
 	return false

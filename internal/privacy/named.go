@@ -10,6 +10,7 @@ const (
 	linkEquals       // NAME=value: shell, env, a query, a keyword argument
 	linkCode         // name = value, :=, =>
 	linkColon        // name: value: YAML, JSON, a header, a type, a sentence
+	linkBelow        // name:, and the value on the next line
 	linkElement      // <name>value</name>
 	linkLoose        // "name", "value", name == "value" and name:value
 	linkSpace        // --name value, and "the name is value"
@@ -128,6 +129,9 @@ func colonLink(text string, i int) (link, int) {
 		i += len("**")
 	}
 	start := skip(text, i, blank)
+	if end := skip(text, start+len(text[start:])-len(strings.TrimLeft(text[start:], "|>-")), blank); is(at(text, end), newline) {
+		return linkBelow, skip(text, end, space)
+	}
 	if start == i && !is(at(text, i), quote) && at(text, i) != '\\' {
 		return linkLoose, i
 	}
@@ -168,14 +172,17 @@ func (s *scanner) holdsCredential(b binding) bool {
 		return false
 	}
 	mixed := has(text, digit) && has(text, letter)
-	if !b.quoted() && isExpression(text) && !(shell && mixed && only(text, dotted)) {
+	if literal := b.quoted() || shell && mixed && only(text, opaque); !literal && isExpression(text) {
 		return false
 	}
 	switch {
 	case b.meaning == meansPerhaps:
 		// A bare "key" is mostly a map's, and then its value is a hash or an id.
-		return b.link != linkSpace && !isWords(text) &&
+		return b.link != linkSpace && b.link != linkBelow && !isWords(text) &&
 			(!strings.EqualFold(b.name, "key") || has(text, small) && has(text, capital))
+	case b.link == linkBelow:
+		return mixed && only(text, opaque) && !isWords(text) && !b.quoted() &&
+			(len(text) == judgedBytes || s.endsStatement(b.value))
 	case has(text, blank):
 		return isPassphrase(b, shell)
 	case random:
@@ -184,7 +191,7 @@ func (s *scanner) holdsCredential(b binding) bool {
 		return mixed && (b.quoted() || b.meaning != meansToken) && !isWords(text)
 	case b.link == linkSpace && !b.isFlag():
 		return b.quoted() || mixed && len(text) >= minTokenChars && !isWords(text)
-	case shell, b.link != linkCode && isSelfDescribed(text):
+	case shell, b.link != linkCode && (isSelfDescribed(text) || isTooLongForAWord(text)):
 		return true
 	case namesACredential(text):
 		return false
@@ -227,11 +234,11 @@ func (s *scanner) isBareWordLiteral(b binding) bool {
 		return b.meaning == meansPassword || b.link == linkEquals
 	case !only(b.text, word):
 		return b.meaning == meansPassword && strings.ContainsAny(b.text, "!@#$%^&*") || b.link == linkEquals
-	case b.link == linkCode || b.ticked || has(b.text, underscore) || next == ',' || next == ')':
+	case b.link == linkCode || b.ticked || next == ',' || next == ')':
 		return false
 	case b.link == linkEquals:
 		return true
 	}
-	isCamel, isSentence := has(b.text[1:], capital), next == '.' && b.meaning != meansPassword
-	return !isCamel && !isSentence && s.endsStatement(b.value)
+	isVariable, isSentence := has(b.text[1:], capital|underscore), next == '.' && b.meaning != meansPassword
+	return !isVariable && !isSentence && s.endsStatement(b.value)
 }

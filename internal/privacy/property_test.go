@@ -68,7 +68,9 @@ func FuzzScrub(f *testing.F) {
 	for range 40 {
 		f.Add(mixture(random, parts))
 	}
-	f.Add(harmless)
+	for line := range strings.Lines(harmless) {
+		f.Add(line)
+	}
 	f.Fuzz(func(t *testing.T, raw string) { checkScrub(t, s, raw) })
 }
 

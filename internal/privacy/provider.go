@@ -100,6 +100,7 @@ var providers = [...]provider{
 	{rule: "square_token", marks: "EAAA", body: word, least: 60, most: 60},
 	{rule: "stripe_key", marks: "sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_", body: alnum, least: 10},
 	{rule: "supabase_key", marks: "sbp_ sb_secret_", body: word, least: 30},
+	{rule: "tacit_token", marks: "tacit_", body: small | digit, least: 48},
 	{rule: "tailscale_key", marks: "tskey-", body: word, least: 24},
 	{rule: "telegram_token", marks: ":AA", body: word, least: 32, most: 33, lead: 8},
 	{rule: "twilio_key", marks: "SK0 SK1 SK2 SK3 SK4 SK5 SK6 SK7 SK8 SK9 SKa SKb SKc SKd SKe SKf SKA SKB SKC SKD SKE SKF", body: alnum, least: 31, most: 31},

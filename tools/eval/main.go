@@ -25,6 +25,7 @@ type section struct {
 var sections = []section{
 	{"capture", evalCapture},
 	{"commands", evalCommands},
+	{"privacy", evalPrivacy},
 }
 
 func main() {

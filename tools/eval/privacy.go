@@ -1,0 +1,36 @@
+package main
+
+import (
+	"io"
+	"regexp"
+
+	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/tools/internal/dataset"
+)
+
+// evalPrivacy counts the rows in which a credential is found. The sets come
+// from published sessions, so nearly every finding is a false alarm.
+func evalPrivacy(dir string, out io.Writer) error {
+	keyword := regexp.MustCompile(`(?i)(password|secret|token|api[_-]?key)["':=\s]+\S{6,}`)
+	var scrubber privacy.Scrubber
+	t := newTable("Set", "Rows", "Keyword rule", "Tacit")
+	for _, set := range []string{"capture-train", "capture-dev", "commands-dev"} {
+		rows, err := dataset.Read[struct{ Prompt, Reply, Command, Output string }](dir, set+".jsonl")
+		if err != nil {
+			return err
+		}
+		var byKeyword, byTacit int
+		for _, row := range rows {
+			text := row.Prompt + row.Command + "\n" + row.Reply + row.Output
+			if keyword.MatchString(text) {
+				byKeyword++
+			}
+			if scrubber.Scrub(text).Rule != "" {
+				byTacit++
+			}
+		}
+		t.add(set, len(rows), byKeyword, byTacit)
+	}
+	t.print(out)
+	return nil
+}
