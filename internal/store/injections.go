@@ -55,19 +55,19 @@ func (tx *Tx) ResetContext(ctx context.Context, sessionID string, at time.Time) 
 	return tx.AddInjections(ctx, Injection{SessionID: sessionID, Kind: contextReset, At: at})
 }
 
-// InContext returns the ids of what one agent of a session has been handed since
+// InContext returns what one agent of a session has been handed since
 // its context was last reset, and when that was: the zero time if never.
-func (r Reader) InContext(ctx context.Context, sessionID, agentID string) (ids []string, since time.Time, err error) {
+func (r Reader) InContext(ctx context.Context, sessionID, agentID string) (held []Injection, since time.Time, err error) {
 	rows, err := all(ctx, r, injectionFields, "SELECT "+injectionColumns+
 		" FROM injections WHERE session_id = ? AND agent_id = ? ORDER BY num", sessionID, agentID)
 	for _, row := range rows {
 		if row.Kind == contextReset {
-			ids, since = nil, row.At
+			held, since = nil, row.At
 		} else {
-			ids = append(ids, row.ItemID)
+			held = append(held, row)
 		}
 	}
-	return ids, since, err
+	return held, since, err
 }
 
 // InjectionsOf returns where a memory was injected, newest first. A limit of 0 is none.

@@ -12,7 +12,7 @@ func Identifiers(text string) []string {
 	var names []string
 	for at := 0; at < len(text); {
 		end := at
-		for end < len(text) && isNameByte(text[end]) {
+		for end < len(text) && IsNameByte(text[end]) {
 			end++
 		}
 		if name := text[at:end]; isIdentifier(name, text[:at], text[end:]) && !slices.Contains(names, name) {
@@ -23,7 +23,8 @@ func Identifiers(text string) []string {
 	return names
 }
 
-func isNameByte(b byte) bool {
+// IsNameByte reports whether b can be part of an identifier.
+func IsNameByte(b byte) bool {
 	return b == '_' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9'
 }
 
@@ -55,7 +56,7 @@ func isExtension(text string) bool {
 	for end < len(text) && classOf(rune(text[end])) == lower && text[end] <= 'z' {
 		end++
 	}
-	return strings.HasPrefix(text, ".") && 1 < end && end <= longest && (end == len(text) || !isNameByte(text[end]) && text[end] != '(')
+	return strings.HasPrefix(text, ".") && 1 < end && end <= longest && (end == len(text) || !IsNameByte(text[end]) && text[end] != '(')
 }
 
 // FileNames returns the paths and file names that text mentions, as written.

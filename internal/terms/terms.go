@@ -37,6 +37,7 @@ const (
 	Word Role = iota
 	Whole
 	Part
+	Pair // of characters in a script without spaces, or one that stands alone
 )
 
 // Analyze returns the terms of text, in order and with repeats.
@@ -239,12 +240,12 @@ func (s *scanner) pairs(start int) int {
 	for {
 		if class, _ := s.classAt(second); class != unspaced {
 			if first == start {
-				s.emit(compose(s.text[first:second]), span{first, second}, Word)
+				s.emit(compose(s.text[first:second]), span{first, second}, Pair)
 			}
 			return second
 		}
 		end := s.afterCharacter(second)
-		s.emit(compose(s.text[first:end]), span{first, end}, Word)
+		s.emit(compose(s.text[first:end]), span{first, end}, Pair)
 		first, second = second, end
 	}
 }
@@ -256,3 +257,6 @@ func (s *scanner) afterCharacter(at int) int {
 	}
 	return at
 }
+
+// IsUnspaced reports whether r is of a script whose terms are pairs of characters.
+func IsUnspaced(r rune) bool { return classOf(r) == unspaced }

@@ -26,6 +26,7 @@ var sections = []section{
 	{"capture", evalCapture},
 	{"commands", evalCommands},
 	{"privacy", evalPrivacy},
+	{"recall", evalRecall},
 }
 
 func main() {

@@ -1,0 +1,224 @@
+// Package rank decides how well a memory answers a query, and how much a memory
+// is worth whatever the query. It does no I/O.
+//
+// [Parse] a text, tell the query how rare its terms are with [Query.Weigh], and
+// [Query.Match] it against each candidate's indexed document.
+//
+// # Evidence
+//
+// A match is measured in nats: a shared term is worth the logarithm of how
+// unlikely a memory is to hold it by chance. That puts queries of any length and
+// stores of any size on one scale, on which [Match.Confidence] is a log of odds.
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tacit/tacit/internal/terms"
+)
+
+const (
+	// maxConcepts bounds a query's cost, and the chance that a very long one meets a memory by accident.
+	maxConcepts = 40
+	// maxQueryBytes is how much of a text is read: half from each end, where people put their own words.
+	maxQueryBytes = 4096
+)
+
+// How much a term says of a query's subject, next to a plain word.
+var (
+	partEmphasis    = 0.7  // the parts of a name repeat what its whole says
+	pairEmphasis    = 0.5  // pairs of characters overlap
+	grammarEmphasis = 0.15 // pairs of hiragana are mostly endings and particles
+	// A word that is in one of so many prompts, whatever they are about, counts half.
+	idleOneIn = 20.0
+)
+
+// How much another term may stand for the one that was typed.
+var (
+	relatedStrength    = 0.8
+	correctionStrength = 0.9
+)
+
+// How the chance that a memory holds a term is estimated.
+var (
+	priorMemories = 60.0 // a small store counts as if it also held this many ordinary memories
+	generalShare  = 0.6  // however large it is, so much of the estimate is from general use
+)
+
+// A Query is a text as the things it asks about.
+type Query struct {
+	Concepts []Concept
+
+	neighbours  [][2]int // concepts that follow each other in the text
+	memories    float64
+	meanBytes   float64
+	formsByTerm map[string][]place
+	prefixes    []place
+}
+
+// A Concept is one term of a query, with the others that may stand for it.
+type Concept struct {
+	Word  string // as typed
+	Forms []Form // its own term first
+
+	role     terms.Role
+	usage    usage
+	emphasis float64
+}
+
+// A Form is a term by which a memory can meet a concept.
+type Form struct {
+	Term   string // ending in "*" if any term that starts that way will do
+	Kind   FormKind
+	Weight float64 // the evidence that one mention gives
+}
+
+// FormKind says how a form stands to what was typed.
+type FormKind uint8
+
+// The kinds of form.
+const (
+	Typed FormKind = iota
+	Completed
+	Corrected
+	Related
+)
+
+// place is where a form is in a query.
+type place struct{ concept, form int }
+
+// Parse reads any text as a query. One without a word of substance has no concepts.
+func Parse(text string) *Query {
+	if len(text) > maxQueryBytes {
+		text = text[:maxQueryBytes/2] + "\n" + text[len(text)-maxQueryBytes/2:]
+	}
+	tokens := slices.Collect(terms.Tokens(text))
+	q := &Query{Concepts: conceptsOf(text, tokens)}
+	previous := -1
+	for _, token := range tokens {
+		if token.Role == terms.Whole {
+			continue
+		}
+		current := q.conceptOf(token.Term)
+		pair := [2]int{min(previous, current), max(previous, current)}
+		if pair[0] >= 0 && pair[0] != pair[1] && !slices.Contains(q.neighbours, pair) {
+			q.neighbours = append(q.neighbours, pair)
+		}
+		previous = current
+	}
+	for i, c := range q.Concepts {
+		q.Extend(i, Related, strings.Fields(c.usage.related)...)
+	}
+	return q
+}
+
+// conceptsOf returns the most telling of a text's distinct terms, the most telling first.
+func conceptsOf(text string, tokens []terms.Token) []Concept {
+	var concepts []Concept
+	seen := map[string]int{}
+	for _, token := range tokens {
+		c := Concept{Word: text[token.Start:token.End], Forms: []Form{{Term: token.Term}}, role: token.Role, usage: usageOf(token.Term)}
+		c.emphasis = emphasisOf(token) / (1 + idleOneIn*c.usage.inPrompts)
+		if i, ok := seen[token.Term]; ok {
+			concepts[i].emphasis = max(concepts[i].emphasis, c.emphasis)
+			continue
+		}
+		seen[token.Term] = len(concepts)
+		concepts = append(concepts, c)
+	}
+	promise := func(c Concept) float64 { return c.emphasis * -math.Log(c.usage.inTurns+0.001) }
+	slices.SortStableFunc(concepts, func(a, b Concept) int { return cmp.Compare(promise(b), promise(a)) })
+	return concepts[:min(len(concepts), maxConcepts)]
+}
+
+func emphasisOf(token terms.Token) float64 {
+	switch {
+	case token.Role == terms.Part:
+		return partEmphasis
+	case token.Role != terms.Pair:
+		return 1
+	case strings.ContainsFunc(token.Term, func(r rune) bool { return !unicode.Is(unicode.Hiragana, r) }):
+		return pairEmphasis
+	}
+	return grammarEmphasis
+}
+
+func (q *Query) conceptOf(term string) int {
+	return slices.IndexFunc(q.Concepts, func(c Concept) bool { return c.Forms[0].Term == term })
+}
+
+// Extend lets more terms stand for a concept. One that the query already holds is left to itself.
+func (q *Query) Extend(concept int, kind FormKind, others ...string) {
+	for _, term := range others {
+		if q.conceptOf(term) < 0 {
+			q.Concepts[concept].Forms = append(q.Concepts[concept].Forms, Form{Term: term, Kind: kind})
+		}
+	}
+}
+
+// Complete treats the last word of text, which q was parsed from, as unfinished.
+func (q *Query) Complete(text string) {
+	word := text[len(strings.TrimRightFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })):]
+	prefix, stems := terms.Completions(word)
+	if utf8.RuneCountInString(prefix) < 2 {
+		return
+	}
+	if terms.Analyze(word) == nil { // a stop word so far, but "do" may become "docker"
+		q.Concepts = append(q.Concepts, Concept{Word: word, Forms: []Form{{Term: prefix}}, emphasis: 1})
+	}
+	for i, c := range q.Concepts {
+		if strings.HasSuffix(text, c.Word) {
+			prefix, stems = terms.Completions(c.Word)
+			if c.role == terms.Whole {
+				prefix, stems = c.Forms[0].Term, nil
+			}
+			q.Extend(i, Completed, append(stems, prefix+"*")...)
+		}
+	}
+}
+
+// Ordinary reports whether the concept is a word in general use, and so no slip of the keyboard.
+func (c Concept) Ordinary() bool { return c.usage != usage{} }
+
+// Weigh sets the weight of every form, for a store of so many memories and indexed bytes.
+// count returns how many of them hold a term.
+func (q *Query) Weigh(memories int, bytes int64, count func(term string) float64) {
+	q.memories = math.Max(1, float64(memories))
+	q.meanBytes = float64(bytes) / q.memories
+	q.formsByTerm, q.prefixes = map[string][]place{}, nil
+	for i, c := range q.Concepts {
+		own := q.rarity(count(c.Forms[0].Term), c.usage)
+		for j := range c.Forms {
+			form := &c.Forms[j]
+			form.Weight = min(c.emphasis*own, q.rarity(count(form.Term), usageOf(form.Term))) * form.Kind.strength()
+			if strings.HasSuffix(form.Term, "*") {
+				q.prefixes = append(q.prefixes, place{i, j})
+			} else {
+				q.formsByTerm[form.Term] = append(q.formsByTerm[form.Term], place{i, j})
+			}
+		}
+	}
+}
+
+// rarity is the evidence in sharing a term that count memories hold. Ten memories
+// cannot tell a rare word from a common one, so general use has its say too.
+func (q *Query) rarity(count float64, general usage) float64 {
+	here := (max(count, 1) + priorMemories*general.inTurns) / (q.memories + priorMemories)
+	return -math.Log((1-generalShare)*here + generalShare*general.inTurns)
+}
+
+func (k FormKind) strength() float64 {
+	switch k {
+	case Related:
+		return relatedStrength
+	case Corrected, Completed:
+		return correctionStrength
+	default:
+		return 1
+	}
+}

@@ -1,0 +1,43 @@
+package rank
+
+import (
+	"time"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// The ages at which a memory is half as fresh.
+const (
+	halfFresh        = 45 * 24 * time.Hour
+	halfFreshLasting = 365 * 24 * time.Hour
+)
+
+// Worth is a memory's importance as ratings and reinforcement have moved it, from 0 to 1.
+func Worth(m memory.Memory) float64 {
+	const inertia = 3 // the judge's opinion counts as this many votes
+	approvals := float64(m.Helpful) + float64(m.Reinforced)/2
+	return (inertia*m.Importance + approvals) / (inertia + approvals + float64(m.Unhelpful))
+}
+
+// freshness falls from 1 towards 0 with age, more slowly for decisions and constraints.
+func freshness(m memory.Memory, now time.Time) float64 {
+	half := halfFresh
+	if m.Type == memory.TypeDecision || m.Trigger == memory.TriggerImportant || m.Vouched || m.Pinned {
+		half = halfFreshLasting
+	}
+	return 1 / (1 + float64(max(0, now.Sub(m.CreatedAt)))/float64(half))
+}
+
+// StaleFactor is what evidence of being out of date does to a memory's score.
+const StaleFactor = 0.5
+
+// Standing orders memories when there is no query, from 0 to 1.
+func Standing(m memory.Memory, now time.Time) float64 {
+	return Worth(m) * (1 + freshness(m, now)) / 2
+}
+
+// Sway is the factor by which worth and age move a match. It is near 1, so
+// that they order matches that are alike and do not overrule the text.
+func Sway(m memory.Memory, now time.Time) float64 {
+	return (0.88 + 0.2*Worth(m)) * (0.9 + 0.1*freshness(m, now))
+}

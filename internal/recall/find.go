@@ -1,0 +1,138 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tacit/tacit/internal/rank"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// A finder gathers the candidates for one query from the search index.
+type finder struct {
+	corpus   store.Corpus
+	query    *rank.Query
+	postings map[string]store.Postings
+}
+
+func (s Service) newFinder(ctx context.Context, scope store.Scope, query *rank.Query) (*finder, error) {
+	corpus, err := s.Store.Corpus(ctx, scope)
+	return &finder{corpus: corpus, query: query, postings: map[string]store.Postings{}}, err
+}
+
+// read looks terms up, to a depth of so many memories each.
+func (f *finder) read(ctx context.Context, terms []string, depth int) error {
+	terms = slices.Compact(slices.Sorted(slices.Values(terms))) // neighbours in the index share pages
+	found, err := f.corpus.Postings(ctx, terms, depth)
+	for i, postings := range found {
+		f.postings[terms[i]] = postings
+	}
+	return err
+}
+
+// weigh tells the query how rare its terms are. guess counts those that were not looked up.
+func (f *finder) weigh(guess func(term string) float64) {
+	f.query.Weigh(f.corpus.Memories, f.corpus.Bytes, func(term string) float64 {
+		if postings, ok := f.postings[term]; ok {
+			return postings.Count
+		}
+		return guess(term)
+	})
+}
+
+func unseen(string) float64 { return 0 }
+
+// cutTerms returns the query's own terms whose postings were cut short, the rarest first.
+func (f *finder) cutTerms() []string {
+	var cut []string
+	for _, c := range f.query.Concepts {
+		if term := c.Forms[0].Term; f.postings[term].Cut {
+			cut = append(cut, term)
+		}
+	}
+	slices.SortStableFunc(cut, func(a, b string) int { return cmp.Compare(f.postings[a].Count, f.postings[b].Count) })
+	return cut
+}
+
+// intersect finds memories that hold all of some common terms, however far
+// beyond the depth that was read they lie, and adds them to those terms' postings.
+func (f *finder) intersect(ctx context.Context, terms []string, depth int) (found int, err error) {
+	nums, err := f.corpus.WithAll(ctx, terms, depth)
+	for _, term := range terms {
+		postings := f.postings[term]
+		postings.Nums = append(postings.Nums, nums...)
+		f.postings[term] = postings
+	}
+	return len(nums), err
+}
+
+// shortlist returns the memories in the postings, those with the most weight of terms first, and then the newest.
+func (f *finder) shortlist() []int64 {
+	type tally struct {
+		num     int64
+		weight  float64
+		concept int // the last one counted: of its forms only the weightiest counts
+	}
+	size := 0
+	for _, postings := range f.postings {
+		size += len(postings.Nums)
+	}
+	size = min(size, f.corpus.Memories)
+	tallies, places := make([]tally, 0, size), make(map[int64]int, size)
+	for i, c := range f.query.Concepts {
+		for _, form := range slices.SortedStableFunc(slices.Values(c.Forms), func(a, b rank.Form) int { return cmp.Compare(b.Weight, a.Weight) }) {
+			for _, num := range f.postings[form.Term].Nums {
+				if at, ok := places[num]; !ok {
+					places[num] = len(tallies)
+					tallies = append(tallies, tally{num, form.Weight, i})
+				} else if t := &tallies[at]; t.concept != i {
+					t.weight, t.concept = t.weight+form.Weight, i
+				}
+			}
+		}
+	}
+	slices.SortFunc(tallies, func(a, b tally) int {
+		if a.weight != b.weight {
+			return cmp.Compare(b.weight, a.weight)
+		}
+		return cmp.Compare(b.num, a.num)
+	})
+	nums := make([]int64, len(tallies))
+	for i, t := range tallies {
+		nums[i] = t.num
+	}
+	return nums
+}
+
+// A pick is a candidate with the case for it.
+type pick struct {
+	store.Candidate
+	match rank.Match
+	tier  int // a higher one goes first, whatever the scores
+	score float64
+	why   string
+}
+
+func byRank(a, b pick) int {
+	return cmp.Or(cmp.Compare(b.tier, a.tier), cmp.Compare(b.score, a.score), b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.Num, a.Num))
+}
+
+// load gives picks their whole memories, and drops any that was erased meanwhile.
+func (s Service) load(ctx context.Context, picks []pick) ([]pick, error) {
+	nums := make([]int64, len(picks))
+	for i, p := range picks {
+		nums[i] = p.Num
+	}
+	memories, err := s.Store.Numbered(ctx, nums)
+	var loaded []pick
+	for _, p := range picks {
+		if m := memories[p.Num]; m.ID == p.ID {
+			p.Memory = m
+			loaded = append(loaded, p)
+		}
+	}
+	return loaded, err
+}
+
+func first[T any](values []T, count int) []T { return values[:min(len(values), count)] }

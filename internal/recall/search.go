@@ -1,0 +1,272 @@
+package recall
+
+import (
+	"context"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/rank"
+	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/terms"
+)
+
+const (
+	// searchDepth is how many memories of each term a search reads before it turns to all of them.
+	searchDepth = 2000
+	// searchBatch candidates are ranked together. Later batches follow earlier ones, so pages never overlap.
+	searchBatch = 200
+	// maxLookups bounds the look-ups spent on related and corrected words, in all projects together.
+	maxLookups = 4000
+	// staleWindow is how many of the best hits can lose their place by being stale; later ones are only marked.
+	staleWindow = 20
+)
+
+// sessionShare is how much a term counts for a memory that lacks it, when another of its session has it.
+var sessionShare = 0.4
+
+// The tiers of a search.
+const (
+	tierUnreviewedPattern = iota
+	tierPartial
+	tierFull
+	tiers
+)
+
+// A Query is a search. Its text is plain words, and never a syntax error.
+type Query struct {
+	Text   string
+	Filter store.Filter
+	// Root is a worktree to check the hits against. It counts only if the filter lists exactly one project.
+	Root string
+	// Prefix takes the last word as unfinished, for searching while someone types.
+	Prefix bool
+}
+
+// Search returns the memories that match, the best first. A text without a word of substance finds none.
+func (s Service) Search(ctx context.Context, q Query) ([]Hit, error) {
+	query := parseSearch(q.Text, q.Prefix)
+	offset, wanted := max(0, q.Filter.Offset), math.MaxInt
+	if limit := q.Filter.Limit; limit > 0 && limit < math.MaxInt-offset {
+		wanted = offset + limit
+	}
+	picks, err := s.search(ctx, query, q.Filter, max(wanted, staleWindow))
+	if err != nil {
+		return nil, err
+	}
+	root := ""
+	if len(q.Filter.ProjectIDs) == 1 {
+		root = q.Root
+	}
+	if root != "" {
+		best, err := s.load(ctx, first(picks, staleWindow))
+		if err != nil {
+			return nil, err
+		}
+		picks = append(demoteStale(root, best), picks[min(len(picks), staleWindow):]...)
+	}
+	setScores(picks, query.Ideal())
+	page, err := s.load(ctx, picks[min(offset, len(picks)):min(wanted, len(picks))])
+	hits := make([]Hit, len(page))
+	for i, p := range page {
+		p.Stale = evidence.Stale(root, p.Memory)
+		hits[i] = Hit{Memory: p.Memory, Score: p.score, Why: query.Explain(p.match), Snippet: snippet(p.Content, query)}
+	}
+	return hits, err
+}
+
+func parseSearch(text string, unfinished bool) *rank.Query {
+	query := rank.Parse(text)
+	if unfinished {
+		query.Complete(text)
+	}
+	for i, c := range query.Concepts {
+		if r, size := utf8.DecodeRuneInString(c.Word); size == len(c.Word) && terms.IsUnspaced(r) {
+			query.Extend(i, rank.Completed, c.Forms[0].Term+"*") // the index has pairs of characters
+		}
+	}
+	return query
+}
+
+// search returns at least the wanted number of picks, in order, if so many match.
+func (s Service) search(ctx context.Context, query *rank.Query, filter store.Filter, wanted int) ([]pick, error) {
+	f, err := s.newFinder(ctx, filter.Scope, query)
+	if err != nil || f.corpus.Memories == 0 {
+		return nil, err
+	}
+	if err := f.readAll(ctx); err != nil {
+		return nil, err
+	}
+	f.weigh(unseen)
+	ranked := map[int64]bool{}
+	picks, err := s.rankBatches(ctx, f, filter, ranked, wanted)
+	var cut []string
+	for term, postings := range f.postings {
+		if postings.Cut {
+			cut = append(cut, term)
+		}
+	}
+	if err != nil || len(picks) >= wanted || len(cut) == 0 {
+		return picks, err
+	}
+	if err := f.read(ctx, cut, 0); err != nil {
+		return nil, err
+	}
+	more, err := s.rankBatches(ctx, f, filter, ranked, wanted-len(picks))
+	return append(picks, more...), err
+}
+
+// readAll looks up the query's terms, corrections for those that no memory holds, and related terms.
+func (f *finder) readAll(ctx context.Context) error {
+	var own, related []string
+	for _, c := range f.query.Concepts {
+		for _, form := range c.Forms {
+			if form.Kind == rank.Related {
+				related = append(related, form.Term)
+			} else {
+				own = append(own, form.Term)
+			}
+		}
+	}
+	budget := maxLookups / f.corpus.Projects()
+	if err := f.read(ctx, append(own, first(related, budget)...), searchDepth); err != nil {
+		return err
+	}
+	if err := f.correct(ctx, budget); err != nil {
+		return err
+	}
+	if cut := f.cutTerms(); len(cut) > 0 && len(f.query.Concepts) > 1 {
+		return f.intersectAll(ctx, cut)
+	}
+	return nil
+}
+
+// intersectAll makes sure that full matches are among the candidates, and failing those, the fullest.
+func (f *finder) intersectAll(ctx context.Context, cut []string) error {
+	var present []string
+	for _, c := range f.query.Concepts {
+		if term := c.Forms[0].Term; f.postings[term].Count > 0 {
+			present = append(present, term)
+		}
+	}
+	found, err := f.intersect(ctx, present, searchBatch)
+	if err != nil || found > 0 {
+		return err
+	}
+	return f.intersectRarest(ctx, cut)
+}
+
+// correct lets the words that are one slip away stand for a word that is in no memory and not in general use.
+func (f *finder) correct(ctx context.Context, budget int) error {
+	const mostWords = 3
+	var unknown []int
+	for i, c := range f.query.Concepts {
+		if !c.Ordinary() && !slices.ContainsFunc(c.Forms, func(form rank.Form) bool { return f.postings[form.Term].Count > 0 }) {
+			unknown = append(unknown, i)
+		}
+	}
+	unknown = first(unknown, mostWords)
+	for _, i := range unknown {
+		corrections := first(terms.Corrections(f.query.Concepts[i].Word), budget/len(unknown))
+		if err := f.read(ctx, corrections, searchDepth); err != nil {
+			return err
+		}
+		f.query.Extend(i, rank.Corrected, slices.DeleteFunc(corrections, func(term string) bool { return f.postings[term].Count == 0 })...)
+	}
+	return nil
+}
+
+// rankBatches scores the candidates that are not yet ranked, a batch at a time, until it has enough.
+func (s Service) rankBatches(ctx context.Context, f *finder, filter store.Filter, ranked map[int64]bool, wanted int) ([]pick, error) {
+	var picks []pick
+	for nums := range slices.Chunk(slices.DeleteFunc(f.shortlist(), func(num int64) bool { return ranked[num] }), searchBatch) {
+		candidates, err := s.Store.Candidates(ctx, filter, nums)
+		if err != nil {
+			return nil, err
+		}
+		for _, num := range nums {
+			ranked[num] = true
+		}
+		if picks = append(picks, s.rankBatch(f.query, candidates)...); len(picks) >= wanted {
+			break
+		}
+	}
+	return picks, nil
+}
+
+func (s Service) rankBatch(query *rank.Query, candidates []store.Candidate) []pick {
+	var picks []pick
+	for _, c := range candidates {
+		p := pick{Candidate: c, match: query.Match(c.Terms), tier: tierPartial}
+		switch {
+		case p.match.Evidence == 0:
+			continue
+		case isUnreviewedPattern(c.Memory):
+			p.tier = tierUnreviewedPattern
+		case p.match.Full:
+			p.tier = tierFull
+		}
+		p.Terms = ""
+		picks = append(picks, p)
+	}
+	now, sessions := s.now(), bestInSessions(picks)
+	for i := range picks {
+		p := &picks[i]
+		p.score = p.match.Evidence
+		for concept, evidence := range sessions[p.SourceRef] {
+			if p.match.Met[concept].Evidence == 0 {
+				p.score += sessionShare * evidence
+			}
+		}
+		p.score *= rank.Sway(p.Memory, now)
+	}
+	slices.SortFunc(picks, byRank)
+	return picks
+}
+
+// bestInSessions returns each session's best evidence for each concept. A turn
+// often leaves unsaid what its session is about, which the turns around it say.
+func bestInSessions(picks []pick) map[string][]float64 {
+	sessions := map[string][]float64{}
+	for _, p := range picks {
+		if p.SourceRef == "" {
+			continue
+		}
+		if sessions[p.SourceRef] == nil {
+			sessions[p.SourceRef] = make([]float64, len(p.match.Met))
+		}
+		for concept, met := range p.match.Met {
+			sessions[p.SourceRef][concept] = max(sessions[p.SourceRef][concept], met.Evidence)
+		}
+	}
+	return sessions
+}
+
+// setScores puts scores between 0 and 1 in the order of the picks: above a half for a full match.
+func setScores(picks []pick, ideal float64) {
+	bounds := [tiers + 1]float64{0, 0.05, 0.5, 1}
+	ceiling := 1.0
+	for i := range picks {
+		p := &picks[i]
+		strength := 1 - math.Exp(-2*p.score/ideal)
+		p.score = min(ceiling, bounds[p.tier]+strength*(bounds[p.tier+1]-bounds[p.tier]))
+		ceiling = p.score
+	}
+}
+
+// demoteStale marks the loaded picks that the worktree shows to be out of date, and orders them all again.
+func demoteStale(root string, picks []pick) []pick {
+	for i := range picks {
+		if picks[i].Stale = evidence.Stale(root, picks[i].Memory); picks[i].Stale != "" {
+			picks[i].score *= rank.StaleFactor
+		}
+	}
+	slices.SortStableFunc(picks, byRank)
+	return picks
+}
+
+func isUnreviewedPattern(m memory.Memory) bool {
+	return m.Type == memory.TypePattern && m.Status == memory.StatusDraft
+}
