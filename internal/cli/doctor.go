@@ -52,6 +52,7 @@ func healthChecks(a *app) ([]doctor.Check, error) {
 		doctor.Settings(in.paths, in.settings.ProjectDir, project.Resolve(".")),
 		doctor.Database(in.paths.Database),
 		doctor.LastCapture(in.paths.Database),
+		doctor.Faults(in.paths.Log),
 	}, nil
 }
 
