@@ -103,6 +103,9 @@ func Types() []Type {
 	return []Type{TypeDecision, TypeError, TypeLearning, TypeContext, TypePattern, TypeSolution, TypePitfall}
 }
 
+// Promoted reports whether memories of this type come from events rather than from text.
+func (t Type) Promoted() bool { return t == TypePattern || t == TypeSolution || t == TypePitfall }
+
 // ParseType reads a type's name in any letter case.
 func ParseType(name string) (Type, error) { return parseName("type", name, Types()) }
 

@@ -68,6 +68,7 @@ type Bookmark struct {
 	Modified int64 `json:"modified"`
 
 	TurnID string `json:"turn_id,omitempty"` // the turn that the next line belongs to, if it is captured
+	Gaps   bool   `json:"gaps,omitempty"`    // turns from before the install were passed over
 }
 
 // A Passage is the next stretch of a journal.

@@ -72,7 +72,7 @@ func blankTurn(ctx context.Context, tx *store.Tx, t store.TurnRecord, at time.Ti
 	}
 	t.Turn.Request, t.Turn.Gist, t.Turn.Cause, t.Turn.Verdict = "", "", "", "its text was forgotten"
 	t.Erased, t.Stage = true, store.TurnSettled
-	return tx.PutTurn(ctx, t.TurnMarks, new(privacy.Scrubber).Turn(t.Turn), privacy.Clean[memory.Exchange]{}, privacy.Clean[string]{})
+	return tx.PutTurn(ctx, t.TurnMarks, new(privacy.Scrubber).Turn(t.Turn), store.PendingText{})
 }
 
 // eraseCause removes the cause that a turn stated from its session's drafts and fixes, which stay useful without it.

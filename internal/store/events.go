@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -24,9 +25,20 @@ func (r Reader) Occurrence(ctx context.Context, sessionID, callID string) (memor
 	return one(ctx, r, occurrenceFields, selectOccurrences+"session_id = ? AND call_id = ?", sessionID, callID)
 }
 
-// Occurrences returns a session's occurrences in order, the quiet ones included.
+// maxHistory bounds the time and memory that one enormous session can take.
+const maxHistory = 20000
+
+// Occurrences returns a session's last 20,000 occurrences in order, the quiet ones included.
 func (r Reader) Occurrences(ctx context.Context, sessionID string) ([]memory.Occurrence, error) {
-	return all(ctx, r, occurrenceFields, selectOccurrences+"session_id = ? ORDER BY at, ord, num", sessionID)
+	found, err := all(ctx, r, occurrenceFields, selectOccurrences+"session_id = ? ORDER BY at DESC, ord DESC, num DESC LIMIT ?",
+		sessionID, maxHistory)
+	slices.Reverse(found)
+	return found, err
+}
+
+// HasErrors reports whether a session met an error with a signature.
+func (r Reader) HasErrors(ctx context.Context, sessionID string) (bool, error) {
+	return r.exists(ctx, "SELECT 1 FROM occurrences WHERE session_id = ? AND signature <> ''", sessionID)
 }
 
 // TurnOccurrences returns a turn's occurrences in order, the quiet ones included.

@@ -110,6 +110,12 @@ func (r Reader) MemoriesOfTurn(ctx context.Context, sessionID, turnID string) ([
 	return all(ctx, r, memoryFields, selectMemories+"m.source_ref = ? AND m.turn_id = ? ORDER BY m.num", sessionID, turnID)
 }
 
+// SessionDrafts returns the unreviewed drafts that the heuristics promoted from a session.
+func (r Reader) SessionDrafts(ctx context.Context, sessionID string) ([]memory.Memory, error) {
+	return all(ctx, r, memoryFields, selectMemories+`m.source_ref = ? AND m.status = 'draft' AND m.origin <> 'sync'
+		AND m.trigger_name IN ('test_fix', 'recurring_error', 'iterative_edits') ORDER BY m.num`, sessionID)
+}
+
 // SupersededBy returns the memories that this one replaced.
 func (r Reader) SupersededBy(ctx context.Context, id string) ([]memory.Memory, error) {
 	return all(ctx, r, memoryFields, selectMemories+"m.superseded_by = ? AND m.superseded_by <> '' ORDER BY m.created_at", id)

@@ -88,7 +88,7 @@ func (r Reader) FindSession(ctx context.Context, scope Scope, prefix string) (me
 func (r Reader) Sessions(ctx context.Context, scope Scope, limit, offset int) ([]memory.Session, error) {
 	where := scope.conditions("s.project_id")
 	return all(ctx, r, publicSessionFields, selectSessions+where.String()+
-		" AND s.state <> 'off' ORDER BY s.started_at DESC, s.id"+r.dialect.page(limit, offset), where.args...)
+		" AND s.state <> 'off' AND s.started_at <> 0 ORDER BY s.started_at DESC, s.id"+r.dialect.page(limit, offset), where.args...)
 }
 
 // PutSession stores all of a session but its summary.

@@ -24,10 +24,16 @@ type TurnRecord struct {
 	Turn memory.Turn
 	TurnMarks
 
-	// Exchange and Final are the text still to be judged. Final is the last
-	// message as a hook reported it, until the transcript has it too.
+	// The text still to be judged.
 	Exchange memory.Exchange
-	Final    string
+	Latest   string // the assistant's last text, not yet known to be final
+	Final    string // the last message as a hook reported it, until the transcript has it too
+}
+
+// PendingText is the text of a [TurnRecord], fit to be stored.
+type PendingText struct {
+	Exchange      privacy.Clean[memory.Exchange]
+	Latest, Final privacy.Clean[string]
 }
 
 // TurnMarks are capture's notes on a turn. None holds text of the conversation.
@@ -37,18 +43,21 @@ type TurnMarks struct {
 	Alias     string `json:"-"` // the hooks' id for it
 	Stage     Stage  `json:"-"`
 
-	EndedAt    time.Time `json:"ended_at,omitzero"`
-	PromptHash string    `json:"prompt_hash,omitempty"`
-	JudgedHash string    `json:"judged_hash,omitempty"` // of the text that was last judged
-	FinalHash  string    `json:"final_hash,omitempty"`  // of the last message that a hook reported
-	MessageID  string    `json:"message_id,omitempty"`  // of the reply so far
-	Stopped    bool      `json:"stopped,omitempty"`     // the transcript shows its end
-	SecretRule string    `json:"secret_rule,omitempty"` // the rule that found a credential in its text
-	Erased     bool      `json:"erased,omitempty"`      // its text was forgotten, and must not return
+	PromptHash string `json:"prompt_hash,omitempty"`
+	JudgedHash string `json:"judged_hash,omitempty"` // of the text that was last judged
+	FinalHash  string `json:"final_hash,omitempty"`  // of the last message that a hook reported
+	MessageID  string `json:"message_id,omitempty"`  // of the reply so far
+	Stopped    bool   `json:"stopped,omitempty"`     // the transcript shows its end
+	SecretRule string `json:"secret_rule,omitempty"` // the rule that found a credential in its text
+	Unnamed    bool   `json:"unnamed,omitempty"`     // it has calls that hooks gave no id
+	Reports    bool   `json:"reports,omitempty"`     // it has memories from subagents
+	Withheld   bool   `json:"withheld,omitempty"`    // privacy keeps all its text out
+	Erased     bool   `json:"erased,omitempty"`      // its text was forgotten, and must not return
 }
 
 type pendingText struct {
 	Exchange *memory.Exchange `json:"exchange"`
+	Latest   *string          `json:"latest"`
 	Final    *string          `json:"final"`
 }
 
@@ -57,7 +66,7 @@ const selectTurns = "SELECT detail, gist, marks, project_id, line_key, alias, st
 func turnFields(t *TurnRecord) []any {
 	return []any{
 		asJSON(&t.Turn), &t.Turn.Gist, asJSON(&t.TurnMarks), &t.ProjectID, &t.Key, &t.Alias, &t.Stage,
-		asJSON(&pendingText{&t.Exchange, &t.Final}),
+		asJSON(&pendingText{&t.Exchange, &t.Latest, &t.Final}),
 	}
 }
 
@@ -82,6 +91,12 @@ func (r Reader) RecentTurns(ctx context.Context, sessionID string, limit int) ([
 	return all(ctx, r, turnFields, selectTurns+"session_id = ? ORDER BY started_at DESC"+r.dialect.page(limit, 0), sessionID)
 }
 
+// UnkeyedTurns returns those of the session's last turns that only hooks have told of, oldest first.
+func (r Reader) UnkeyedTurns(ctx context.Context, sessionID string, last int) ([]TurnRecord, error) {
+	return all(ctx, r, turnFields, selectTurns+`id IN (SELECT id FROM turns WHERE session_id = ? ORDER BY started_at DESC LIMIT ?)
+		AND line_key = '' ORDER BY started_at`, sessionID, last)
+}
+
 // UnsettledTurns returns the session's turns that still hold text, oldest first.
 func (r Reader) UnsettledTurns(ctx context.Context, sessionID string) ([]TurnRecord, error) {
 	return all(ctx, r, turnFields, selectTurns+"session_id = ? AND stage IN ('open', 'closed') ORDER BY started_at", sessionID)
@@ -101,12 +116,10 @@ func (r Reader) Turns(ctx context.Context, sessionID string) ([]memory.Turn, err
 }
 
 // PutTurn stores a turn, with the text of it that is still to be judged.
-func (tx *Tx) PutTurn(ctx context.Context, marks TurnMarks, turn privacy.Clean[memory.Turn],
-	exchange privacy.Clean[memory.Exchange], final privacy.Clean[string],
-) error {
+func (tx *Tx) PutTurn(ctx context.Context, marks TurnMarks, turn privacy.Clean[memory.Turn], text PendingText) error {
 	t, pending := turn.Value(), ""
 	if marks.Stage == TurnOpen || marks.Stage == TurnClosed {
-		pending = toJSON(pendingText{new(exchange.Value()), new(final.Value())})
+		pending = toJSON(pendingText{new(text.Exchange.Value()), new(text.Latest.Value()), new(text.Final.Value())})
 	}
 	gist := t.Gist
 	t.Gist = ""

@@ -1,0 +1,115 @@
+// Package capture turns what happens in sessions into events, summaries and memories.
+//
+// Hooks call [Service.Observe], history comes through [Service.Import], and a
+// server's routes use a [Feed]. All three hand the same observations to the same code.
+//
+// # The transcript wins
+//
+// What a hook says is provisional: it is recorded at once, and corrected when
+// the same stretch of the transcript is read. Every id derives from what it
+// names, so telling of something twice changes nothing, and a bookmark moves
+// only in the transaction that records what it passes. That is why hooks may
+// be killed, dropped or repeated with no effect on the end result.
+//
+// # The life of a turn
+//
+// A turn is open while its text gathers, closed once it has been judged, and
+// settled when the transcript has moved past it, which is when its text is
+// dropped. A skip marker, whenever it arrives, erases all that the turn left.
+package capture
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// Journals reads an agent's transcripts.
+type Journals interface {
+	// Source is the source kind of what is captured from the agent.
+	Source() string
+	Identify(path string) (memory.Journal, error)
+	Open(path string, from memory.Bookmark, finished bool) (memory.JournalReader, error)
+	Subagents(path string) []string
+	Neighbours(path string) []string
+}
+
+// A Service captures into one store. It is not safe for concurrent use.
+type Service struct {
+	Store    *store.Store
+	Journals Journals
+	// Settings returns the settings in force in a repository.
+	Settings func(root string) config.Config
+	// Key returns the key under which private tokens are hashed.
+	Key func() ([]byte, error)
+
+	// Until is when catching up must stop, leaving the rest for later. Zero is never.
+	Until time.Time
+	// Debug, if set, is told of each judgement. Its lines quote no text.
+	Debug func(format string, args ...any)
+
+	// Tally adds up all that the service has done.
+	Tally Tally
+
+	places map[string]memory.Place
+}
+
+// A Tally counts what became of what was read.
+type Tally struct {
+	Sessions int              `json:"sessions"`
+	Kept     int              `json:"kept"`     // turns and reports that became memories
+	Known    int              `json:"known"`    // worth keeping, but known already
+	Skipped  int              `json:"skipped"`  // not worth keeping
+	Withheld int              `json:"withheld"` // kept out by a marker or by privacy
+	Drafts   int              `json:"drafts"`
+	Events   int              `json:"events"`
+	Lines    memory.LineCount `json:"lines"`
+}
+
+func (t *Tally) add(other Tally) {
+	t.Kept += other.Kept
+	t.Known += other.Known
+	t.Skipped += other.Skipped
+	t.Withheld += other.Withheld
+	t.Drafts += other.Drafts
+	t.Events += other.Events
+}
+
+func (s *Service) outOfTime() bool { return !s.Until.IsZero() && time.Now().After(s.Until) }
+
+// write runs record in a transaction, and counts what it did once that is committed.
+func (s *Service) write(ctx context.Context, ses *session, record func(*recorder) error) error {
+	var r *recorder
+	err := s.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		if r, err = newRecorder(ctx, tx, ses); err != nil || r.record.State == store.SessionOff {
+			return err
+		}
+		if err := record(r); err != nil {
+			return err
+		}
+		return r.finish(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	ses.record, ses.learned = r.record, nil
+	s.Tally.add(r.tally)
+	for _, line := range r.debug {
+		if s.Debug != nil {
+			s.Debug("%s", line)
+		}
+	}
+	return nil
+}
+
+// present turns "not found" into false.
+func present(err error) (bool, error) {
+	if errors.Is(err, store.ErrNotFound) {
+		return false, nil
+	}
+	return err == nil, err
+}

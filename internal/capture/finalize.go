@@ -1,0 +1,145 @@
+package capture
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/insight"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// finalize judges what is left, sums the session up and promotes its drafts. Doing
+// so again updates them. Unless the session is over, an unfinished turn may yet go on.
+func (r *recorder) finalize(ctx context.Context, over bool) error {
+	if err := r.switchTo(ctx, nil); err != nil {
+		return err
+	}
+	unsettled, err := r.tx.UnsettledTurns(ctx, r.record.ID)
+	if err != nil {
+		return err
+	}
+	for _, record := range unsettled {
+		r.turn = &turn{TurnRecord: record, stored: record, due: true}
+		if over || record.Stopped || record.Key == "" && record.FinalHash != "" {
+			err = r.settle(ctx)
+		} else {
+			err = r.switchTo(ctx, nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	history, err := r.history(ctx)
+	if err != nil {
+		return err
+	}
+	if err := r.promote(ctx, history); err != nil {
+		return err
+	}
+	if err := r.putFixes(ctx, history); err != nil {
+		return err
+	}
+	if r.record.State = store.SessionFinalized; r.record.EndedAt == nil && !r.record.ActiveAt.IsZero() {
+		r.record.EndedAt = new(r.record.ActiveAt)
+	}
+	if err := r.tx.PutSession(ctx, r.record); err != nil {
+		return err
+	}
+	r.stored = r.record
+	r.record.Summary = insight.SummarizeSession(history.Turns)
+	r.stored.Summary = r.record.Summary
+	return r.tx.SetSessionSummary(ctx, r.record.ID, r.scrubber.Text(r.record.Summary))
+}
+
+func (r *recorder) history(ctx context.Context) (insight.History, error) {
+	turns, err := r.tx.Turns(ctx, r.record.ID)
+	if err != nil {
+		return insight.History{}, err
+	}
+	occurrences, err := r.tx.Occurrences(ctx, r.record.ID)
+	return insight.History{SessionID: r.record.ID, Turns: turns, Occurrences: occurrences}, err
+}
+
+// covers reports whether the history still has the events of a time; older ones may have expired.
+func covers(history insight.History, at time.Time) bool {
+	return len(history.Occurrences) > 0 && !at.Before(history.Occurrences[0].At)
+}
+
+func (r *recorder) promote(ctx context.Context, history insight.History) error {
+	earlier, err := r.tx.SessionDrafts(ctx, r.record.ID)
+	if err != nil {
+		return err
+	}
+	drafts := insight.Promote(history, r.settings.Promotion)
+	for _, draft := range drafts {
+		if err := retain.PutDraft(ctx, r.tx, r.scrubber.Memory(r.stamp(draft))); err != nil {
+			return err
+		}
+	}
+	for _, old := range earlier {
+		if covers(history, old.CreatedAt) && !slices.ContainsFunc(drafts, func(m memory.Memory) bool { return m.ID == old.ID }) {
+			if err := retain.Withdraw(ctx, r.tx, old.ID); err != nil {
+				return err
+			}
+		}
+	}
+	now, err := r.tx.SessionDrafts(ctx, r.record.ID)
+	r.tally.Drafts += max(0, len(now)-len(earlier))
+	return err
+}
+
+func (r *recorder) putFixes(ctx context.Context, history insight.History) error {
+	earlier, err := r.tx.SessionFixes(ctx, r.record.ID)
+	if err != nil {
+		return err
+	}
+	fixes := insight.Fixes(history)
+	for _, fix := range fixes {
+		fix.ProjectID = r.record.ProjectID
+		if err := r.tx.PutFix(ctx, r.scrubber.Fix(fix)); err != nil {
+			return err
+		}
+	}
+	for _, old := range earlier {
+		if covers(history, old.At) && !slices.ContainsFunc(fixes, func(f memory.Fix) bool { return f.ID == old.ID }) {
+			if err := r.tx.DeleteFix(ctx, old.ID); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// learnFixes makes a fix known at the end of its turn, since the error may return before the session ends.
+func (s *Service) learnFixes(ctx context.Context, ses *session) error {
+	if failed, err := s.Store.HasErrors(ctx, ses.record.ID); err != nil || !failed {
+		return err
+	}
+	return s.write(ctx, ses, func(r *recorder) error {
+		history, err := r.history(ctx)
+		if err != nil {
+			return err
+		}
+		return r.putFixes(ctx, history)
+	})
+}
+
+// expire removes old events, a few at a time so that no hook waits long.
+func (s *Service) expire(ctx context.Context, settings config.Config) error {
+	const batch = 500
+	before := time.Now().AddDate(0, 0, -settings.Retention.EventDays)
+	for expired := batch; expired == batch && settings.Retention.EventDays > 0 && !s.outOfTime(); {
+		err := s.Store.Write(ctx, func(tx *store.Tx) (err error) {
+			expired, err = tx.ExpireEvents(ctx, before, batch)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,165 @@
+package capture
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// maxPieces bounds the lists of statements and conclusions that one turn gathers.
+const maxPieces = 40
+
+// A turn is a stored turn being worked on.
+type turn struct {
+	store.TurnRecord
+	stored store.TurnRecord // zero for a new turn
+
+	justOpened bool // by a step of this transaction
+	due        bool // it is to be judged
+	recount    bool // its occurrences changed
+}
+
+// loaded wraps the result of looking a turn up; one that is not there is nil.
+func loaded(record store.TurnRecord, err error) (*turn, error) {
+	if found, err := present(err); !found {
+		return nil, err
+	}
+	return &turn{TurnRecord: record, stored: record}, nil
+}
+
+func (t *turn) takesText() bool { return t.Stage == store.TurnOpen || t.Stage == store.TurnClosed }
+
+// hear adds what was said, by either side, to the text that will be judged.
+func (t *turn) hear(st *step, by teller, settings config.Config) {
+	if !t.takesText() {
+		return
+	}
+	x, limit := &t.Exchange, textLimit(settings.AutoCapture.CaptureRules)
+	x.Remember = x.Remember || st.remember
+	if st.Kind == memory.Stopped && !t.stop(st, by) {
+		return
+	}
+	if t.SecretRule == "" {
+		t.SecretRule = st.secretRule
+	}
+	switch st.Kind {
+	case memory.Prompted:
+		t.Withheld = t.Withheld || st.allPrivate && t.PromptHash == ""
+		if t.PromptHash != st.hash {
+			x.Prompt = extend(x.Prompt, st.Text, limit)
+		}
+		if t.PromptHash == "" {
+			t.PromptHash = st.hash
+		}
+	case memory.Answered:
+		x.Statements = gather(x.Statements, st.Text)
+	case memory.Planned:
+		x.Plan = st.Text
+	case memory.Said:
+		t.say(st, limit)
+	case memory.Stopped:
+		if by == byHook {
+			t.Final = extend(t.Final, st.Text, limit)
+		} else {
+			t.endReply(limit)
+		}
+	default:
+	}
+	if st.secretRule != "" && settings.Privacy.OnSecret == config.OnSecretDrop && !x.Remember {
+		t.Withheld = true
+	}
+	if t.Withheld {
+		t.dropText()
+	}
+}
+
+// stop marks the turn as due, and reports whether the step may add to its text.
+func (t *turn) stop(st *step, by teller) bool {
+	t.due = true
+	if by == byJournal {
+		t.Stopped = true
+		return true
+	}
+	// The final message counts once, and as the transcript has it.
+	repeated := t.FinalHash == st.hash || t.Stopped && t.Exchange.Reply != "" && !st.Continued
+	if t.FinalHash = st.hash; st.hash == "" {
+		t.FinalHash = "-"
+	}
+	return !repeated
+}
+
+func (t *turn) say(st *step, limit int) {
+	if st.MessageID != t.MessageID {
+		t.Exchange.Earlier = gather(t.Exchange.Earlier, judge.Conclusions(t.Latest))
+		t.Latest = ""
+	}
+	t.Latest, t.MessageID, t.Stopped = extend(t.Latest, st.Text, limit), st.MessageID, st.Final
+	if st.Final {
+		t.Final, t.due = "", true
+		t.endReply(limit)
+	}
+}
+
+// endReply takes the latest text as final, unless a hook reported a later message that the transcript lacks.
+func (t *turn) endReply(limit int) {
+	if t.Final == "" || includes(t.Latest, t.Final) {
+		t.Exchange.Reply, t.Latest, t.Final = extend(t.Exchange.Reply, t.Latest, limit), "", ""
+	}
+}
+
+// exchange returns the turn's text as it is to be judged now.
+func (t *turn) exchange(limit int) memory.Exchange {
+	x := t.Exchange
+	if t.Final == "" {
+		x.Reply = extend(x.Reply, t.Latest, limit)
+		return x
+	}
+	if !includes(t.Final, t.Latest) {
+		x.Earlier = gather(x.Earlier, judge.Conclusions(t.Latest))
+	}
+	x.Reply = extend(x.Reply, t.Final, limit)
+	return x
+}
+
+// restart forgets the text that hooks gave, as the transcript is about to give it all.
+func (t *turn) restart() {
+	if t.Stage == store.TurnSkipped || t.Erased {
+		return
+	}
+	if t.Stage == store.TurnSettled {
+		t.Stage = store.TurnClosed
+	}
+	final := t.Final
+	t.dropText()
+	t.Final, t.PromptHash, t.MessageID, t.Stopped = final, "", "", false
+}
+
+func (t *turn) dropText() {
+	t.Exchange = memory.Exchange{UsedTools: t.Exchange.UsedTools, Remember: t.Exchange.Remember}
+	t.Latest, t.Final = "", ""
+}
+
+func includes(text, part string) bool { return strings.Contains(squeeze(text), squeeze(part)) }
+
+// extend appends a paragraph, unless the text has it already.
+func extend(text, paragraph string, limit int) string {
+	switch {
+	case text == "":
+		return paragraph
+	case paragraph == "" || includes(text, paragraph):
+		return text
+	}
+	return clip(text+"\n\n"+paragraph, 2*limit)
+}
+
+// gather appends a new piece; of too many, the latest are kept.
+func gather(pieces []string, piece string) []string {
+	if piece == "" || slices.Contains(pieces, piece) {
+		return pieces
+	}
+	return append(slices.Clip(pieces[max(0, len(pieces)+1-maxPieces):]), piece)
+}
