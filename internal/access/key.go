@@ -10,10 +10,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 
+	"github.com/tacit/tacit/internal/atomicfile"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -61,7 +61,7 @@ func loadKey(ctx context.Context, s *store.Store, path string) (key, error) {
 	if inUse != "" {
 		return key{}, fmt.Errorf("the database holds secrets, but their key is not at %s: copy it there, or set TACIT_VAULT_KEY", path)
 	}
-	if err := createKey(path); err != nil {
+	if err := atomicfile.Create(path, []byte(randomHex(keyBytes)+"\n")); err != nil {
 		return key{}, fmt.Errorf("create its key: %w", err)
 	}
 	return readKey(path)
@@ -80,24 +80,4 @@ func readKey(path string) (key, error) {
 		return key{}, err
 	}
 	return parseKey(string(digits), path)
-}
-
-// createKey links a finished file into place, so that of two processes one wins and neither reads half a key.
-func createKey(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), "."+KeyFile+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.WriteString(randomHex(keyBytes) + "\n")
-	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	if err := os.Link(temp.Name(), path); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
 }

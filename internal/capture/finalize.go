@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -55,13 +56,16 @@ func (r *recorder) finalize(ctx context.Context, over bool) error {
 	return r.tx.SetSessionSummary(ctx, r.record.ID, r.scrubber.Text(r.record.Summary))
 }
 
+// maxHistory bounds the time and memory that promoting one enormous session can take.
+const maxHistory = 20000
+
 func (r *recorder) history(ctx context.Context) (insight.History, error) {
 	turns, err := r.tx.Turns(ctx, r.record.ID)
 	if err != nil {
 		return insight.History{}, err
 	}
-	occurrences, err := r.tx.Occurrences(ctx, r.record.ID)
-	return insight.History{SessionID: r.record.ID, Turns: turns, Occurrences: occurrences}, err
+	occurrences, err := r.tx.LastOccurrences(ctx, r.record.ID, maxHistory)
+	return insight.History{SessionID: cmp.Or(r.draftSeed, r.record.ID), Turns: turns, Occurrences: occurrences}, err
 }
 
 // covers reports whether the history still has the events of a time; older ones may have expired.
@@ -99,7 +103,7 @@ func (r *recorder) putFixes(ctx context.Context, history insight.History) error 
 	}
 	fixes := insight.Fixes(history)
 	for _, fix := range fixes {
-		fix.ProjectID = r.record.ProjectID
+		fix.ProjectID, fix.SessionID = r.record.ProjectID, r.record.ID
 		if err := r.tx.PutFix(ctx, r.scrubber.Fix(fix)); err != nil {
 			return err
 		}

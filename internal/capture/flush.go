@@ -66,9 +66,7 @@ func (r *recorder) put(ctx context.Context, t *turn) error {
 		r.tx.Purge()
 	}
 	t.stored = t.TurnRecord
-	return r.tx.PutTurn(ctx, t.TurnMarks, r.scrubber.Turn(t.Turn), store.PendingText{
-		Exchange: r.scrubber.Exchange(t.Exchange), Latest: r.scrubber.Text(t.Latest), Final: r.scrubber.Text(t.Final),
-	})
+	return r.tx.PutTurn(ctx, t.TurnMarks, r.scrubber.Turn(t.Turn), t.Pending(r.scrubber))
 }
 
 // summarize counts the turn's events, and keeps the files of its memories in step.

@@ -19,6 +19,7 @@ type Outcome struct {
 	Failure *memory.Occurrence // the tool call, if it failed
 	Prompt  string             // what the user typed, scrubbed
 	TurnID  string             // of the turn that was recorded, if any
+	Off     bool               // the session is not to be captured or recalled for
 }
 
 // Trivial reports whether a hook need not even open the store: it tells of a
@@ -38,18 +39,24 @@ func Trivial(journal memory.Journal, observations []memory.Observation, settings
 	return err == nil
 }
 
-// Observe records what one hook was told, and catches up where that is due.
-func (s *Service) Observe(ctx context.Context, journal memory.Journal, observations []memory.Observation) (Outcome, error) {
+// Observe records what one hook was told in a working directory, and catches up
+// where that is due. With no observations it only says where the session is.
+func (s *Service) Observe(ctx context.Context, journal memory.Journal, dir string, observations []memory.Observation) (Outcome, error) {
 	ses, err := s.load(ctx, journal, memory.OriginLive)
-	if err != nil || len(observations) == 0 {
-		return Outcome{}, err
+	if err != nil || ses.record.State == store.SessionOff {
+		return Outcome{Off: true}, err
 	}
-	outcome := Outcome{Place: s.worktree(ses, observations[0].Dir)}
+	outcome := Outcome{Place: s.worktree(ses, dir)}
 	for i := range observations {
 		observations[i].Branch = outcome.Place.Branch
 	}
-	err = s.observe(ctx, ses, observations, &outcome)
+	if len(observations) > 0 {
+		err = s.observe(ctx, ses, observations, &outcome)
+	}
 	outcome.Project = memory.Project{ID: ses.record.ProjectID, OrgID: memory.LocalOrg, Name: ses.record.Project}
+	if outcome.Project.ID == 0 {
+		outcome.Project, _ = s.Store.FindProject(ctx, memory.LocalOrg, ses.place) // none, if nothing was ever kept of it
+	}
 	return outcome, err
 }
 
@@ -139,7 +146,7 @@ func (o *Outcome) note(steps []step) {
 
 // lookAway makes sure that what happens while capture is switched off is not caught up with later.
 func (s *Service) lookAway(ctx context.Context, ses *session, now time.Time) error {
-	if ses.record.State == store.SessionOff || ses.settings.AutoCapture.Enabled || ses.settings.CaptureBlocked != "" ||
+	if ses.settings.AutoCapture.Enabled || ses.settings.CaptureBlocked != "" ||
 		ses.settings.Excludes(ses.record.Dir) {
 		return nil
 	}

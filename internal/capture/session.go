@@ -14,11 +14,12 @@ import (
 
 // A session is what stays the same from one transaction to the next.
 type session struct {
-	record   store.SessionRecord // as last seen; with no state if it is not stored yet
-	place    memory.Place
-	settings config.Config
-	source   string
-	origin   memory.Origin
+	record    store.SessionRecord // as last seen; with no state if it is not stored yet
+	place     memory.Place
+	settings  config.Config
+	source    string
+	origin    memory.Origin
+	draftSeed string // what the ids of drafts derive from, if not the session's id
 
 	scrubber *privacy.Scrubber
 	keyed    bool             // the scrubber can learn
@@ -40,7 +41,7 @@ func (s *Service) load(ctx context.Context, journal memory.Journal, origin memor
 	if journal.Path != "" && !journal.Subagent && (record.Journal == "" || origin == memory.OriginLive) {
 		record.Journal = journal.Path
 	}
-	ses := &session{record: record, place: s.locate(record.Dir), source: s.Journals.Source(), origin: origin, scrubber: &privacy.Scrubber{}}
+	ses := &session{record: record, place: s.Place(record.Dir), source: s.Journals.Source(), origin: origin, scrubber: &privacy.Scrubber{}}
 	ses.settings = s.Settings(ses.place.Root)
 	return ses, nil
 }
@@ -98,7 +99,8 @@ func (s *Service) learn(ses *session, text string) error {
 	return err
 }
 
-func (s *Service) locate(dir string) memory.Place {
+// Place says which project and worktree a directory is in, and remembers it.
+func (s *Service) Place(dir string) memory.Place {
 	place, known := s.places[dir]
 	if !known {
 		if s.places == nil {
@@ -115,7 +117,7 @@ func (s *Service) worktree(ses *session, dir string) memory.Place {
 	if dir == "" {
 		return ses.place
 	}
-	place := s.locate(dir)
+	place := s.Place(dir)
 	if slices.ContainsFunc(place.Aliases, func(alias string) bool { return slices.Contains(ses.place.Aliases, alias) }) {
 		return place
 	}

@@ -18,6 +18,11 @@ import (
 
 // Main runs the command line and returns its exit status.
 func Main() int {
+	// A hook skips the command-line machinery: it must be quick, and exit 0 whatever its flags.
+	if len(os.Args) > 1 && os.Args[1] == "hook" && !asksForHelp(os.Args[2:]) {
+		runHook(os.Args[2:])
+		return 0
+	}
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 
 	// The first interrupt asks the command to finish; a second one ends the process.
@@ -77,7 +82,7 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 		newVaultCommand(a),
 	)
 
-	root.AddCommand(newVersionCommand(a), newCompletionCommand(a))
+	root.AddCommand(newHookCommand(), newVersionCommand(a), newCompletionCommand(a))
 	return root
 }
 

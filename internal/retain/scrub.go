@@ -119,9 +119,9 @@ func sessionRepairs(ctx context.Context, r store.Reader, id string, found *Scrub
 		need(&found.Sessions, func(tx *store.Tx) error { return tx.SetSessionSummary(ctx, id, summary) })
 	}
 	for _, t := range turns {
-		turn, exchange, final := scrubber.Turn(t.Turn), scrubber.Exchange(t.Exchange), scrubber.Text(t.Final)
-		if differs(turn, t.Turn) || differs(exchange, t.Exchange) || differs(final, t.Final) {
-			need(&found.Turns, func(tx *store.Tx) error { return tx.PutTurn(ctx, t.TurnMarks, turn, exchange, final) })
+		turn, text := scrubber.Turn(t.Turn), t.Pending(&scrubber)
+		if differs(turn, t.Turn) || differs(text.Exchange, t.Exchange) || differs(text.Latest, t.Latest) || differs(text.Final, t.Final) {
+			need(&found.Turns, func(tx *store.Tx) error { return tx.PutTurn(ctx, t.TurnMarks, turn, text) })
 		}
 	}
 	for _, o := range occurrences {

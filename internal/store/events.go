@@ -25,13 +25,15 @@ func (r Reader) Occurrence(ctx context.Context, sessionID, callID string) (memor
 	return one(ctx, r, occurrenceFields, selectOccurrences+"session_id = ? AND call_id = ?", sessionID, callID)
 }
 
-// maxHistory bounds the time and memory that one enormous session can take.
-const maxHistory = 20000
-
-// Occurrences returns a session's last 20,000 occurrences in order, the quiet ones included.
+// Occurrences returns a session's occurrences in order, the quiet ones included.
 func (r Reader) Occurrences(ctx context.Context, sessionID string) ([]memory.Occurrence, error) {
-	found, err := all(ctx, r, occurrenceFields, selectOccurrences+"session_id = ? ORDER BY at DESC, ord DESC, num DESC LIMIT ?",
-		sessionID, maxHistory)
+	return r.LastOccurrences(ctx, sessionID, 0)
+}
+
+// LastOccurrences returns the end of [Reader.Occurrences]. A limit of 0 is none.
+func (r Reader) LastOccurrences(ctx context.Context, sessionID string, limit int) ([]memory.Occurrence, error) {
+	found, err := all(ctx, r, occurrenceFields, selectOccurrences+"session_id = ? ORDER BY at DESC, ord DESC, num DESC"+
+		r.dialect.page(limit, 0), sessionID)
 	slices.Reverse(found)
 	return found, err
 }

@@ -36,6 +36,11 @@ type PendingText struct {
 	Latest, Final privacy.Clean[string]
 }
 
+// Pending scrubs the turn's text.
+func (t TurnRecord) Pending(scrubber *privacy.Scrubber) PendingText {
+	return PendingText{Exchange: scrubber.Exchange(t.Exchange), Latest: scrubber.Text(t.Latest), Final: scrubber.Text(t.Final)}
+}
+
 // TurnMarks are capture's notes on a turn. None holds text of the conversation.
 type TurnMarks struct {
 	ProjectID int64  `json:"-"`

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/capture"
+	"github.com/tacit/tacit/internal/claudecode"
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/faultlog"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// A hook gives up a little inside its limit, and gives half of that to catching up or waiting for the lock.
+const (
+	hookLimit       = 1900 * time.Millisecond
+	sessionEndLimit = 900 * time.Millisecond
+)
+
+func newHookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "hook",
+		Short: "Handle one of Claude Code's hook events",
+		Long: `Reads one hook payload on stdin, records it, and prints context for the model if any is due.
+Claude Code runs it; 'tacit install' sets that up. It always exits 0, uses no network and gives up
+after 2 seconds. What went wrong is in the log that 'tacit doctor' reads.`,
+		Example: `  echo '{"hook_event_name":"SessionStart","session_id":"try","cwd":"'$PWD'"}' | tacit hook`,
+		Run:     func(_ *cobra.Command, args []string) { runHook(args) },
+	}
+}
+
+func asksForHelp(args []string) bool {
+	return slices.Equal(args, []string{"--help"}) || slices.Equal(args, []string{"-h"})
+}
+
+// A hook is one run of `tacit hook`.
+type hook struct {
+	began    time.Time
+	settings repoSettings
+	watchdog *time.Timer
+
+	mu      sync.Mutex // held for the last act, so that the watchdog cannot cut an answer in two
+	payload claudecode.Payload
+}
+
+// runHook never fails: a fault goes to the log, and the transcript makes up for it later.
+func runHook(args []string) {
+	paths, err := config.Locate()
+	if err != nil {
+		return
+	}
+	h := &hook{began: time.Now(), settings: repoSettings{paths: paths}}
+	h.watchdog = time.AfterFunc(hookLimit, func() {
+		h.mu.Lock()
+		h.log(faultlog.Fault, errHookTimedOut.Error())
+		os.Exit(0)
+	})
+	h.run(args, h.handle)
+}
+
+var errHookTimedOut = errors.New("the hook ran out of time")
+
+func (h *hook) run(args []string, handle func(context.Context) (string, error)) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			h.log(faultlog.Fault, fmt.Sprintf("the hook crashed: %v", cause))
+		}
+	}()
+	projectDir := os.Getenv("CLAUDE_PROJECT_DIR")
+	payload, err := claudecode.ReadPayload(os.Stdin, projectDir, h.began)
+	if err != nil {
+		h.log(faultlog.Fault, err.Error())
+		return
+	}
+	if (claudecode.Settings{ConfigDir: h.settings.paths.ClaudeDir, ProjectDir: projectDir}).Shadowed(args, payload.Event) {
+		return
+	}
+	h.mu.Lock()
+	h.payload = payload
+	h.mu.Unlock()
+
+	// The context has no deadline: watching one costs a goroutine for each query, and the watchdog ends the process.
+	injection, err := handle(context.Background())
+	if err != nil {
+		h.log(faultlog.Fault, err.Error())
+	}
+	warning := h.warning(err)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if injection != "" || warning != "" {
+		signal.Ignore(syscall.SIGPIPE)
+		_ = payload.Answer(os.Stdout, injection, warning) // if the client has gone, nobody is left to tell
+	}
+}
+
+// handle captures the payload, and returns the context that is due.
+func (h *hook) handle(ctx context.Context) (injection string, err error) {
+	p, limit := h.payload, hookLimit
+	if p.Moment == claudecode.AtEnd {
+		limit = sessionEndLimit
+		h.watchdog.Reset(limit - time.Since(h.began))
+	}
+	if len(p.Observations) == 0 && p.Moment != claudecode.BeforeEdit {
+		return "", nil
+	}
+	service := newCapture(nil, &h.settings)
+	settings := h.settings.of(service.Place(p.Journal.Dir).Root)
+	if p.Moment != claudecode.BeforeEdit && !settings.Disabled && capture.Trivial(p.Journal, p.Observations, settings) {
+		return "", nil
+	}
+	if settings.Excludes(p.Journal.Dir) && !settings.Disabled {
+		return "", nil
+	}
+	if service.Store, err = store.Open(ctx, h.settings.paths.Database, store.Options{LockWait: limit / 2}); err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, service.Store.Leave()) }()
+	if settings.Disabled {
+		return "", service.TurnOff(ctx, p.Journal.SessionID)
+	}
+	service.Until, service.Debug = h.began.Add(limit/2), h.debugf
+	outcome, captureErr := service.Observe(ctx, p.Journal, p.Dir, p.Observations)
+	if service.Tally.Lines.Oversized > 0 {
+		captureErr = errors.Join(captureErr, errors.New("a transcript line over the limit of 64 MiB was passed over"))
+	}
+	if settings.Excludes(p.Dir) || outcome.Off {
+		return "", captureErr
+	}
+	injection, err = recallFor(ctx, service.Store, p, outcome, settings.Recall)
+	return injection, errors.Join(captureErr, err)
+}
+
+func (h *hook) log(level faultlog.Level, message string) {
+	entry := faultlog.Entry{Level: level, Session: h.payload.Journal.SessionID, Event: h.payload.Event, Message: message}
+	_ = faultlog.Append(h.settings.paths.Log, entry) // with the log unwritable too, only doctor can find the cause
+}
+
+func (h *hook) debugf(format string, args ...any) {
+	line := "[auto-capture] " + fmt.Sprintf(format, args...)
+	signal.Ignore(syscall.SIGPIPE)
+	fmt.Fprintln(os.Stderr, inert(line))
+	h.log(faultlog.Debug, line)
+}
