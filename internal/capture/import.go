@@ -1,34 +1,127 @@
 package capture
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
 
-// Import reads a transcript, and those of its subagents, through the same steps
-// as the hooks, however old it is. It resumes where an earlier reading stopped,
-// and tells progress how many of the file's bytes are behind it. It reports false
-// for one that may not be captured, as a subagent's may not without its parent,
-// which alone could show that the user skipped the turn.
-func (s *Service) Import(ctx context.Context, journal memory.Journal, progress func(int64)) (bool, error) {
+// A FileCount says what became of the files of an import.
+type FileCount struct {
+	Read     int `json:"read"`
+	Empty    int `json:"empty"`    // with no conversation in them
+	Withheld int `json:"withheld"` // of excluded projects, or of sessions that were off or forgotten
+	// Orphaned are subagents' files without their parent's, which alone could show that the user skipped the turn.
+	Orphaned   int `json:"orphaned"`
+	Unreadable int `json:"unreadable"`
+}
+
+// ImportOptions say whom [Service.Import] keeps informed.
+type ImportOptions struct {
+	Progress func(done, total int64) // in bytes
+	Warn     func(error)             // of a file that could not be read, or not wholly
+}
+
+// ErrLineTooLong reports that a transcript's other lines were read.
+var ErrLineTooLong = errors.New("a transcript line over the limit of 64 MiB was passed over")
+
+type importFile struct {
+	memory.Journal
+	size     int64
+	modified time.Time
+}
+
+// Import reads transcripts through the same steps as the hooks, however old they
+// are, resuming where earlier readings stopped. Only a fault of the store ends it early.
+func (s *Service) Import(ctx context.Context, paths []string, options ImportOptions) (FileCount, error) {
+	var count FileCount
+	files, total := s.survey(paths, &count, options.Warn)
+	var done int64
+	for _, file := range files {
+		before := s.Tally.Lines.Oversized
+		err := s.importFile(ctx, file.Journal, &count, func(read int64) { options.Progress(done+read, total) })
+		if _, ofFile := errors.AsType[*fs.PathError](err); ofFile {
+			count.Unreadable++
+			options.Warn(err)
+		} else if err != nil {
+			return count, err
+		}
+		if s.Tally.Lines.Oversized > before {
+			options.Warn(&fs.PathError{Op: "read", Path: file.Path, Err: ErrLineTooLong})
+		}
+		done += file.size
+		options.Progress(done, total)
+		if err := ctx.Err(); err != nil {
+			return count, err
+		}
+	}
+	return count, s.expire(ctx, s.Settings(""))
+}
+
+// survey puts files in the order that they were written in, subagents last. An
+// original thus comes before its fork, and a turn before the work that it delegated.
+func (s *Service) survey(paths []string, count *FileCount, warn func(error)) (files []importFile, total int64) {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		var journal memory.Journal
+		if err == nil {
+			journal, err = s.Journals.Identify(path)
+		}
+		switch {
+		case err != nil:
+			count.Unreadable++
+			warn(err)
+		case journal.SessionID == "":
+			count.Empty++
+			s.Tally.Lines.Add(journal.Lines)
+		default:
+			files, total = append(files, importFile{journal, info.Size(), info.ModTime()}), total+info.Size()
+		}
+	}
+	slices.SortStableFunc(files, func(a, b importFile) int {
+		switch {
+		case a.Subagent && !b.Subagent:
+			return 1
+		case b.Subagent && !a.Subagent:
+			return -1
+		}
+		return cmp.Or(a.Began.Compare(b.Began), a.modified.Compare(b.modified))
+	})
+	return files, total
+}
+
+func (s *Service) importFile(ctx context.Context, journal memory.Journal, count *FileCount, progress func(int64)) error {
 	ses, err := s.load(ctx, journal, memory.OriginImport)
-	if err != nil || !ses.capturable() || journal.Subagent && ses.record.State == "" {
-		return false, err
+	switch {
+	case err != nil:
+		return err
+	case !ses.capturable():
+		count.Withheld++
+		return nil
+	case journal.Subagent && ses.record.State == "":
+		count.Orphaned++
+		return nil
 	}
 	if err := s.recallPrivate(ctx, ses); err != nil {
-		return false, err
+		return err
 	}
-	known := ses.record.State != ""
+	known := !ses.record.StartedAt.IsZero()
 	if _, err := s.catchUp(ctx, ses, journal.Path, reading{finished: true, progress: progress}); err != nil {
-		return true, err
+		return err
 	}
-	if ses.record.State != store.SessionOpen {
-		return true, nil
-	}
+	count.Read++
 	if !known && !ses.record.StartedAt.IsZero() {
 		s.Tally.Sessions++
 	}
-	return true, s.write(ctx, ses, func(r *recorder) error { return r.finalize(ctx, false) })
+	if ses.record.State != store.SessionOpen {
+		return nil
+	}
+	return s.write(ctx, ses, func(r *recorder) error { return r.finalize(ctx, false) })
 }

@@ -108,6 +108,11 @@ func (r *transcriptReader) take(line rawLine, count *memory.LineCount) bool {
 		return true
 	}
 	r.mark.Seen = line.end
+	tally(count, line, &e, readable)
+	return true
+}
+
+func tally(count *memory.LineCount, line rawLine, e *entry, readable bool) {
 	switch {
 	case line.oversized:
 		count.Oversized++
@@ -119,5 +124,4 @@ func (r *transcriptReader) take(line rawLine, count *memory.LineCount) bool {
 	default:
 		count.Read++
 	}
-	return true
 }

@@ -3,6 +3,7 @@ package claudecode
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,8 +47,9 @@ func (Transcripts) Identify(path string) (memory.Journal, error) {
 		if err != nil {
 			return journal, err
 		}
-		if e, readable := parseEntry(line.text); readable && e.isConversation() {
-			journal.SessionID, journal.Dir = e.SessionID, e.Cwd
+		e, readable := parseEntry(line.text)
+		if tally(&journal.Lines, line, &e, readable); readable && e.isConversation() {
+			journal.SessionID, journal.Dir, journal.Began, journal.Lines = e.SessionID, e.Cwd, e.time(), memory.LineCount{}
 			// Older clients begin a resumed session's file with lines that name the first session.
 			if name := strings.TrimSuffix(filepath.Base(path), transcriptSuffix); !journal.Subagent &&
 				(e.SessionID == "" || len(name) == len(uuid.Nil.String()) && uuid.Validate(name) == nil) {
@@ -93,4 +95,35 @@ func hasOwnTranscript(parent, agentID string) bool {
 		}
 	}
 	return false
+}
+
+// IsTranscript reports whether a file is empty or has a line that only a transcript would have.
+func IsTranscript(path string) (bool, error) {
+	file, info, err := openRegular(path)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	for lines := newLineReader(file, 0, info.Size()); ; {
+		line, err := lines.next()
+		if errors.Is(err, io.EOF) {
+			return info.Size() == 0, nil
+		}
+		if e, readable := parseEntry(line.text); err != nil || readable && (e.isKnown() || e.SessionID != "") {
+			return err == nil, err
+		}
+	}
+}
+
+// FindTranscripts lists the transcripts under a folder, which may be a link.
+func FindTranscripts(dir string) ([]string, error) {
+	var paths []string
+	var faults error
+	err := filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if faults = errors.Join(faults, err); err == nil && !entry.IsDir() && strings.HasSuffix(path, transcriptSuffix) {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths, errors.Join(faults, err)
 }

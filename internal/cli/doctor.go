@@ -53,6 +53,7 @@ func healthChecks(a *app) ([]doctor.Check, error) {
 		doctor.Database(in.paths.Database),
 		doctor.LastCapture(in.paths.Database),
 		doctor.Faults(in.paths.Log),
+		transcriptsCheck(in.paths),
 	}, nil
 }
 

@@ -130,7 +130,7 @@ func (h *hook) handle(ctx context.Context) (injection string, err error) {
 	service.Until, service.Debug = h.began.Add(limit/2), h.debugf
 	outcome, captureErr := service.Observe(ctx, p.Journal, p.Dir, p.Observations)
 	if service.Tally.Lines.Oversized > 0 {
-		captureErr = errors.Join(captureErr, errors.New("a transcript line over the limit of 64 MiB was passed over"))
+		captureErr = errors.Join(captureErr, capture.ErrLineTooLong)
 	}
 	if settings.Excludes(p.Dir) || outcome.Off {
 		return "", captureErr

@@ -28,7 +28,7 @@ that is in them. Run it again after an upgrade; otherwise a second run changes n
 		Args: needArgs(0, 0),
 	}
 	scopeName := scopeFlag(command, "user", "where to register: user (everywhere), local (you, in this repository) or project (everybody in it)")
-	command.Flags().Bool("no-import", false, "do not import earlier sessions")
+	noImport := command.Flags().Bool("no-import", false, "do not import earlier sessions")
 	dryRun := command.Flags().Bool("dry-run", false, "say what would change, and change nothing")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		scope, err := parseScope(*scopeName)
@@ -39,7 +39,7 @@ that is in them. Run it again after an upgrade; otherwise a second run changes n
 		if err != nil {
 			return err
 		}
-		in.dryRun = *dryRun
+		in.dryRun, in.noImport = *dryRun, *noImport
 		return in.run(command.Context(), scope)
 	}
 	return command
@@ -66,6 +66,7 @@ type installer struct {
 	binary   stableBinary
 	say      func(format string, args ...any)
 	dryRun   bool
+	noImport bool
 	changed  bool
 }
 
@@ -94,6 +95,11 @@ func (in *installer) run(ctx context.Context, scope claudecode.Scope) error {
 	}
 	if in.dryRun {
 		return nil
+	}
+	if !in.noImport {
+		if err := importHistory(ctx, in.app); err != nil {
+			in.app.warnf("the hooks are in place, but your history is not all imported: %v; `tacit import` carries on", err)
+		}
 	}
 	in.advise(scope)
 	return nil

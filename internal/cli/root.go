@@ -75,7 +75,9 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 
 	addGroup(root, "Memories")
 
-	addGroup(root, "Sessions and data")
+	addGroup(root, "Sessions and data",
+		newImportCommand(a),
+	)
 
 	addGroup(root, "Serve and share",
 		newTokenCommand(a),

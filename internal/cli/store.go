@@ -9,7 +9,10 @@ import (
 )
 
 // openStore returns the user's own store, creating it if need be. It is closed when the command ends.
-func (a *app) openStore(ctx context.Context) (*store.Store, error) {
+func (a *app) openStore(ctx context.Context) (*store.Store, error) { return a.openStoreWith(ctx, true) }
+
+// openStoreWith is openStore with a choice: what transcripts can tell again need not be synced at each commit.
+func (a *app) openStoreWith(ctx context.Context, durable bool) (*store.Store, error) {
 	if a.store != nil {
 		return a.store, nil
 	}
@@ -17,7 +20,7 @@ func (a *app) openStore(ctx context.Context) (*store.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a.store, err = store.Open(ctx, paths.Database, store.Options{Durable: true}); err != nil {
+	if a.store, err = store.Open(ctx, paths.Database, store.Options{Durable: durable}); err != nil {
 		return nil, fmt.Errorf("open %s: %w; `tacit doctor` says what to do", paths.Database, err)
 	}
 	a.onExit(a.store.Close)

@@ -53,6 +53,8 @@ type Journal struct {
 	SessionID string
 	Dir       string // where the session was launched
 	Subagent  bool
+	Began     time.Time
+	Lines     LineCount // of a file that turns out to tell of no session
 }
 
 // A Bookmark says how far a journal has been read. It holds none of its text.

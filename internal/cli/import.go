@@ -1,0 +1,189 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/capture"
+	"github.com/tacit/tacit/internal/claudecode"
+	"github.com/tacit/tacit/internal/retain"
+)
+
+// An importReport is what an import did with transcripts, and with files of memories.
+type importReport struct {
+	capture.Tally
+	Files    capture.FileCount `json:"files"`
+	Memories *retain.Imported  `json:"memories,omitempty"`
+}
+
+func newImportCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "import [PATH...]",
+		Short: "Read earlier sessions, or restore exported memories",
+		Long: `Reads Claude Code's transcripts as the hooks would have, with their original times. Without a
+path it reads all of them. It can be interrupted and run again, and adds nothing the second time.
+
+A file that is no transcript, or "-" for stdin, is read as memories in JSON Lines, as 'tacit export'
+writes them. A row needs only "content", and is restored as it is written.`,
+		Example: `  tacit import
+  tacit import ~/backup/claude/projects
+  tacit import memories.jsonl`,
+	}
+	project := command.Flags().String("project", "", "put restored memories in this project, whatever their rows say")
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		report, err := importPaths(command.Context(), a, args, *project)
+		if report == nil {
+			return err
+		}
+		if *asJSON {
+			err = errors.Join(err, a.printJSON(report))
+		} else {
+			printImport(a, report)
+		}
+		if err == nil && (report.Files.Unreadable > 0 || report.Memories != nil && report.Memories.Refused > 0) {
+			return errReported
+		}
+		return err
+	}
+	return command
+}
+
+// importHistory reads all of Claude Code's transcripts, and says what it found if there are any.
+func importHistory(ctx context.Context, a *app) error {
+	report, err := importPaths(ctx, a, nil, "")
+	if report != nil && (report.Lines.Read > 0 || report.Files.Unreadable > 0) {
+		printImport(a, report)
+	}
+	return err
+}
+
+// importPaths returns a report unless it could not begin.
+func importPaths(ctx context.Context, a *app, args []string, project string) (*importReport, error) {
+	paths, err := a.paths()
+	if err != nil {
+		return nil, err
+	}
+	transcripts, exports, err := sortOutImports(a, args, claudecode.TranscriptsDir(paths.ClaudeDir))
+	if err != nil {
+		return nil, err
+	}
+	settings, err := a.settings()
+	if err != nil {
+		return nil, err
+	}
+	if settings.CaptureBlocked != "" && len(transcripts) > 0 {
+		return nil, fmt.Errorf("nothing is captured until the settings are mended: %s", settings.CaptureBlocked)
+	}
+	db, err := a.openStoreWith(ctx, len(exports) > 0)
+	if err != nil {
+		return nil, err
+	}
+	report := &importReport{}
+	if len(exports) > 0 {
+		report.Memories = &retain.Imported{}
+	}
+	for _, name := range exports {
+		if err := importExport(ctx, a, name, project, report.Memories); err != nil {
+			return report, err
+		}
+	}
+	service, bar := newCapture(db, &repoSettings{paths: paths}), a.newProgress("Importing")
+	defer bar.finish()
+	report.Files, err = service.Import(ctx, transcripts, capture.ImportOptions{
+		Progress: bar.update,
+		Warn:     func(err error) { bar.finish(); a.warnf("%v", err) },
+	})
+	report.Tally = service.Tally
+	return report, err
+}
+
+// sortOutImports expands folders, and tells transcripts from files of memories.
+func sortOutImports(a *app, args []string, defaultDir string) (transcripts, exports []string, err error) {
+	if len(args) == 0 {
+		if _, err := os.Stat(defaultDir); errors.Is(err, fs.ErrNotExist) {
+			return nil, nil, nil
+		}
+		args = []string{defaultDir}
+	}
+	for _, arg := range args {
+		path, _ := filepath.Abs(arg)
+		info, err := os.Stat(arg)
+		switch {
+		case arg == "-", err == nil && !info.IsDir() && !info.Mode().IsRegular():
+			exports = append(exports, arg)
+		case err != nil:
+			return nil, nil, fmt.Errorf("cannot import %s: %w", arg, errors.Unwrap(err))
+		case info.IsDir():
+			found, err := claudecode.FindTranscripts(path)
+			if transcripts = append(transcripts, found...); err != nil {
+				a.warnf("%v", err)
+			}
+		default:
+			isTranscript, err := claudecode.IsTranscript(path)
+			if err != nil {
+				return nil, nil, err
+			}
+			if isTranscript {
+				transcripts = append(transcripts, path)
+			} else {
+				exports = append(exports, arg)
+			}
+		}
+	}
+	return transcripts, exports, nil
+}
+
+func printImport(a *app, r *importReport) {
+	if r.Memories != nil {
+		printImported(a, *r.Memories)
+		if r.Files == (capture.FileCount{}) {
+			return
+		}
+	}
+	if r.Files == (capture.FileCount{}) {
+		a.printf("There are no transcripts to import.")
+		return
+	}
+	a.printf("Read %s, with %s.", count(r.Files.Read+r.Files.Empty, "transcript", "transcripts"), count(r.Sessions, "new session", "new sessions"))
+	a.printf("  kept        %s, %s, %s", count(r.Kept, "memory", "memories"), count(r.Drafts, "draft", "drafts"), count(r.Events, "event", "events"))
+	a.printf("  skipped     %s", tallied(
+		share{r.Skipped, "turn not worth keeping", "turns not worth keeping"},
+		share{r.Known, "turn already known", "turns already known"},
+		share{r.Withheld, "turn kept out by #skip or privacy", "turns kept out by #skip or privacy"},
+		share{r.Files.Withheld, "file of an excluded, disabled or forgotten session", "files of excluded, disabled or forgotten sessions"},
+		share{r.Files.Orphaned, "subagent without its session", "subagents without their sessions"},
+		share{r.Lines.Unknown, "line of an unknown type", "lines of unknown types"}))
+	a.printf("  unreadable  %s", tallied(
+		share{r.Files.Unreadable, "file", "files"},
+		share{r.Lines.Unreadable, "line", "lines"},
+		share{r.Lines.Oversized, "line over the limit of 64 MiB", "lines over the limit of 64 MiB"}))
+	if r.Drafts > 0 {
+		a.printf("`tacit review --all` goes through the drafts.")
+	}
+}
+
+type share struct {
+	n                int
+	singular, plural string
+}
+
+func tallied(shares ...share) string {
+	var parts []string
+	for _, s := range shares {
+		if s.n > 0 {
+			parts = append(parts, count(s.n, s.singular, s.plural))
+		}
+	}
+	if parts == nil {
+		return "0"
+	}
+	return strings.Join(parts, ", ")
+}

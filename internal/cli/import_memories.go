@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
+)
+
+// importExport restores a file of memories, into the named project if there is one, and adds to the counts.
+func importExport(ctx context.Context, a *app, name, project string, total *retain.Imported) error {
+	input := a.stdin
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		input = file
+	}
+	options := retain.ImportOptions{Place: a.place(), Report: func(line int, problem error) { a.warnf("%s:%d: %v", name, line, problem) }}
+	if project != "" {
+		options.Place, options.Force = memory.Place{Name: project, Named: true}, true
+	}
+	got, err := retain.Service{Store: a.store}.Import(ctx, input, options)
+	total.Added += got.Added
+	total.Updated += got.Updated
+	total.Present += got.Present
+	total.Forgotten += got.Forgotten
+	total.Refused += got.Refused
+	if err != nil {
+		return fmt.Errorf("import %s: %w", name, err)
+	}
+	return nil
+}
+
+func printImported(a *app, r retain.Imported) {
+	a.printf("Restored %s.", count(r.Added+r.Updated, "memory", "memories"))
+	a.printf("  skipped     %s", tallied(
+		share{r.Present, "already stored", "already stored"}, share{r.Forgotten, "forgotten earlier", "forgotten earlier"}))
+	a.printf("  unreadable  %s", tallied(share{r.Refused, "row", "rows"}))
+}
