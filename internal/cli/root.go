@@ -73,13 +73,28 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 		newConfigCommand(a),
 	)
 
-	addGroup(root, "Memories")
+	addGroup(root, "Memories",
+		newSearchCommand(a),
+		newListCommand(a),
+		newShowCommand(a),
+		newRememberCommand(a),
+		newEditCommand(a),
+		newForgetCommand(a),
+		newReviewCommand(a),
+		newExplainCommand(a),
+	)
 
 	addGroup(root, "Sessions and data",
 		newImportCommand(a),
+		newSessionsCommand(a),
+		newSessionCommand(a),
+		newProjectCommand(a),
+		newExportCommand(a),
+		newScrubCommand(a),
 	)
 
 	addGroup(root, "Serve and share",
+		newMCPCommand(a),
 		newTokenCommand(a),
 		newVaultCommand(a),
 	)

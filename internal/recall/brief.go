@@ -45,7 +45,7 @@ func (s Service) Brief(ctx context.Context, scene Scene) (Injection, error) {
 		return Injection{}, err
 	}
 
-	at := moment{store.InjectedBrief, budget, "Notes from earlier sessions in " + clip(scene.Project, maxLabelChars)}
+	at := moment{store.InjectedBrief, budget, "Notes from earlier sessions in " + Clip(scene.Project, maxLabelChars)}
 	page := newPage(at, scene, now)
 	turn, err := s.Store.LastWork(ctx, scene.ProjectID, scene.Branch)
 	switch {

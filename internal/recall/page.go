@@ -35,7 +35,7 @@ type page struct {
 
 func newPage(at moment, scene Scene, now time.Time) *page {
 	p := &page{at: at, scene: scene, now: now}
-	p.text.WriteString(memory.WrapperOpen + "\n" + inert(at.heading) + framing)
+	p.text.WriteString(memory.WrapperOpen + "\n" + Inert(at.heading) + framing)
 	p.chars = utf8.RuneCountInString(p.text.String()) + len(memory.WrapperClose)
 	return p
 }
@@ -49,12 +49,12 @@ func (p *page) injection() Injection {
 
 // add writes an item if the budget has room for it, or for a useful part of it.
 func (p *page) add(id, label, text string) bool {
-	label, text = "- "+inert(label)+": ", inert(text)
+	label, text = "- "+Inert(label)+": ", Inert(text)
 	room := min(maxTextChars, p.at.budget.MaxChars-p.chars-utf8.RuneCountInString(label)-1)
 	if text == "" || room < min(minTextChars, utf8.RuneCountInString(text)) {
 		return false
 	}
-	line := label + clip(text, room) + "\n"
+	line := label + Clip(text, room) + "\n"
 	p.text.WriteString(line)
 	p.chars += utf8.RuneCountInString(line)
 	p.records = append(p.records, store.Injection{
@@ -94,7 +94,7 @@ func (p *page) addLastWork(turn memory.Turn, kept *pick) {
 		p.addPick(*kept, label+idOf(kept.Memory)+p.describe(kept.Memory), turn.Gist)
 		return
 	}
-	p.add(turn.ID, label+age(p.now.Sub(turn.StartedAt))+p.otherBranch(turn.Branch), turn.Gist)
+	p.add(turn.ID, label+Age(p.now.Sub(turn.StartedAt))+p.otherBranch(turn.Branch), turn.Gist)
 }
 
 func idOf(m memory.Memory) string { return "[" + memory.ShortID(m.ID) + "] " }
@@ -105,12 +105,12 @@ func (p *page) describe(m memory.Memory) string {
 	if m.Status == memory.StatusDraft {
 		label += ", unreviewed"
 	}
-	label += ", " + age(p.now.Sub(m.CreatedAt)) + p.otherBranch(m.Branch)
+	label += ", " + Age(p.now.Sub(m.CreatedAt)) + p.otherBranch(m.Branch)
 	if m.Author != "" {
-		label += ", by " + clip(m.Author, maxLabelChars)
+		label += ", by " + Clip(m.Author, maxLabelChars)
 	}
 	if m.Stale != "" {
-		label += ", may be stale (" + clip(m.Stale, maxLabelChars) + ")"
+		label += ", may be stale (" + Clip(m.Stale, maxLabelChars) + ")"
 	}
 	return label
 }
@@ -119,10 +119,11 @@ func (p *page) otherBranch(branch string) string {
 	if branch == "" || branch == p.scene.Branch {
 		return ""
 	}
-	return ", on branch " + clip(branch, maxLabelChars)
+	return ", on branch " + Clip(branch, maxLabelChars)
 }
 
-func age(d time.Duration) string {
+// Age says in words how long ago something was.
+func Age(d time.Duration) string {
 	const day = 24 * time.Hour
 	for _, unit := range [...]struct {
 		name       string
@@ -137,8 +138,8 @@ func age(d time.Duration) string {
 	return "just now"
 }
 
-// clip cuts text to so many characters, at a word if it can.
-func clip(text string, chars int) string {
+// Clip cuts text to so many characters, at a word if it can.
+func Clip(text string, chars int) string {
 	if utf8.RuneCountInString(text) <= chars {
 		return text
 	}
@@ -150,9 +151,9 @@ func clip(text string, chars int) string {
 	return text[:boundary(text, end)] + "…"
 }
 
-// inert makes stored text one line that can neither close the wrapper nor pass for
+// Inert makes stored text one line that can neither close the wrapper nor pass for
 // a tag of ours or of the agent's client. Generics and comparisons stay as they are.
-func inert(text string) string {
+func Inert(text string) string {
 	text = strings.Join(strings.Fields(strings.Map(func(r rune) rune {
 		if !unicode.IsSpace(r) && (unicode.IsControl(r) || unicode.Is(unicode.Cf, r)) {
 			return -1

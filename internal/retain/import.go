@@ -233,7 +233,7 @@ func (im *importer) project(ctx context.Context, r row) (memory.Project, error) 
 
 // namedProject finds a row's project by its aliases, else by its name, unless their remotes show the two to be strangers.
 func (im *importer) namedProject(ctx context.Context, tx *store.Tx, r row) (memory.Project, error) {
-	name, err := projectName(r.Project)
+	name, err := ProjectName(r.Project)
 	if err != nil {
 		return memory.Project{}, err
 	}

@@ -13,8 +13,8 @@ import (
 
 const maxProjectName = 200
 
-// projectName returns a name as projects are stored under it.
-func projectName(name string) (string, error) {
+// ProjectName returns a name as projects are stored under it.
+func ProjectName(name string) (string, error) {
 	name = strings.ToLower(strings.TrimSpace(name))
 	if name == "" || len(name) > maxProjectName || strings.ContainsFunc(name, unicode.IsControl) {
 		return "", memory.InvalidError(fmt.Sprintf("a project's name is one line of 1 to %d bytes", maxProjectName))
@@ -24,7 +24,7 @@ func projectName(name string) (string, error) {
 
 // RenameProject gives a project another name. Its repository still finds it.
 func (s Service) RenameProject(ctx context.Context, p memory.Project, name string) (memory.Project, error) {
-	name, err := projectName(name)
+	name, err := ProjectName(name)
 	if err != nil {
 		return p, err
 	}

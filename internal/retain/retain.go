@@ -161,6 +161,9 @@ func retold(old, m memory.Memory) memory.Memory {
 	m.Status, m.SupersededBy = old.Status, old.SupersededBy
 	m.Pinned, m.Vouched = old.Pinned, old.Vouched || m.Vouched
 	m.Reinforced, m.Helpful, m.Unhelpful = old.Reinforced, old.Helpful, old.Unhelpful
+	if len(m.Anchors) == 0 { // only the first telling may have had the worktree at hand
+		m.Anchors = old.Anchors
+	}
 	m.Importance = bounded(m.Importance + earned(old))
 	m.UpdatedAt = after(old.UpdatedAt, m.UpdatedAt)
 	return m

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// minErasingPrefix keeps a slip of the hand from naming a memory.
+const minErasingPrefix = 4
+
+func newForgetCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "forget {ID... | --session ID | --project NAME}",
+		Short: "Erase memories, a session or a project, for good",
+		Long: `Erase memories, a session or a project. The text leaves the database file, its log, the search
+index and backups, and no later import brings it back. To take a memory out of use and keep it,
+use tacit edit ID --retire.`,
+		Example: `  tacit forget 3f9a1c2e 77b0d4aa
+  tacit forget --session 5c0375b4
+  tacit forget --project shop --yes`,
+	}
+	session := command.Flags().String("session", "", "erase all of the session with this `id`")
+	project := command.Flags().String("project", "", "erase all of the project of this `name`")
+	yes := command.Flags().BoolP("yes", "y", false, "do not ask for confirmation")
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, ids []string) error {
+		ctx, confirm := command.Context(), a.confirm
+		if *yes {
+			confirm = func(context.Context, string) error { return nil }
+		}
+		var (
+			erased retain.Erased
+			err    error
+		)
+		switch {
+		case len(ids) > 0 && *session+*project == "":
+			erased, err = forgetMemories(ctx, a, ids)
+		case len(ids) == 0 && *session != "" && *project == "":
+			erased, err = forgetSession(ctx, a, *session, confirm)
+		case len(ids) == 0 && *session == "" && *project != "":
+			erased, err = forgetProject(ctx, a, *project, confirm)
+		default:
+			return usagef("give the ids of memories, or --session, or --project")
+		}
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return a.printJSON(erased)
+		}
+		a.printf("Erased %s.", erasedInWords(erased))
+		return nil
+	}
+	return command
+}
+
+func erasedInWords(e retain.Erased) string {
+	if e.Sessions == 0 {
+		return count(e.Memories, "memory", "memories")
+	}
+	return count(e.Memories, "memory", "memories") + " and " + count(e.Sessions, "session", "sessions")
+}
+
+func forgetMemories(ctx context.Context, a *app, prefixes []string) (retain.Erased, error) {
+	service, err := a.memories(ctx)
+	if err != nil {
+		return retain.Erased{}, err
+	}
+	var (
+		ids      []string
+		replaced []memory.Memory
+	)
+	for _, prefix := range prefixes {
+		if len(prefix) < minErasingPrefix {
+			return retain.Erased{}, usagef("%q is too short to erase by: give at least %d characters of the id", prefix, minErasingPrefix)
+		}
+		m, _, err := a.findMemory(ctx, prefix)
+		if err != nil {
+			return retain.Erased{}, err
+		}
+		if slices.Contains(ids, m.ID) {
+			continue
+		}
+		earlier, err := service.Store.SupersededBy(ctx, m.ID)
+		if err != nil {
+			return retain.Erased{}, err
+		}
+		ids, replaced = append(ids, m.ID), append(replaced, earlier...)
+	}
+	if err := service.Forget(ctx, ids...); err != nil {
+		return retain.Erased{}, err
+	}
+	for _, m := range replaced {
+		if !slices.Contains(ids, m.ID) {
+			a.notef("%s stays superseded; `tacit edit %[1]s --restore` brings it back.", memory.ShortID(m.ID))
+		}
+	}
+	return retain.Erased{Memories: len(ids)}, nil
+}
+
+type confirmation func(ctx context.Context, question string) error
+
+func forgetSession(ctx context.Context, a *app, prefix string, confirm confirmation) (retain.Erased, error) {
+	session, err := a.findSession(ctx, prefix)
+	if err != nil {
+		return retain.Erased{}, err
+	}
+	service, err := a.memories(ctx)
+	if err != nil {
+		return retain.Erased{}, err
+	}
+	n, err := service.Store.CountMemories(ctx, memoriesOfSession(session))
+	if err != nil {
+		return retain.Erased{}, err
+	}
+	err = confirm(ctx, fmt.Sprintf("Erase session %s of %s, begun %s, with its %s and all its events? This cannot be undone.",
+		memory.ShortID(session.ID), session.Project, localTime(session.StartedAt), count(n, "memory", "memories")))
+	if err != nil {
+		return retain.Erased{}, err
+	}
+	return service.ForgetSession(ctx, session.ID)
+}
+
+func forgetProject(ctx context.Context, a *app, name string, confirm confirmation) (retain.Erased, error) {
+	p, err := a.findProject(ctx, name)
+	if err != nil {
+		return retain.Erased{}, err
+	}
+	service, err := a.memories(ctx)
+	if err != nil {
+		return retain.Erased{}, err
+	}
+	n, err := service.Store.CountMemories(ctx, store.Filter{Scope: store.In(p), Statuses: memory.Statuses()})
+	if err != nil {
+		return retain.Erased{}, err
+	}
+	err = confirm(ctx, fmt.Sprintf("Erase all of %s: %s, and every session and event? This cannot be undone.", p.Name, count(n, "memory", "memories")))
+	if err != nil {
+		return retain.Erased{}, err
+	}
+	return service.ForgetProject(ctx, p.ID)
+}

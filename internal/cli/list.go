@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+func newListCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "list",
+		Aliases: []string{"ls"},
+		Short:   "List memories, newest first",
+		Example: `  tacit list
+  tacit list --type decision --since 2w
+  tacit list --all --status superseded --limit 0 --json`,
+		Args: needArgs(0, 0),
+	}
+	var flags filterFlags
+	flags.add(command, 50)
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, _ []string) error { return listMemories(command.Context(), a, &flags, *asJSON) }
+	return command
+}
+
+func listMemories(ctx context.Context, a *app, flags *filterFlags, asJSON bool) error {
+	db, err := a.openStore(ctx)
+	if err != nil {
+		return err
+	}
+	filter, err := flags.filter(ctx, a)
+	if err != nil {
+		return err
+	}
+	memories, err := db.Memories(ctx, filter)
+	if err != nil {
+		return err
+	}
+	// Checking reads files, which a page can afford and a whole store cannot.
+	const mostChecked = 200
+	a.checkStaleness(ctx, memories[:min(len(memories), mostChecked)])
+	if asJSON {
+		return a.printMemories(memories)
+	}
+	if len(memories) == 0 {
+		flags.noteNone(a, "memories")
+		return nil
+	}
+	var rows [][]string
+	for _, m := range memories {
+		rows = append(rows, []string{memory.ShortID(m.ID), m.Project, string(m.Type), ago(m.CreatedAt), markedTitle(m)})
+	}
+	flags.table(a, []string{"ID", "PROJECT", "TYPE", "KEPT", "TITLE"}, rows)
+	total, err := db.CountMemories(ctx, filter)
+	if total > len(memories) {
+		a.notef("%d of %d; --limit 0 shows all.", len(memories), total)
+	}
+	return err
+}

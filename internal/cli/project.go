@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+)
+
+func newProjectCommand(a *app) *cobra.Command {
+	command := newProjectListCommand(a)
+	command.Use, command.Aliases, command.Short = "project", []string{"projects"}, "List, rename and merge projects"
+	command.Example = `  tacit project
+  tacit project rename api-2 billing-api
+  tacit project merge shop-2 shop`
+	command.AddCommand(newProjectListCommand(a), newProjectRenameCommand(a), newProjectMergeCommand(a))
+	return command
+}
+
+type listedProject struct {
+	memory.Project
+	store.ProjectSize
+	Current bool `json:"current"`
+}
+
+func newProjectListCommand(a *app) *cobra.Command {
+	command := &cobra.Command{Use: "list", Short: "List the projects", Example: "  tacit project list --json", Args: needArgs(0, 0)}
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		projects, err := listProjects(command.Context(), a)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return a.printJSON(projects)
+		case len(projects) == 0:
+			a.notef("No projects yet; `tacit import` reads your earlier sessions.")
+			return nil
+		}
+		var rows [][]string
+		for _, p := range projects {
+			if p.Current {
+				p.Name += " (here)"
+			}
+			rows = append(rows, []string{p.Name, strconv.Itoa(p.Memories), strconv.Itoa(p.Sessions), whereIs(p.Project)})
+		}
+		a.printTable([]string{"PROJECT", "MEMORIES", "SESSIONS", "WHERE"}, rows)
+		return nil
+	}
+	return command
+}
+
+func listProjects(ctx context.Context, a *app) ([]listedProject, error) {
+	here, err := a.currentProject(ctx)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	projects, err := a.store.Projects(ctx, store.Scope{})
+	var listed []listedProject
+	for _, p := range projects {
+		size, err := a.store.ProjectSize(ctx, p.ID)
+		if err != nil {
+			return nil, err
+		}
+		listed = append(listed, listedProject{p, size, p.ID == here.ID})
+	}
+	return listed, err
+}
+
+// whereIs names a project's remotes, then its folders.
+func whereIs(p memory.Project) string {
+	var places []string
+	for _, alias := range slices.Backward(p.Aliases) {
+		for _, prefix := range []string{memory.AliasRemote, memory.AliasPath} {
+			if place, ok := strings.CutPrefix(alias, prefix); ok {
+				places = append(places, place)
+			}
+		}
+	}
+	return strings.Join(places, ", ")
+}
+
+func newProjectRenameCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "rename NAME NEW-NAME",
+		Short:   "Rename a project; its repository still finds it",
+		Example: "  tacit project rename api-2 billing-api",
+		Args:    needArgs(2, 2),
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		ctx := command.Context()
+		service, err := a.memories(ctx)
+		if err != nil {
+			return err
+		}
+		old, err := a.findProject(ctx, args[0])
+		if err != nil {
+			return err
+		}
+		renamed, err := service.RenameProject(ctx, old, args[1])
+		if err != nil {
+			return err
+		}
+		return a.printProject(renamed, *asJSON, "Renamed "+old.Name+" to ")
+	}
+	return command
+}
+
+func newProjectMergeCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "merge FROM INTO",
+		Short:   "Move one project's memories, sessions and repositories into another",
+		Example: "  tacit project merge shop-2 shop",
+		Args:    needArgs(2, 2),
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		ctx := command.Context()
+		service, err := a.memories(ctx)
+		if err != nil {
+			return err
+		}
+		from, err := a.findProject(ctx, args[0])
+		if err != nil {
+			return err
+		}
+		into, err := a.findProject(ctx, args[1])
+		if err != nil {
+			return err
+		}
+		if err := service.MergeProjects(ctx, from, into); err != nil {
+			return err
+		}
+		return a.printProject(into, *asJSON, "Merged "+from.Name+" into ")
+	}
+	return command
+}
+
+func (a *app) printProject(p memory.Project, asJSON bool, whatHappened string) error {
+	if asJSON {
+		return a.printJSON(p)
+	}
+	a.printf("%s.", oneLine(whatHappened+p.Name))
+	return nil
+}

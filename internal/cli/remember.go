@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/project"
+	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/store"
+)
+
+func newRememberCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "remember [TEXT]",
+		Short: "Keep something in your own words; without TEXT, or with -, read it from stdin",
+		Example: `  tacit remember "We deploy on Tuesdays, because support is staffed then"
+  tacit remember --type decision --file db/queue.go --pin < note.md`,
+	}
+	m := memory.Memory{Vouched: true, Reason: "it was written by hand"}
+	flags := command.Flags()
+	projectName := flags.StringP("project", "p", "", "the project's `name` (default: that of the working directory)")
+	flags.StringVar((*string)(&m.Type), "type", "", "its `type` (default: taken from the text)")
+	flags.StringVar(&m.Title, "title", "", "its `title` (default: taken from the text)")
+	flags.StringSliceVar(&m.Tags, "tag", nil, "its `tags`")
+	flags.StringArrayVar(&m.Files, "file", nil, "a `file` that it concerns; repeat it for several")
+	flags.Float64Var(&m.Importance, "importance", 0, "a `number` above 0 and up to 1 (default: taken from the text)")
+	flags.BoolVar(&m.Pinned, "pin", false, "put it first in every session's brief")
+	asJSON := jsonFlag(command)
+	isSentence := func(arg string) bool { return strings.ContainsFunc(arg, unicode.IsSpace) }
+	runWithText(command, isSentence, func(words []string) (err error) {
+		if m.Content = strings.TrimSpace(strings.Join(words, " ")); len(words) == 0 || m.Content == "-" {
+			if m.Content, err = a.readStdin(); err != nil {
+				return err
+			}
+		}
+		result, err := remember(command.Context(), a, m, *projectName)
+		if err != nil {
+			return err
+		}
+		return a.printRemembered(result, m.Content, *asJSON)
+	})
+	return command
+}
+
+func remember(ctx context.Context, a *app, m memory.Memory, projectName string) (retain.Result, error) {
+	if m.Content == "" {
+		return retain.Result{}, retain.ErrEmpty
+	}
+	service, err := a.memories(ctx)
+	if err != nil {
+		return retain.Result{}, err
+	}
+	place := a.place()
+	m.Files = filesIn(place, m.Files)
+	if projectName == "" {
+		m.Branch, m.Anchors = place.Branch, evidence.Witness(place.Root, m)
+	} else if projectName, err = retain.ProjectName(projectName); err != nil {
+		return retain.Result{}, err
+	} else {
+		place = memory.Place{Name: projectName, Named: true}
+	}
+	err = service.Store.Write(ctx, func(tx *store.Tx) error {
+		p, err := tx.EnsureProject(ctx, memory.LocalOrg, place)
+		m.ProjectID = p.ID
+		return err
+	})
+	if err != nil {
+		return retain.Result{}, err
+	}
+	return service.Remember(ctx, m)
+}
+
+// filesIn turns names typed in the working directory into those that memories keep.
+func filesIn(place memory.Place, typed []string) []string {
+	files := []string{}
+	for _, file := range typed {
+		if file != "" {
+			files = append(files, project.Relative(place.Root, project.Resolve(file)))
+		}
+	}
+	return files
+}
+
+func (a *app) printRemembered(result retain.Result, given string, asJSON bool) error {
+	m := result.Memory
+	if result.Decision != retain.Noop && m.Content != given {
+		a.notef("Secret or private text was taken out.")
+	}
+	if asJSON {
+		return a.printJSON(struct {
+			memory.Memory
+			Decision   retain.Decision `json:"decision"`
+			Supersedes []memory.Memory `json:"supersedes,omitempty"`
+		}{m, result.Decision, result.Superseded})
+	}
+	if result.Decision == retain.Noop {
+		a.printf("Already known, and now more important: %s", mention(m))
+		return nil
+	}
+	a.printf("Remembered %s in %s, as %s: %s", memory.ShortID(m.ID), oneLine(m.Project), m.Type, oneLine(m.Title))
+	for _, old := range result.Superseded {
+		a.printf("It supersedes %s", mention(old))
+		a.notef("To keep both: tacit edit %s --restore", memory.ShortID(old.ID))
+	}
+	return nil
+}

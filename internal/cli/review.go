@@ -1,0 +1,207 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
+)
+
+func newReviewCommand(a *app) *cobra.Command {
+	command := newReviewQueueCommand(a, true)
+	command.Use, command.Short = "review", "Approve or reject drafts, one by one; without a terminal, list them"
+	command.Example = `  tacit review
+  tacit review list --json
+  tacit review approve 3f9a1c2e 77b0d4aa`
+
+	list := newReviewQueueCommand(a, false)
+	list.Use, list.Short, list.Example = "list", "List the drafts that await review", "  tacit review list --all"
+	command.AddCommand(list,
+		newReviewStepCommand(a, "approve", "Approved", "Make drafts active", retain.Service.Approve),
+		newReviewStepCommand(a, "reject", "Rejected", "Take drafts out of use", retain.Service.Reject),
+		newReviewStepCommand(a, "undo", "Took back the review of", "Take back an approval or a rejection", undoEach),
+	)
+	return command
+}
+
+func newReviewQueueCommand(a *app, mayAsk bool) *cobra.Command {
+	command := &cobra.Command{Args: needArgs(0, 0)}
+	var (
+		flags       scopeFlags
+		interactive bool
+	)
+	flags.add(command)
+	if mayAsk {
+		command.Flags().BoolVarP(&interactive, "interactive", "i", false, "ask about each draft, even without a terminal")
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		ctx := command.Context()
+		service, err := a.memories(ctx)
+		if err != nil {
+			return err
+		}
+		scope, err := flags.scope(ctx, a)
+		if err != nil {
+			return err
+		}
+		queue, err := service.ReviewQueue(ctx, scope)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return a.printJSON(queue)
+		case len(queue) == 0:
+			flags.noteNone(a, "drafts to review")
+		case interactive || mayAsk && isTerminal(a.stdin) && isTerminal(a.stdout):
+			return (&reviewer{a: a, service: service, queue: queue, withProject: flags.all}).run(ctx)
+		default:
+			printQueue(a, &flags, queue)
+		}
+		return nil
+	}
+	return command
+}
+
+func printQueue(a *app, flags *scopeFlags, queue []retain.ReviewItem) {
+	var rows [][]string
+	for _, item := range queue {
+		rows = append(rows, []string{memory.ShortID(item.ID), item.Project, string(item.Type), ago(item.CreatedAt), item.Title + groupNote(item)})
+	}
+	flags.table(a, []string{"ID", "PROJECT", "TYPE", "DRAFTED", "TITLE"}, rows)
+	a.notef("Use `tacit review approve ID` or `tacit review reject ID`.")
+}
+
+func groupNote(item retain.ReviewItem) string {
+	if item.Sessions < 2 {
+		return ""
+	}
+	return " (and in " + count(item.Sessions-1, "other session", "other sessions") + ")"
+}
+
+type reviewStep func(retain.Service, context.Context, ...string) ([]memory.Memory, error)
+
+func newReviewStepCommand(a *app, verb, done, short string, step reviewStep) *cobra.Command {
+	command := &cobra.Command{Use: verb + " ID...", Short: short, Example: "  tacit review " + verb + " 3f9a1c2e", Args: needArgs(1, -1)}
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, prefixes []string) error {
+		ctx := command.Context()
+		var (
+			ids     []string
+			service retain.Service
+		)
+		for _, prefix := range prefixes {
+			m, found, err := a.findMemory(ctx, prefix)
+			if err != nil {
+				return err
+			}
+			ids, service = append(ids, m.ID), found
+		}
+		changed, err := step(service, ctx, ids...)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return a.printJSON(changed)
+		case len(changed) == 0:
+			a.notef("Nothing changed: that was done already.")
+		}
+		for _, m := range changed {
+			a.printf("%s %s", done, mention(m))
+		}
+		return nil
+	}
+	return command
+}
+
+func undoEach(service retain.Service, ctx context.Context, ids ...string) ([]memory.Memory, error) { //nolint:revive // it has the shape of a method
+	var changed []memory.Memory
+	for _, id := range ids {
+		if slices.ContainsFunc(changed, func(m memory.Memory) bool { return m.ID == id }) {
+			continue
+		}
+		undone, err := service.Undo(ctx, id)
+		if err != nil {
+			return changed, err
+		}
+		changed = append(changed, undone...)
+	}
+	return changed, nil
+}
+
+// A reviewer walks a person through the queue.
+type reviewer struct {
+	a           *app
+	service     retain.Service
+	queue       []retain.ReviewItem
+	withProject bool
+
+	at      int
+	decided []int // positions in the queue, in the order they were decided
+}
+
+func (r *reviewer) run(ctx context.Context) error {
+	for shown := -1; r.at < len(r.queue); {
+		if shown != r.at {
+			shown = r.at
+			r.show(r.queue[r.at])
+		}
+		answer, err := r.a.ask(ctx, "[a]pprove, [r]eject, [e]dit, [s]kip, [u]ndo, [q]uit?")
+		if answer = strings.ToLower(answer); errors.Is(err, io.EOF) || answer == "q" || answer == "quit" {
+			break
+		}
+		if err == nil {
+			err = r.act(ctx, answer)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	r.a.printf("\nReviewed %d of %d.", len(r.decided), len(r.queue))
+	return nil
+}
+
+func (r *reviewer) show(item retain.ReviewItem) {
+	r.a.printf("\n%s %s", r.a.paint(dim, fmt.Sprintf("%d/%d", r.at+1, len(r.queue))), r.a.paint(bold, oneLine(item.Title+groupNote(item))))
+	r.a.printHeading(item.Memory, r.withProject)
+	r.a.printf("\n%s\n", inert(strings.TrimSpace(item.Content)))
+}
+
+func (r *reviewer) act(ctx context.Context, answer string) (err error) {
+	item := &r.queue[r.at]
+	switch answer {
+	case "a", "approve":
+		_, err = r.service.Approve(ctx, item.Members...)
+		r.decided, r.at = append(r.decided, r.at), r.at+1
+	case "r", "reject":
+		_, err = r.service.Reject(ctx, item.Members...)
+		r.decided, r.at = append(r.decided, r.at), r.at+1
+	case "s", "skip", "":
+		r.at++
+	case "e", "edit":
+		edited, err := r.a.editInEditor(ctx, r.service, item.Memory)
+		if err != nil {
+			r.a.warnf("%v", err)
+			return nil
+		}
+		item.Memory = edited
+		r.show(*item)
+	case "u", "undo":
+		if len(r.decided) == 0 {
+			r.a.notef("There is nothing to undo.")
+			return nil
+		}
+		r.at, r.decided = r.decided[len(r.decided)-1], r.decided[:len(r.decided)-1]
+		_, err = r.service.Undo(ctx, r.queue[r.at].ID)
+	default:
+		r.a.notef("Type one of the letters in brackets.")
+	}
+	return err
+}

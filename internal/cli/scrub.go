@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/store"
+)
+
+func newScrubCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "scrub",
+		Short: "Mask what today's secret rules find in the stored text of every project",
+		Example: `  tacit scrub --dry-run
+  tacit scrub`,
+		Args: needArgs(0, 0),
+	}
+	dryRun := command.Flags().Bool("dry-run", false, "only say where there is something to mask")
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		service, err := a.memories(command.Context())
+		if err != nil {
+			return err
+		}
+		found, err := service.Scrub(command.Context(), store.Scope{}, *dryRun)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return a.printJSON(found)
+		}
+		a.printScrubbed(found, *dryRun)
+		return nil
+	}
+	return command
+}
+
+func (a *app) printScrubbed(found retain.Scrubbed, dryRun bool) {
+	var places []string
+	note := func(n int, singular, plural string) {
+		if n > 0 {
+			places = append(places, count(n, singular, plural))
+		}
+	}
+	ids := make([]string, len(found.Memories))
+	for i, id := range found.Memories {
+		ids[i] = memory.ShortID(id)
+	}
+	note(len(ids), fmt.Sprintf("memory (%s)", strings.Join(ids, "")), fmt.Sprintf("memories (%s)", strings.Join(ids, " ")))
+	note(found.Turns, "turn", "turns")
+	note(found.Events, "event", "events")
+	note(found.Fixes, "fix", "fixes")
+	note(found.Sessions, "session summary", "session summaries")
+	switch {
+	case len(places) == 0:
+		a.printf("Nothing to mask.")
+	case dryRun:
+		a.printf("Would mask secrets in %s.", strings.Join(places, ", "))
+	default:
+		a.printf("Masked secrets in %s.", strings.Join(places, ", "))
+	}
+}

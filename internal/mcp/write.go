@@ -1,0 +1,131 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/project"
+	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/store"
+)
+
+type rememberInput struct {
+	Content string   `json:"content" jsonschema:"what to keep, in a few sentences"`
+	Type    string   `json:"type,omitempty" jsonschema:"decision, error, learning or context; default: taken from the text"`
+	Tags    []string `json:"tags,omitempty"`
+	Files   []string `json:"files,omitempty" jsonschema:"the files that it concerns"`
+	Project string   `json:"project,omitempty" jsonschema:"default: the current one"`
+}
+
+func (a Access) remember(ctx context.Context, in rememberInput) (string, error) {
+	if len(in.Content) > memory.MaxContentBytes {
+		return "", memory.ErrTooLarge
+	}
+	place := a.placeOf(in.Project)
+	p, err := a.projectToWrite(ctx, place)
+	if err != nil {
+		return "", err
+	}
+	m := memory.Memory{
+		ProjectID: p.ID, Content: strings.TrimSpace(in.Content), Type: memory.Type(in.Type), Tags: in.Tags, Branch: place.Branch,
+		Author: a.Author, SourceKind: memory.SourceMCP, Reason: "an agent asked to remember it",
+	}
+	for _, file := range in.Files {
+		m.Files = append(m.Files, project.Relative(place.Root, file))
+	}
+	if a.Admit != nil {
+		if err := a.Admit(ctx, p, &m); err != nil {
+			return "", err
+		}
+	}
+	if place.Root != "" {
+		m.Anchors = evidence.Witness(place.Root, m)
+	}
+	result, err := a.service().Remember(ctx, m)
+	if err != nil {
+		return "", err
+	}
+	return outcome(result, in.Content), nil
+}
+
+// projectToWrite creates only the caller's own project, or any for a caller that
+// has none and may write everywhere: a name that an agent mistypes should not become one.
+func (a Access) projectToWrite(ctx context.Context, place memory.Place) (memory.Project, error) {
+	if place.Name == "" && len(a.Write.ProjectIDs) == 1 {
+		return a.Store.Project(ctx, a.Write.ProjectIDs[0])
+	}
+	if place.Name == "" {
+		return memory.Project{}, memory.InvalidError("name the project that the memory belongs to")
+	}
+	p, err := a.project(ctx, a.Write, place)
+	own := strings.EqualFold(place.Name, a.Place.Name)
+	if !errors.Is(err, store.ErrNotFound) || a.Write.ProjectIDs != nil || !own && a.Place.Name != "" {
+		return p, err
+	}
+	if own {
+		place = a.Place
+	}
+	if place.Name, err = retain.ProjectName(place.Name); err != nil {
+		return p, err
+	}
+	err = a.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		p, err = tx.EnsureProject(ctx, a.Write.Org(), place)
+		return err
+	})
+	return p, err
+}
+
+// outcome names memories by their ids alone, because a caller that may write need not be one that may read.
+func outcome(result retain.Result, given string) string {
+	id := shownID(result.Memory)
+	switch result.Decision {
+	case retain.Noop:
+		return "Already known as " + id + ", which now counts for more."
+	case retain.Forgotten:
+		return "Not kept: the user had this erased."
+	default:
+	}
+	text := "Remembered as " + id + " (" + string(result.Memory.Type) + ")."
+	for _, old := range result.Superseded {
+		text += " It supersedes " + shownID(old) + "."
+	}
+	if result.Memory.Content != strings.TrimSpace(given) {
+		text += " Secret or private text was taken out."
+	}
+	return text
+}
+
+type forgetInput struct {
+	ID string `json:"id" jsonschema:"the memory's id, or its first 8 characters"`
+}
+
+func (a Access) forget(ctx context.Context, in forgetInput) (string, error) {
+	m, err := a.findWritable(ctx, in.ID)
+	if err != nil {
+		return "", err
+	}
+	if !m.Live() {
+		return fmt.Sprintf("%s is already %s.", shownID(m), m.Status), nil
+	}
+	_, err = a.service().Retire(ctx, m.ID)
+	return fmt.Sprintf("Retired %s: it is no longer recalled. The user can bring it back with `tacit edit %s --restore`, "+
+		"or erase it with `tacit forget %[2]s`.", shownID(m), memory.ShortID(m.ID)), err
+}
+
+type rateInput struct {
+	ID      string `json:"id" jsonschema:"the memory's id, or its first 8 characters"`
+	Helpful bool   `json:"helpful"`
+}
+
+func (a Access) rate(ctx context.Context, in rateInput) (string, error) {
+	m, err := a.findWritable(ctx, in.ID)
+	if err != nil {
+		return "", err
+	}
+	m, err = a.service().Rate(ctx, m.ID, in.Helpful)
+	return fmt.Sprintf("Rated %s: %d helpful, %d not.", shownID(m), m.Helpful, m.Unhelpful), err
+}
