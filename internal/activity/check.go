@@ -33,6 +33,9 @@ func (s *step) check(outcome memory.Outcome, docs []document) memory.Check {
 	if dir := s.at.dir(); dir != "." {
 		c.Dir = clip(dir, maxPath)
 	}
+	if outcome == fail {
+		c.Command = clip(s.text, maxName)
+	}
 	s.describeSetup(&c)
 	switch s.job {
 	case compiles:

@@ -15,12 +15,15 @@ func classifyShell(call memory.ToolCall, at place) (memory.Occurrence, bool) {
 	}
 	switch call.Ending {
 	case memory.Refused, memory.Interrupted, memory.Invalid:
-		o := mishap(call, s.display())
-		o.Command, o.Outcome = s.display(), unknown
+		command := s.display()
+		o := mishap(call, command)
+		o.Command, o.Outcome = command, unknown
 		if call.Ending == memory.Interrupted {
 			o.Activity = s.intent()
 		}
-		return o, !inert || slices.ContainsFunc(s.steps, func(s step) bool { return s.words[0] == "git" && s.runner == "git add" })
+		return o, !inert || slices.ContainsFunc(s.steps, func(s step) bool {
+			return oneOf(strings.TrimPrefix(s.runner, "git "), "add branch tag checkout switch remote worktree")
+		})
 	case memory.Backgrounded:
 		return s.started(), true
 	default:
@@ -28,7 +31,24 @@ func classifyShell(call memory.ToolCall, at place) (memory.Occurrence, bool) {
 	}
 }
 
-func (s *script) display() string { return clip(strings.ReplaceAll(s.text, "\\\n", " "), maxCommand) }
+// display returns the command on one line.
+func (s *script) display() string {
+	text := s.text[:min(len(s.text), 8*maxCommand)]
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\\\n", " "), "\n…\n", " … ")
+	var b strings.Builder
+	for text = strings.TrimSpace(text); text != ""; {
+		command, separator, rest := cutCommand(text)
+		if separator == "\n" {
+			separator = " "
+			if trimmed := strings.TrimSpace(command); trimmed != "" && !strings.HasSuffix(trimmed, "(") && !strings.HasSuffix(trimmed, "{") && !oneOf(trimmed, "do then else") {
+				separator = "; "
+			}
+		}
+		b.WriteString(command + separator)
+		text = rest
+	}
+	return clip(b.String(), maxCommand)
+}
 
 // The activities in the order in which they name a command that has several.
 var precedence = [...]memory.Activity{memory.ActivityTest, memory.ActivityBuild, memory.ActivityMigration, memory.ActivityGit}
@@ -66,13 +86,14 @@ func (s *script) finished(call memory.ToolCall, inert bool) (memory.Occurrence, 
 		return memory.Occurrence{}, false
 	}
 	s.describe(&o, r.outcomes, r.out.text)
-	if culprit := r.culprit(o.Activity); culprit != none && (o.Outcome == fail || !s.steps[culprit].job.inert()) {
-		r.out.explain(&o, s.steps[culprit].at, s.docs)
-		if s.steps[culprit].job.inert() && r.out.missing == "" { // a look that found nothing teaches nothing
+	switch culprit := r.culprit(o.Activity); {
+	case culprit.job == ours && o.Activity == memory.ActivityOther:
+		return memory.Occurrence{}, false
+	case o.Outcome == fail || culprit.words != nil && !culprit.job.inert():
+		r.out.explain(&o, culprit.at, s.docs)
+		if culprit.job.inert() && r.out.rank < stated { // a look that found nothing teaches nothing
 			o.Signature, o.Mentions = "", nil
 		}
-	} else if o.Outcome == fail {
-		r.out.explain(&o, place{}, s.docs)
 	}
 	if o.Commit = clip(call.Commit, maxName); o.Commit == "" && r.first(memory.ActivityGit) != none {
 		o.Commit = commitIn(r.out.lines)
@@ -120,14 +141,20 @@ func (r *run) verdict() (memory.Activity, memory.Outcome) {
 	return memory.ActivityOther, pass
 }
 
-// culprit returns the failed step that the output is about: one of the command's own activity if there is one.
-func (r *run) culprit(activity memory.Activity) int {
-	for i := range r.steps {
-		if r.outcomes[i] == fail && r.steps[i].job.activity() == activity {
-			return i
+// culprit returns the failed step that the output is about, of the command's own activity if one is.
+// If no step is known to have failed it returns the zero step.
+func (r *run) culprit(activity memory.Activity) step {
+	var found step
+	for i, s := range r.steps {
+		switch {
+		case r.outcomes[i] != fail:
+		case s.job.activity() == activity:
+			return s
+		case found.words == nil:
+			found = s
 		}
 	}
-	return slices.Index(r.outcomes, fail)
+	return found
 }
 
 // describe records the checks, changes and stashes of the steps that ran.
@@ -170,7 +197,8 @@ func (s *script) describe(o *memory.Occurrence, outcomes []memory.Outcome, outpu
 // quiet strips a success that is no event down to what finding a fix needs.
 func quiet(o memory.Occurrence) (memory.Occurrence, bool) {
 	// Its text is wanted only to say how it was invoked, when that is what made it work.
-	if !slices.ContainsFunc(o.Checks, func(c memory.Check) bool { return len(c.Setup) > 0 }) || len(o.Command) > maxName {
+	if !slices.ContainsFunc(o.Checks, func(c memory.Check) bool { return len(c.Setup) > 0 }) || len(o.Command) > maxName ||
+		strings.ContainsAny(o.Command, `"'`) {
 		o.Command = ""
 	}
 	for i := range o.Checks {

@@ -16,11 +16,11 @@ func (r *report) explain(o *memory.Occurrence, at place, docs []document) {
 	o.Excerpt = r.excerpt(at, quotes)
 	o.Failing = slices.DeleteFunc(r.failing, quotes)
 	for _, suite := range r.suites {
-		if path.Ext(suite) != "" && isAbsolute(suite) || strings.HasPrefix(suite, "./") {
-			suite = at.resolve(suite)
+		if path.Ext(suite) != "" {
+			o.Suites = addItem(o.Suites, at.resolve(suite), maxPath)
 		}
-		o.Suites = addItem(o.Suites, suite, maxPath)
 	}
+	o.Packages = r.packages
 	if r.rank == silent || quotes(r.own) {
 		return
 	}
@@ -49,7 +49,7 @@ func (r *report) diagnostic(quotes func(string) bool) string {
 	if r.missing != "" && containsAny(r.own, "command not found|: not found|is not recognized") {
 		return r.missing + ": command not found" // each shell words it differently
 	}
-	text := r.own
+	text := strings.TrimRight(r.own, " ━─")
 	for _, prefix := range [...]string{"E   ", "vet: ", "./", `.\`, "Failure/Error: "} {
 		text = strings.TrimSpace(strings.TrimPrefix(text, prefix))
 	}
@@ -66,20 +66,20 @@ func (r *report) diagnostic(quotes func(string) bool) string {
 	}
 	_, coded := match("Error: P#", text)
 	open := coded || strings.HasSuffix(text, ":") || strings.HasSuffix(text, ": Failure") || strings.HasPrefix(text, "ERROR in ")
-	compared := containsAny(text, "expect(|Assert|assertion|Not equal")
+	compared := r.rank == asserted
 	for _, l := range next {
 		switch {
 		case quotes(l.text) || isSource(l.text) || strings.HasPrefix(l.text, "Error Trace:") || strings.HasPrefix(l.text, "at "):
-		case strings.HasPrefix(l.text, "--- ") || strings.HasPrefix(l.text, "FAIL") || strings.HasPrefix(l.text, "note: "):
+		case strings.HasPrefix(l.text, "--- ") || strings.HasPrefix(l.text, "FAIL") || strings.HasPrefix(l.text, "note: ") || strings.HasPrefix(l.text, "● "):
 			return text
 		case open:
 			text += " " + strings.TrimPrefix(l.text, "npm error ")
-			open, compared = strings.HasSuffix(l.text, ":") && !strings.Contains(l.text, "Not equal"), containsAny(l.text, "assertion|Not equal|equality")
+			open = strings.HasSuffix(l.text, ":")
 		case compared && isOperand(l.text):
 			text += "; " + l.text
 		}
 	}
-	return strings.Replace(text, ":; ", ": ", 1)
+	return text
 }
 
 // isOperand reports whether a line gives one side of a failed comparison.

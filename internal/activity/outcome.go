@@ -181,6 +181,8 @@ func (r *run) weigh(i int, against, inFavour evidence) memory.Outcome {
 		return unknown // another step of its kind failed
 	case activity == memory.ActivityMigration && r.shows(erred|crashed) && !r.shows(testsFailed) && (s.masked || !r.shows(migrated) || r.out.rank >= thrown):
 		return fail
+	case activity == memory.ActivityTest && !r.out.counted && s.head > 0 && strings.Count(r.out.text, "\n")+1 >= s.head:
+		return unknown // the first tests passed, and the rest were cut off
 	case r.shows(inFavour):
 		return pass
 	case r.failed && !s.masked:
@@ -255,7 +257,7 @@ func (r *run) likeness(s *step) int {
 	for _, arg := range operands(s.args, "") {
 		name := strings.Trim(arg, "./")
 		about := func(text string) bool { return len(name) > 2 && strings.Contains(text, name) }
-		if slices.ContainsFunc(r.out.suites, about) || slices.ContainsFunc(r.out.failing, about) {
+		if slices.ContainsFunc(slices.Concat(r.out.suites, r.out.packages, r.out.failing), about) {
 			return score + 1
 		}
 	}
@@ -269,7 +271,7 @@ func (r *run) toldByEcho(i int) memory.Outcome {
 		if s.instead == i && r.printed(s) {
 			return fail
 		}
-		if s.fed {
+		if s.fed || s.after == i && s.words[0] == "echo" && !strings.Contains(s.text, "$") {
 			continue
 		}
 		label, variable, _ := strings.Cut(strings.Join(s.words[1:], " "), "$")
@@ -300,6 +302,7 @@ func (r *run) otherOutcome(i int) memory.Outcome {
 		return unknown
 	case r.out.rank > silent && program != "go" && !s.fed && (strings.HasPrefix(r.out.own, program+": ") || containsAny(r.out.own, ": "+program+": |:"+program+":")) && (r.failed || !s.job.inert() || program == "cd"),
 		s.job == prepares && r.shows(installFailed),
+		oneOf(program, "source .") && len(s.args) > 0 && r.out.rank > silent && strings.Contains(r.out.own, s.args[0]),
 		program == "git" && r.shows(stagingFailed) && s.runner != "git status":
 		return fail
 	case s.job.inert() && program != "git" || s.job == prints || s.job == moves || s.job == stashes || s.job == restores:
@@ -330,7 +333,7 @@ func (r *run) gaveUp(s *step) bool {
 // nextIsSilentTest reports whether a test run waited for this step and left no trace, though runners always do.
 func (r *run) nextIsSilentTest(i int) bool {
 	return slices.ContainsFunc(r.steps[i+1:], func(s step) bool { return s.job == tests && s.after == i }) && r.out.missing == "" &&
-		r.steps[i].job == runs
+		(r.steps[i].job == runs || r.steps[i].task != "")
 }
 
 // blameLast gives an exit status that no step has claimed to the last one that could have caused it.

@@ -27,6 +27,19 @@ func match(pattern, line string) (captured string, ok bool) {
 	return captured, ok
 }
 
+// couldMatch rules out most patterns cheaply, given a line's first byte and the set of its bytes.
+func couldMatch(pattern string, first byte, present *[256]bool) bool {
+	if !isSpecial(pattern[0]) {
+		return pattern[0] == first
+	}
+	for i := 1; i < len(pattern); i++ {
+		if c := pattern[i]; !present[c] && !isSpecial(c) {
+			return false
+		}
+	}
+	return true
+}
+
 func cutAtWildcard(pattern string) (part, rest string) {
 	for i := range len(pattern) {
 		if pattern[i] == '*' || pattern[i] == '@' {

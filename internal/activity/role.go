@@ -67,7 +67,7 @@ func roleOf(s *step, docs []document) role {
 		r.job = ours
 	case program == "git":
 		r = gitRole(s)
-	case asksForHelp(args):
+	case asksForHelp(args), program == "go" && slices.Equal(args, []string{"clean", "-testcache"}):
 		r.job = looks
 	case oneOf(program, "sed perl") && (hasShort(args, 'i') || hasOption(args, "--in-place -i.bak")), program == "patch":
 		r.job = rewrites
@@ -157,7 +157,9 @@ func gitRole(s *step) role {
 		r.job = restores
 	case verb == "stash" && !oneOf(sub, "list show drop clear branch create store"):
 		r.job = stashes
-	case oneOf(verb, "checkout switch") && hasOption(args, "-b -c"), oneOf(verb, "push fetch clone lfs"):
+	case oneOf(verb, "checkout switch") && hasOption(args, "-b -B -c -C"):
+		r.job = looks
+	case oneOf(verb, "push fetch clone lfs"):
 		r.job = runs
 	case oneOf(verb, "checkout switch restore reset revert pull apply am clean submodule"),
 		verb == "config" && operand(args, 1) != "":
@@ -174,7 +176,7 @@ func gitRole(s *step) role {
 
 // migrationRole knows the tools whose verb comes after a driver, an address or a folder.
 func migrationRole(program string, args []string) (role, bool) {
-	r := role{job: migrates, runner: program, args: nil}
+	r := role{job: migrates, runner: program}
 	switch {
 	case oneOf(program, "migrate goose dbmate sql-migrate db-migrate node-pg-migrate migrate-mongo tern pgroll soda geni"):
 		return r, anyOf(args, "up down redo reset up-to down-to up-by-one goto migrate rollback")

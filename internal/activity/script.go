@@ -1,7 +1,9 @@
 package activity
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -36,6 +38,7 @@ type flow struct {
 	piped    bool   // its output goes to another program
 	fed      bool   // its input comes from one
 	silenced bool   // its output is not shown
+	head     int    // how many of its first lines are shown, if not all
 	sieve    string // the arguments of a grep that its output passes through
 }
 
@@ -166,14 +169,21 @@ func (sh *shell) binary(cmd *syntax.BinaryCmd, f flow) int {
 		exits := strings.Contains(sh.slice(cmd.Y), "exit 1")
 		left.masked = f.masked || !exits
 		right.instead = sh.statement(cmd.X, left)
+		for right.instead != none && sh.steps[right.instead].words[0] == "echo" && sh.steps[right.instead].after != none {
+			right.instead = sh.steps[right.instead].after // in "a && echo yes || echo no" only a can fail
+		}
 		if sh.statement(cmd.Y, right); exits {
 			return right.instead
 		}
 		return f.after
 	default:
 		left.masked, left.piped, right.fed = f.masked || !sh.pipefail, true, true
-		if program, args, _ := strings.Cut(sh.slice(cmd.Y), " "); oneOf(program, "grep egrep rg") {
+		switch program, args, _ := strings.Cut(sh.slice(cmd.Y), " "); program {
+		case "grep", "egrep", "rg":
 			left.sieve = args
+		case "head":
+			lines, _ := strconv.Atoi(strings.TrimLeft(args, "-n "))
+			left.head = cmp.Or(lines, 10)
 		}
 		first, last := sh.statement(cmd.X, left), sh.statement(cmd.Y, right)
 		if sh.pipefail {
@@ -239,50 +249,6 @@ func (sh *shell) add(s step) int {
 	s.role = roleOf(&s, sh.docs)
 	sh.steps = append(sh.steps, s)
 	return len(sh.steps) - 1
-}
-
-// split stands in for the parser on text that it cannot read, such as PowerShell or an unclosed quote.
-func (sh *shell) split(source string, f flow) int {
-	last := f.after
-	for source != "" {
-		text, separator, rest := cutCommand(source)
-		source = rest
-		own := f
-		own.piped = separator == "|"
-		own.masked = f.masked || separator != "&&" && strings.TrimSpace(rest) != ""
-		words := strings.Fields(strings.TrimLeft(text, " \t({&"))
-		for i, word := range words {
-			words[i] = strings.Trim(word, `'"()`)
-		}
-		words = slices.DeleteFunc(words, func(word string) bool { return word == "" || strings.Contains(word, ">") })
-		if len(words) == 0 {
-			continue
-		}
-		last = sh.add(step{flow: own, text: text, words: words, setup: slices.Clone(sh.setup), at: sh.at})
-		if f.after, f.fed = none, own.piped; separator == "&&" {
-			f.after = last
-		}
-	}
-	return last
-}
-
-func cutCommand(source string) (command, separator, rest string) {
-	var quote byte
-	for i := range len(source) {
-		switch c := source[i]; {
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '"' || c == '\'':
-			quote = c
-		case strings.HasPrefix(source[i:], "&&"), strings.HasPrefix(source[i:], "||"):
-			return source[:i], source[i : i+2], source[i+2:]
-		case c == ';' || c == '|' || c == '\n':
-			return source[:i], source[i : i+1], source[i+1:]
-		}
-	}
-	return source, "", ""
 }
 
 func (sh *shell) slice(n syntax.Node) string {

@@ -13,6 +13,7 @@ func signature(diagnostic string) string {
 	if diagnostic == "" {
 		return ""
 	}
+	diagnostic = strings.ReplaceAll(diagnostic, "[::1]", "localhost")
 	var kept []string
 	previous := ""
 	words := strings.FieldsFunc(diagnostic, func(r rune) bool { return strings.ContainsRune(" \"'`=[]<>{};", r) })
@@ -36,14 +37,14 @@ const timeUnits = "ns us µs ms s m h sec secs second seconds millisecond millis
 func steady(word, previous, next string) string {
 	bare := strings.Trim(word, "().,:")
 	switch digits := leadingDigits(bare); {
-	case bare == "":
+	case bare == "" || bare == "-":
 		return ""
-	case oneOf(bare, "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun AM PM"):
+	case leadingDigits(previous) > 0 && oneOf(bare, timeUnits), oneOf(bare, "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun AM PM"):
 		return ""
 	case strings.Trim(bare, "0123456789.,") == "":
 		if oneOf(previous, "line lines column col position offset char pid process goroutine thread attempt seed jan feb mar apr may jun jul aug sep oct nov dec") ||
 			oneOf(strings.Trim(next, "().,:"), timeUnits) || digits >= 9 || previous == "port" && isEphemeral(bare) ||
-			word[0] == '(' && next == "panicked" || isFileName(previous) || strings.Contains(previous, ":") && leadingDigits(previous) > 0 {
+			word[0] == '(' && next == "panicked" || isFileName(previous) && strings.Contains(bare, ",") {
 			return ""
 		}
 		return bare
@@ -51,6 +52,9 @@ func steady(word, previous, next string) string {
 		return ""
 	}
 	if before, after, ok := strings.Cut(bare, "("); ok { // a call, or a position as in a.ts(3,5)
+		if isFileName(before) && sourceFile(bare) != "" && strings.HasSuffix(word, "):") {
+			return steady(before, previous, "")
+		}
 		return steady(before, previous, "") + steady(after, strings.ToLower(before), next)
 	}
 	if host, port, ok := cutAddress(bare); ok {

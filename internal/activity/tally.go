@@ -10,7 +10,7 @@ const (
 	issueWords   = "issue issues offense offenses violation violations"
 	testWords    = "test tests example examples spec specs runs run assertions scenario scenarios doctest doctests suites"
 	neutralWords = "skipped skip pending todo ignored deselected xfailed xpassed warning warnings total out of in with and s ms m sec seconds time elapsed " +
-		"duration found files file result ok measured filtered executed completed unexpected summary problem problems detected inspected checked " +
+		"duration found files file result results ok measured filtered executed completed unexpected summary problem problems detected inspected checked " +
 		"source flaky canceled aborted excluded informations information notes generated no done finished"
 )
 
@@ -20,13 +20,21 @@ func tally(line string) evidence {
 	if len(line) > 200 || !strings.ContainsAny(line, "0123456789") {
 		return 0
 	}
+	if share, ok := match("@ *passed*", line); ok { // "5/5 tests passed"
+		if passed, all, _ := strings.Cut(share, "/"); leadingDigits(passed) > 0 && leadingDigits(all) > 0 && !strings.Contains(all, "/") {
+			if passed == all {
+				return testsPassed
+			}
+			return testsFailed
+		}
+	}
 	var (
 		c       counts
 		pending = none // a number that waits for its noun
 		label   string // a noun that waits for its number
 		foreign int
 	)
-	for rest := line; rest != "" && foreign <= 3; {
+	for rest := line; rest != "" && foreign <= c.pairs+2; {
 		n := leadingDigits(rest)
 		switch {
 		case n > 0:
@@ -47,13 +55,13 @@ func tally(line string) evidence {
 			word := strings.ToLower(rest[:n])
 			label = ""
 			switch counted := oneOf(word, passWords+" "+failWords+" "+errorWords+" "+issueWords+" "+testWords); {
-			case counted && pending != none:
+			case counted && pending != none && !(isLabel(word, rest[n:]) && rest[n] != ' '):
 				c.add(word, pending)
 				if !oneOf(word, testWords) || !strings.HasPrefix(rest[n:], " ") { // "2 tests failed" counts failures
 					pending = none
 				}
 			case counted:
-				if isLabel(word, rest[n:]) {
+				if pending = none; isLabel(word, rest[n:]) {
 					label = word
 				}
 			default:
@@ -66,7 +74,7 @@ func tally(line string) evidence {
 		}
 		rest = rest[n:]
 	}
-	if foreign > 3 || foreign >= c.pairs+1 || foreign > 0 && c.pairs < 2 {
+	if foreign > c.pairs+1 || foreign > 0 && c.pairs < 2 || foreign > 2 && c.pairs < 3 {
 		return 0
 	}
 	return c.evidence()

@@ -53,6 +53,9 @@ func taskRole(s *step) (role, bool) {
 	options := args[:len(args)-len(rest)]
 	r := role{job: t.bare, runner: program, language: t.language, args: options}
 	if len(rest) == 0 {
+		if t.bare == compiles {
+			r.task = "all"
+		}
 		s.follow(options)
 		return r, true
 	}
@@ -123,6 +126,8 @@ func taskJob(name string) job {
 	switch {
 	case anyOf(words, "help list status show info pending history current version report open"):
 		return runs
+	case oneOf(wordAt(words, 0), "make create new"):
+		return prepares
 	case found == migrates:
 		if anyOf(words, "make create new generate gen diff check add") {
 			return prepares

@@ -45,7 +45,7 @@ var tools = [...]tool{
 	{"black isort autopep8 yapf autoflake", "", formats, "python"},
 	{"py_compile compileall build pyinstaller sphinx-build cythonize", "", compiles, "python"},
 	{"uv poetry hatch pdm flit setup.py mkdocs", "build build_ext sdist bdist_wheel", compiles, "python"},
-	{"pip uv poetry pdm pipenv pipx conda mamba micromamba", "install uninstall add remove sync lock update venv create pip/install pip/sync pip/uninstall tool/install", prepares, "python"},
+	{"pip uv poetry pdm pipenv pipx conda mamba micromamba", "install uninstall add remove sync lock update venv create pip/install pip/sync pip/uninstall tool/install tool/upgrade", prepares, "python"},
 	{"pip uv poetry", "list show freeze tree pip/list pip/show", looks, "python"},
 	{"venv virtualenv", "", prepares, "python"},
 
@@ -122,12 +122,12 @@ var tools = [...]tool{
 	{"apt apt-get apk dnf yum brew choco winget mise asdf rustup nvm pyenv direnv", "install add upgrade update reinstall link use trust allow target component services", prepares, ""},
 	{"systemctl service", "start restart", prepares, ""},
 	{"kill pkill killall createdb dropdb pg_ctl", "", prepares, ""},
-	{"gh glab", "pr/view pr/diff pr/checks pr/list pr/status run issue/view issue/list repo/view api search auth/status", prints, ""},
+	{"gh glab", "pr/view pr/diff pr/checks pr/list pr/status run issue/view issue/list repo/view api search auth/status release/view release/list", prints, ""},
 
 	{"cp mv rm rmdir mkdir touch ln chmod chown unzip", "", moves, ""},
 	{"cat bat head tail less more grep egrep rg ag ack awk sed jq yq diff strings xxd hexdump od zcat journalctl nl man", "", prints, ""},
 	{"cd pushd popd pwd ls lsd eza exa tree find fd wc echo printf which whereis type command file stat du df ps top lsof netstat ss pgrep " +
 		"env printenv date whoami id uname hostname sleep wait true false : [ test exit set unset source . sort uniq cut tr tee column " +
-		"basename dirname realpath readlink cmp comm md5sum shasum sha256sum seq yes read trap mktemp base64 open clear free nproc tac paste cloc " +
+		"basename dirname realpath readlink cmp comm uuidgen md5 md5sum shasum sha256sum seq yes read trap mktemp base64 open clear free nproc tac paste cloc " +
 		"xcpretty xcbeautify dir Get-ChildItem Get-Content Select-String Select-Object", "", looks, ""},
 }

@@ -75,8 +75,8 @@ func (s *step) name() {
 	for _, suffix := range [...]string{".exe", ".cmd", ".bat", ".phar"} {
 		name = strings.TrimSuffix(name, suffix)
 	}
-	if unversioned := strings.TrimRight(name, "0123456789.-"); oneOf(unversioned, "python pypy pip php gcc g++ clang clang++ clang-tidy ruby") {
-		name = unversioned
+	if unversioned := strings.TrimRight(name, "0123456789.-"); oneOf(unversioned, "python pypy pip php gcc g++ clang clang++ clang-tidy ruby") && name != unversioned {
+		name, s.setup = unversioned, append(s.setup, name)
 	}
 	if oneOf(name, "py pypy") || strings.HasPrefix(s.path, "$") && wordAt(s.words, 1) == "-m" {
 		name = "python"

@@ -168,7 +168,7 @@ func failure(kind memory.ToolKind, end result) (ending memory.Ending, message, f
 		return memory.Refused, message, strings.TrimSpace(feedback)
 	case isDenial(opening):
 		return memory.Refused, message, ""
-	case hasAnyPrefix(opening, "<tool_use_error>", "InputValidationError"):
+	case hasAnyPrefix(opening, "<tool_use_error>", "InputValidationError", `Working directory "`):
 		return memory.Invalid, message, ""
 	case (kind == memory.ToolEdit || kind == memory.ToolWrite) && !isSystemError(opening):
 		return memory.Invalid, message, "" // older clients give their own objections no tag

@@ -31,7 +31,9 @@ func sameJob(pass, fail memory.Check, failure *memory.Occurrence) bool {
 	case pass.Language != fail.Language && pass.Language != "" && fail.Language != "":
 		return false
 	case pass.Runner == fail.Runner:
-		return true
+		return pass.Activity == fail.Activity
+	case pass.Runner == "go vet" && fail.Purpose == memory.PurposeCompile:
+		return fail.Task == ""
 	case pass.Activity == memory.ActivityTest && fail.Purpose == memory.PurposeCompile:
 		// These runners compile all that they test.
 		return pass.Task == "" && fail.Task == "" && (pass.Language == "go" || pass.Language == "rust" || pass.Language == "dotnet")
@@ -44,7 +46,7 @@ func sameJob(pass, fail memory.Check, failure *memory.Occurrence) bool {
 	case pass.Task != "":
 		return general(pass.Task)
 	case fail.Task != "":
-		return fail.Purpose != memory.PurposeLint && (general(fail.Task) || len(failure.Suites) > 0)
+		return fail.Purpose != memory.PurposeLint && (general(fail.Task) || len(failure.Suites)+len(failure.Packages) > 0)
 	}
 	return false
 }
@@ -100,9 +102,8 @@ func reaches(pass, fail memory.Check, failure *memory.Occurrence) bool {
 	if fail.Activity != memory.ActivityTest {
 		return len(failure.Mentions) > 0 && all(failure.Mentions, within)
 	}
-	return len(failure.Suites) > 0 && all(failure.Suites, func(suite string) bool {
-		return within(suite) || within(path.Join(fail.Dir, suite)) && !imported(suite, pass.Language) ||
-			pass.Language == "go" && slices.ContainsFunc(scope, func(target string) bool { return imports(target, suite) })
+	return len(failure.Suites)+len(failure.Packages) > 0 && all(failure.Suites, within) && all(failure.Packages, func(importPath string) bool {
+		return slices.ContainsFunc(scope, func(target string) bool { return imports(target, importPath) })
 	})
 }
 
@@ -118,10 +119,6 @@ func bases(c memory.Check) []string {
 		names[i] = path.Base(target)
 	}
 	return names
-}
-
-func imported(suite, language string) bool {
-	return language == "go" && !strings.HasSuffix(suite, ".go")
 }
 
 func scopeOf(c memory.Check) []string {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
 )
@@ -35,7 +33,8 @@ func (s *session) draft(kind memory.Type, heuristic memory.Trigger, subject stri
 func (s *session) solutions(minEdits int) []memory.Memory {
 	var drafts []memory.Memory
 	for _, r := range s.repairs {
-		if r.lead == r && r.check.Activity == memory.ActivityTest && r.edits >= minEdits {
+		tellsSomething := len(r.failure.Failing) > 0 || r.failure.Diagnostic != "" || s.cause(r) != ""
+		if r.lead == r && r.check.Activity == memory.ActivityTest && r.edits >= minEdits && tellsSomething {
 			drafts = append(drafts, s.solution(r))
 		}
 	}
@@ -85,9 +84,9 @@ func (s *session) pitfall(same []*memory.Occurrence) memory.Memory {
 	o, last := same[0], same[len(same)-1]
 	m := s.draft(memory.TypePitfall, memory.TriggerRecurringError, cmp.Or(o.Signature, o.Summary), last)
 	m.Signature = o.Signature
-	m.Title = clip("Recurring error: "+cmp.Or(o.Diagnostic, topic(o)), maxTitle)
+	m.Title = clip("Recurring error: "+cmp.Or(unplaced(o.Diagnostic), topic(o)), maxTitle)
 	if len(same) == 1 {
-		m.Title = clip("Error: "+cmp.Or(o.Diagnostic, topic(o)), maxTitle)
+		m.Title = clip("Error: "+cmp.Or(unplaced(o.Diagnostic), topic(o)), maxTitle)
 	}
 	m.Reason = "the same error occurred " + count(len(same), "time") + " in one session"
 	m.Importance = pitfallImportance + 0.02*float64(min(len(same), 5))
@@ -198,92 +197,4 @@ func (s *session) commit(r *repair) string {
 		return ""
 	}
 	return s.nextCommit[r.settled]
-}
-
-// account says how a failure was repaired, for when it comes back.
-func (s *session) account(r *repair) string {
-	return strings.TrimSpace("Fixed by " + remedy(r, 4) + inCommit(s.commit(r)) + ". " + s.cause(r))
-}
-
-func remedy(r *repair, limit int) string {
-	if r.rerun {
-		return "running it as " + code(r.pass.Command)
-	}
-	var parts []string
-	if len(r.files) > 0 {
-		// The files that the error names are the likeliest to have mattered.
-		named := func(file string) bool { return slices.Contains(r.failure.Mentions, file) }
-		files := slices.Clone(r.files)
-		if r.check.Activity != memory.ActivityTest {
-			files = append(slices.DeleteFunc(files, func(f string) bool { return !named(f) }), slices.DeleteFunc(slices.Clone(r.files), named)...)
-		}
-		parts = append(parts, "editing "+list(files, limit))
-	}
-	if len(r.commands) > 0 {
-		commands := make([]string, len(r.commands))
-		for i, command := range r.commands {
-			commands[i] = code(command)
-		}
-		parts = append(parts, "running "+list(commands, limit))
-	}
-	return cmp.Or(strings.Join(parts, " and "), "a script's edits")
-}
-
-func editCount(r *repair) string { return strings.Join(appendCount(nil, r.edits, "edit"), "") }
-
-func inCommit(commit string) string {
-	if commit == "" {
-		return ""
-	}
-	return " (commit " + commit + ")"
-}
-
-func failureSheet(o *memory.Occurrence) sheet {
-	var content sheet
-	content.line("Failed", code(cmp.Or(o.Command, o.Tool)))
-	content.line("Failing tests", strings.Join(o.Failing, ", "))
-	content.line("Error", o.Diagnostic)
-	return content
-}
-
-func excerpt(o *memory.Occurrence) string {
-	if o.Excerpt == o.Diagnostic {
-		return ""
-	}
-	return o.Excerpt
-}
-
-func topic(o *memory.Occurrence) string {
-	switch {
-	case len(o.Failing) > 0:
-		return "failing test " + list(o.Failing, 1)
-	case o.Diagnostic != "":
-		return o.Diagnostic
-	}
-	return "failing " + code(cmp.Or(o.Command, o.Tool))
-}
-
-// problem says in one sentence what failed and how.
-func problem(o *memory.Occurrence, limit int) string { return failedHow(o, "", limit) }
-
-func failedHow(o *memory.Occurrence, times string, limit int) string {
-	what := code(clip(cmp.Or(o.Command, o.Tool), limit/3))
-	if len(o.Failing) > 0 {
-		what = clip(list(o.Failing, 1), limit/2)
-	}
-	if o.Diagnostic == "" {
-		return what + " failed" + times + "."
-	}
-	return stopped(clip(what+" failed"+times+": "+o.Diagnostic, limit-1))
-}
-
-// gist joins a failure, its cause and its ending. The cause is quoted whole or not at all,
-// so that it can be found again when its turn is forgotten.
-func gist(failure *memory.Occurrence, times, cause, ending string) string {
-	const minProblem = 90
-	ending = clip(ending, maxGist/2)
-	if cause != "" && !strings.Contains(cause, "\n") && length(cause)+length(ending)+minProblem+2 < maxGist {
-		ending = stopped(cause) + " " + ending
-	}
-	return failedHow(failure, times, maxGist-1-length(ending)) + " " + ending
 }

@@ -8,6 +8,7 @@ package insight
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
 )
@@ -37,7 +38,8 @@ func Fixes(h History) []memory.Fix {
 	s := study(h)
 	var fixes []memory.Fix
 	for _, r := range s.repairs {
-		if r.failure.Signature == "" {
+		// That a conflict goes away when it is resolved is no news.
+		if r.failure.Signature == "" || strings.HasPrefix(r.failure.Diagnostic, "CONFLICT (") {
 			continue
 		}
 		fixes = append(fixes, memory.Fix{

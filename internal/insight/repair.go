@@ -135,7 +135,8 @@ func (t *tracker) passed(o *memory.Occurrence, position int) {
 func (t *tracker) explain(r *repair, pass memory.Check) bool {
 	var files, commands set
 	effective := false
-	for n := max(r.firstChange, len(t.changes)-maxChanges); n < len(t.changes); n++ {
+	// The latest changes come first, as the likeliest to have mattered.
+	for n := len(t.changes) - 1; n >= max(r.firstChange, len(t.changes)-maxChanges); n-- {
 		change := &t.occurrences[t.changes[n]]
 		touched := slices.DeleteFunc(slices.Clone(change.Files), func(file string) bool { return !bearsOn(file, r.failure) })
 		remedies := slices.DeleteFunc(slices.Clone(change.Remedies), func(remedy memory.Remedy) bool { return !r.helpedBy(remedy, change) })
@@ -146,17 +147,19 @@ func (t *tracker) explain(r *repair, pass memory.Check) bool {
 			r.edits++
 		}
 		files.add(touched...)
-		for _, remedy := range slices.DeleteFunc(remedies, isRewrite) {
+		for _, remedy := range slices.Backward(slices.DeleteFunc(remedies, isRewrite)) {
 			commands.add(remedy.Command)
 		}
-		r.settled = t.changes[n]
-		effective = effective || n >= r.lastChange
+		if !effective && n >= r.lastChange {
+			r.settled, effective = t.changes[n], true
+		}
 	}
 	if !effective {
 		r.edits = 0
 		r.rerun = invokedAnotherWay(pass, r)
 		return r.rerun
 	}
+	slices.Reverse(commands.items) // commands are for running again, in their order
 	r.files, r.commands = files.items, commands.items
 	return true
 }
@@ -168,7 +171,7 @@ func (r *repair) helpedBy(remedy memory.Remedy, change *memory.Occurrence) bool 
 	// What failed is no remedy for itself, and nor is what already ran with it.
 	itself := change == r.pass && r.check.Activity != memory.ActivityTest && r.check.Activity != memory.ActivityBuild &&
 		strings.Contains(remedy.Command, strings.TrimPrefix(r.check.Runner, "task "))
-	if itself || !isRewrite(remedy) && strings.Contains(r.failure.Command, remedy.Command) {
+	if itself || remedy.Command == r.check.Command || !isRewrite(remedy) && slices.Contains(r.failure.Remedies, remedy) {
 		return false
 	}
 	switch remedy.Effect {
@@ -190,6 +193,9 @@ func (r *repair) helpedBy(remedy memory.Remedy, change *memory.Occurrence) bool 
 func invokedAnotherWay(pass memory.Check, r *repair) bool {
 	if r.pass.Command == "" || r.pass.Command == r.failure.Command {
 		return false
+	}
+	if r.check.Activity == memory.ActivityBuild && len(r.failure.Mentions) > 0 {
+		return false // an error in the source went away, so somebody else edited it
 	}
 	ranAndFailed := len(r.failure.Failing) > 0
 	if !ranAndFailed && (pass.Runner != r.check.Runner && pass.Task != "" || pass.Dir != r.check.Dir && wrongFolder(r.failure.Diagnostic)) {

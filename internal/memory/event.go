@@ -128,7 +128,8 @@ type Detail struct {
 	Incidental bool     `json:"incidental,omitempty"` // refused, interrupted, invalid or provoked: never promoted
 
 	Checks     []Check  `json:"checks,omitempty"`
-	Suites     []string `json:"suites,omitempty"`   // the test files or packages that failed
+	Suites     []string `json:"suites,omitempty"`   // the test files that failed
+	Packages   []string `json:"packages,omitempty"` // the import paths of Go packages that failed
 	Mentions   []string `json:"mentions,omitempty"` // the files that an error names; Files are those changed
 	Remedies   []Remedy `json:"remedies,omitempty"`
 	Background bool     `json:"background,omitempty"` // it was left running
@@ -141,7 +142,8 @@ type Detail struct {
 
 // A Check is a part of a command that can fail, and later show that the failure is gone.
 type Check struct {
-	Runner   string   `json:"runner"` // such as "go test", "pytest" or "task lint"
+	Runner   string   `json:"runner"`            // such as "go test", "pytest" or "task lint"
+	Command  string   `json:"command,omitempty"` // its own part of the command, if it failed
 	Activity Activity `json:"activity"`
 	Outcome  Outcome  `json:"outcome"`
 	Purpose  Purpose  `json:"purpose,omitempty"`
