@@ -21,7 +21,9 @@ func newListCommand(a *app) *cobra.Command {
 	var flags filterFlags
 	flags.add(command, 50)
 	asJSON := jsonFlag(command)
-	command.RunE = func(command *cobra.Command, _ []string) error { return listMemories(command.Context(), a, &flags, *asJSON) }
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		return listMemories(command.Context(), a, &flags, *asJSON)
+	}
 	return command
 }
 

@@ -67,6 +67,7 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 	cobra.EnableCommandSorting = false
 
 	addGroup(root, "Set up",
+		newDemoCommand(a),
 		newInstallCommand(a),
 		newUninstallCommand(a),
 		newDoctorCommand(a),

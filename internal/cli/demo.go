@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/capture"
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/demo"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/recall"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// A demoReport is what was kept of the example sessions, and what a next session would be told.
+type demoReport struct {
+	Tally     capture.Tally   `json:"tally"`
+	Memories  []memory.Memory `json:"memories"`
+	Brief     string          `json:"brief"`
+	OnPrompt  string          `json:"on_prompt"`
+	OnFailure string          `json:"on_failure"`
+}
+
+func newDemoCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "See what Tacit keeps and recalls, on example sessions",
+		Long: `Runs made-up sessions through the real pipeline, in a temporary store that is removed afterwards.
+It needs no Claude Code, and neither reads nor changes your own settings or memories.`,
+		Example: `  tacit demo`,
+		Args:    needArgs(0, 0),
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		ctx := command.Context()
+		db, tally, err := openDemoStore(ctx, a)
+		if err != nil {
+			return err
+		}
+		report, err := tourDemo(ctx, db, tally)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return a.printJSON(report)
+		}
+		printDemo(a, report)
+		return nil
+	}
+	return command
+}
+
+// openDemoStore returns a store of the example sessions, which is removed when the command ends.
+func openDemoStore(ctx context.Context, a *app) (*store.Store, capture.Tally, error) {
+	dir, err := os.MkdirTemp("", "tacit-demo")
+	if err != nil {
+		return nil, capture.Tally{}, err
+	}
+	a.onExit(func() error { return os.RemoveAll(dir) })
+	_, transcripts, err := demo.Write(dir, time.Now())
+	if err != nil {
+		return nil, capture.Tally{}, err
+	}
+	db, err := store.Open(ctx, filepath.Join(dir, "tacit.db"), store.Options{})
+	if err != nil {
+		return nil, capture.Tally{}, err
+	}
+	a.onExit(db.Close)
+	service := newCapture(db, &repoSettings{paths: config.Paths{DataDir: dir}})
+	service.Settings = func(string) config.Config { return config.Default() }
+	_, err = service.Import(ctx, transcripts, capture.ImportOptions{Progress: func(_, _ int64) {}, Warn: func(err error) { a.warnf("%v", err) }})
+	return db, service.Tally, err
+}
+
+func tourDemo(ctx context.Context, db *store.Store, tally capture.Tally) (demoReport, error) {
+	memories, err := db.Memories(ctx, store.Filter{Statuses: memory.Statuses()})
+	if err != nil || len(memories) == 0 {
+		return demoReport{}, err
+	}
+	report, service := demoReport{Tally: tally, Memories: memories}, recall.Service{Store: db}
+	scene := recall.Scene{
+		SessionID: "next", ProjectID: memories[0].ProjectID, Project: memories[0].Project, Branch: "main",
+		Rules: memory.DefaultRecallRules(), DryRun: true,
+	}
+	failure, _ := capture.Classify(memory.ToolCall{
+		Tool: "Bash", Kind: memory.ToolShell, Command: demo.FailingCommand, Output: demo.FailingOutput, Ending: memory.Failed,
+	}, "")
+	brief, err := service.Brief(ctx, scene)
+	if err != nil {
+		return report, err
+	}
+	onPrompt, err := service.ForPrompt(ctx, scene, demo.Prompt)
+	if err != nil {
+		return report, err
+	}
+	onFailure, err := service.ForFailure(ctx, scene, failure)
+	report.Brief, report.OnPrompt, report.OnFailure = brief.Text, onPrompt.Text, onFailure.Text
+	return report, err
+}
+
+func printDemo(a *app, r demoReport) {
+	heading := func(text string) { a.printf("%s\n", a.paint(bold, text)) }
+	heading("Tacit watched " + count(r.Tally.Sessions, "example session", "example sessions") + " in a web shop, and kept this:")
+	rows := make([][]string, len(r.Memories))
+	for i, m := range r.Memories {
+		rows[i] = []string{memory.ShortID(m.ID), string(m.Type), string(m.Status), m.Title}
+	}
+	a.printTable([]string{"ID", "TYPE", "STATUS", "TITLE"}, rows)
+	a.printf("\nIt left out %s, %s and a private span.\n",
+		count(r.Tally.Skipped, "turn of chatter", "turns of chatter"), count(r.Tally.Withheld, "turn marked #skip", "turns marked #skip"))
+	for _, part := range [][2]string{
+		{"The next session starts out knowing:", r.Brief},
+		{"On the prompt \"" + demo.Prompt + "\" it would be told:", r.OnPrompt},
+		{"And if TestTotal fails again:", r.OnFailure},
+	} {
+		heading(part[0])
+		a.printf("  %s\n", strings.ReplaceAll(inert(strings.TrimSpace(part[1])), "\n", "\n  "))
+	}
+	a.printf("Nothing of this was saved. `tacit install` sets it up for your own sessions.")
+}
