@@ -22,8 +22,15 @@ var (
 	phraseShare  = 0.5
 )
 
-// missShare is how much of a term's weight counts against a memory that lacks it.
-var missShare = 0.2
+// What a match must outweigh.
+var (
+	// The weight of the terms that a memory lacks counts against it, but less
+	// than in proportion: a long prompt is about more than any one memory.
+	missShare  = 0.75
+	missGrowth = 0.7
+	// The best of n memories gathers log n by chance if words are independent. They come in topics, which doubles that.
+	chanceFactor = 2.0
+)
 
 // A Match is how well one memory answers a query.
 type Match struct {
@@ -69,7 +76,7 @@ func (q *Query) Match(document string) Match {
 			match.Evidence += phraseShare * min(q.Concepts[pair[0]].Forms[0].Weight, q.Concepts[pair[1]].Forms[0].Weight)
 		}
 	}
-	match.Confidence = match.Evidence - missShare*missed - math.Log(q.memories)
+	match.Confidence = match.Evidence - missShare*math.Pow(missed, missGrowth) - chanceFactor*math.Log(q.memories+1)
 	return match
 }
 

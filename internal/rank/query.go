@@ -86,6 +86,7 @@ const (
 	Typed FormKind = iota
 	Completed
 	Corrected
+	Dated
 	Related
 )
 
@@ -114,7 +115,21 @@ func Parse(text string) *Query {
 	for i, c := range q.Concepts {
 		q.Extend(i, Related, strings.Fields(c.usage.related)...)
 	}
+	q.addDates(terms.Dates(text))
 	return q
+}
+
+// addDates lets the day on which a memory was made answer for the words of a date.
+func (q *Query) addDates(dates []terms.Date) {
+	for _, date := range dates {
+		i := slices.IndexFunc(q.Concepts, func(c Concept) bool { return c.Word == date.Word })
+		if i >= 0 {
+			q.Concepts[i].emphasis, q.Concepts[i].usage = 1, usage{}
+			q.Extend(i, Dated, date.Key)
+		} else if q.conceptOf(date.Key) < 0 && len(q.Concepts) < maxConcepts { // "May" is a stop word
+			q.Concepts = append(q.Concepts, Concept{Word: date.Word, Forms: []Form{{Term: date.Key}}, emphasis: 1})
+		}
+	}
 }
 
 // conceptsOf returns the most telling of a text's distinct terms, the most telling first.

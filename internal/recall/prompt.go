@@ -18,7 +18,7 @@ var (
 
 // When a match is good enough to spend context on.
 var (
-	minConfidence = 6.0
+	minConfidence = 2.0
 	worthWeight   = 2.0 // a memory's worth moves the bar by up to a nat either way
 	// runnerUpShare is how much of the best match's evidence another needs to be shown with it.
 	runnerUpShare = 0.6
@@ -47,7 +47,7 @@ func (s Service) ForPrompt(ctx context.Context, scene Scene, prompt string) (Inj
 	}
 	picks = slices.DeleteFunc(picks, func(p pick) bool { return p.match.Evidence < runnerUpShare*best })
 	for i := range picks {
-		picks[i].score /= picks[i].score + minConfidence
+		picks[i].score /= picks[i].score + query.Ideal()/2
 	}
 	return s.offer(ctx, scene, moment{store.InjectedPrompt, scene.Rules.Prompt, "Notes that may bear on this prompt"}, picks)
 }

@@ -24,9 +24,6 @@ const (
 	staleWindow = 20
 )
 
-// sessionShare is how much a term counts for a memory that lacks it, when another of its session has it.
-var sessionShare = 0.4
-
 // The tiers of a search.
 const (
 	tierUnreviewedPattern = iota
@@ -211,37 +208,12 @@ func (s Service) rankBatch(query *rank.Query, candidates []store.Candidate) []pi
 		p.Terms = ""
 		picks = append(picks, p)
 	}
-	now, sessions := s.now(), bestInSessions(picks)
+	now, borrowed := s.now(), fromSessions(picks)
 	for i := range picks {
-		p := &picks[i]
-		p.score = p.match.Evidence
-		for concept, evidence := range sessions[p.SourceRef] {
-			if p.match.Met[concept].Evidence == 0 {
-				p.score += sessionShare * evidence
-			}
-		}
-		p.score *= rank.Sway(p.Memory, now)
+		picks[i].score = (picks[i].match.Evidence + borrowed[i]) * rank.Sway(picks[i].Memory, now)
 	}
 	slices.SortFunc(picks, byRank)
 	return picks
-}
-
-// bestInSessions returns each session's best evidence for each concept. A turn
-// often leaves unsaid what its session is about, which the turns around it say.
-func bestInSessions(picks []pick) map[string][]float64 {
-	sessions := map[string][]float64{}
-	for _, p := range picks {
-		if p.SourceRef == "" {
-			continue
-		}
-		if sessions[p.SourceRef] == nil {
-			sessions[p.SourceRef] = make([]float64, len(p.match.Met))
-		}
-		for concept, met := range p.match.Met {
-			sessions[p.SourceRef][concept] = max(sessions[p.SourceRef][concept], met.Evidence)
-		}
-	}
-	return sessions
 }
 
 // setScores puts scores between 0 and 1 in the order of the picks: above a half for a full match.

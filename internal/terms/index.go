@@ -15,7 +15,7 @@ const fieldBreak = "|"
 type Document struct {
 	Head   string // of the title and gist
 	Body   string // of the content
-	Labels string // of the tags and files, the month and year, and the keys
+	Labels string // of the tags and files, and the keys
 }
 
 // Index returns the space-separated document by which a memory is found.
@@ -26,9 +26,6 @@ func Index(m memory.Memory) string {
 		head = m.Title + "\n" + m.Gist
 	}
 	labels := strings.Join(m.Tags, " ") + " " + strings.Join(m.Files, " ")
-	if !m.CreatedAt.IsZero() {
-		labels += m.CreatedAt.UTC().Format(" January 2006")
-	}
 	body := strings.TrimPrefix(strings.TrimPrefix(m.Content, memory.PromptLabel), memory.ReplyLabel)
 	body = strings.Replace(body, "\n\n"+memory.ReplyLabel, "\n", 1)
 
@@ -49,9 +46,9 @@ func Index(m memory.Memory) string {
 	return strings.TrimSuffix(document.String(), " ")
 }
 
-// keys are the terms by which a memory is found for a failure or before an edit.
+// keys are the terms by which a memory is found by its date, for a failure or before an edit.
 func keys(m memory.Memory) []string {
-	var keys []string
+	keys := dateKeys(m.CreatedAt)
 	if m.Signature != "" {
 		keys = append(keys, SignatureKey(m.Signature))
 	}

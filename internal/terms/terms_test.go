@@ -54,7 +54,7 @@ func TestIndexKeepsFieldsApart(t *testing.T) {
 		Files: []string{"api/x"}, CreatedAt: time.Date(2025, 3, 1, 0, 0, 0, 0, time.UTC),
 	}))
 	for field, want := range map[string]string{
-		document.Head: "pool lock row", document.Body: "disk full", document.Labels: "db api x march 2025",
+		document.Head: "pool lock row", document.Body: "disk full", document.Labels: "db api x -y2025 -m3 -m3-1",
 	} {
 		if !slices.Equal(strings.Fields(field), strings.Fields(want)) {
 			t.Errorf("field %q, want %q", field, want)

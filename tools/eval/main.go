@@ -27,6 +27,7 @@ var sections = []section{
 	{"commands", evalCommands},
 	{"privacy", evalPrivacy},
 	{"recall", evalRecall},
+	{"recall-sizes", evalRecallSizes},
 }
 
 func main() {
@@ -52,7 +53,8 @@ func run(args []string, out io.Writer) error {
 	}
 	var failures []error
 	for _, s := range sections {
-		if len(wanted) > 0 && !slices.Contains(wanted, s.name) {
+		// Building a store of 100,000 memories takes minutes, so that section runs only by name.
+		if !slices.Contains(wanted, s.name) && (len(wanted) > 0 || s.name == "recall-sizes") {
 			continue
 		}
 		fmt.Fprintf(out, "## %s\n\n", s.name)
