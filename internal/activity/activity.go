@@ -67,7 +67,7 @@ func classifyExtension(call memory.ToolCall, at place) (memory.Occurrence, bool)
 	}
 	diagnostic := extensionDiagnostic(call.Output, at)
 	o := mishap(call, diagnostic)
-	o.Diagnostic, o.Signature = diagnostic, signature(diagnostic)
+	o.Diagnostic, o.Signature = diagnostic, Signature(diagnostic)
 	return o, true
 }
 

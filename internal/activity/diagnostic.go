@@ -29,7 +29,7 @@ func (r *report) explain(o *memory.Occurrence, at place, docs []document) {
 	if r.rank == asserted && len(o.Failing) > 0 && isComparison(subject) {
 		subject += " in " + o.Failing[0] // "assert 1 == 2" alone could be any test's
 	}
-	o.Signature = signature(subject)
+	o.Signature = Signature(subject)
 	for _, l := range r.lines[r.at:min(r.at+40, len(r.lines))] {
 		if file := at.resolve(sourceFile(strings.TrimPrefix(l.text, "--> "))); !isAbsolute(file) && !containsAny(file, "node_modules/|site-packages/") {
 			o.Mentions = addItem(o.Mentions, file, maxPath)

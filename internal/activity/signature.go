@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// signature identifies a diagnostic by what stays the same each time its error occurs.
+// Signature identifies a diagnostic by what stays the same each time its error occurs.
 // Other numbers count: "got 404" and "got 500" are two errors.
-func signature(diagnostic string) string {
+func Signature(diagnostic string) string {
 	if diagnostic == "" {
 		return ""
 	}

@@ -96,6 +96,7 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 
 	addGroup(root, "Serve and share",
 		newMCPCommand(a),
+		newServeCommand(a),
 		newTokenCommand(a),
 		newVaultCommand(a),
 	)

@@ -1,0 +1,79 @@
+package server
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tacit/tacit/internal/access"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// defaultProject takes what names no project, unless the token may write just one.
+const defaultProject = "default"
+
+// projectToWrite returns the project of this name, or for no name the caller's default, creating it if the caller may.
+func (s *Server) projectToWrite(ctx context.Context, c *call, name string) (memory.Project, error) {
+	if name == "" {
+		name = defaultProject
+		writable := slices.DeleteFunc(slices.Clone(c.Grants), func(g store.Grant) bool { return !g.Write })
+		if len(writable) == 1 && !c.Everywhere(access.Write) {
+			name = writable[0].Project
+		} else if len(writable) > 1 && !c.Everywhere(access.Write) &&
+			!slices.ContainsFunc(writable, func(g store.Grant) bool { return g.Project == name }) {
+			return memory.Project{}, invalidf("this token may write several projects: name one, with repo_id or the tag project:NAME")
+		}
+	}
+	return s.access.EnsureProject(ctx, c.Principal, name)
+}
+
+// maxRefBytes keeps a reference within what PostgreSQL can index.
+const maxRefBytes = 1000
+
+// A writeRule stores a memory, or finds it known. [retain.Retain] is the usual one.
+type writeRule func(context.Context, *store.Tx, privacy.Clean[memory.Memory]) (retain.Result, error)
+
+// remember moves a memory's secrets to the vault, and stores what is left by a rule.
+func (s *Server) remember(ctx context.Context, c *call, project memory.Project, m memory.Memory, rule writeRule) (result retain.Result, err error) {
+	if len(m.Content) > memory.MaxContentBytes {
+		return result, memory.ErrTooLarge
+	}
+	if len(m.SourceRef) > maxRefBytes {
+		return result, invalidf("a source reference or conversation id may have %d bytes", maxRefBytes)
+	}
+	m.ProjectID, m.Project, m.Author = project.ID, project.Name, c.Name
+	// The whole is scrubbed first, so that what one field marks private is masked in the others.
+	raw := m.Content
+	if m = new(privacy.Scrubber).Memory(m).Value(); m.Content != raw {
+		if vaulted, ok := s.moveSecrets(ctx, c, project, raw, m.SourceRef); ok {
+			m.Content = vaulted
+		}
+	}
+	clean, err := retain.Prepare(m, time.Now().UTC().Truncate(time.Microsecond))
+	if err != nil {
+		return result, err
+	}
+	err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
+		result, err = rule(ctx, tx, clean)
+		return err
+	})
+	if err == nil && result.Decision == retain.Forgotten {
+		err = invalidf("this text was erased after the time it is dated, and does not come back")
+	}
+	return result, err
+}
+
+// moveSecrets scrubs a text with its secrets put in the vault, and reports whether any were.
+func (s *Server) moveSecrets(ctx context.Context, c *call, project memory.Project, raw, sourceRef string) (string, bool) {
+	text, names, err := s.vault.Extract(ctx, c.Principal, project, raw, sourceRef)
+	if err != nil {
+		s.log.Warn("masked a secret that the vault could not take", "project", project.Name, "error", loggable(err))
+	}
+	return text, len(names) > 0
+}
+
+// editor changes memories in the caller's name.
+func (s *Server) editor(c *call) retain.Service { return retain.Service{Store: s.store, Actor: c.Name} }
