@@ -50,10 +50,11 @@ type hookGroup struct {
 	Hooks   []Program `json:"hooks"`
 }
 
-// The ends of the shell lines that are shared with other people, and so cannot name one person's binary.
+// The shell line that a project shares, which cannot name one person's binary. It looks where the plugin does:
+// otherwise the plugin could yield to a hook that finds nothing.
 const (
 	viaProject = "exec tacit hook --via project"
-	findTacit  = `PATH="$PATH:${TACIT_HOME:-$HOME/.local}/bin"; command -v tacit >/dev/null || exit 0; `
+	findTacit  = `PATH="$PATH:${TACIT_HOME:-$HOME/.local}/bin:${GOBIN:-$HOME/go/bin}"; command -v tacit >/dev/null || exit 0; `
 )
 
 // hookProgram returns the hook to register. In a project's settings it does nothing for those who lack Tacit.

@@ -101,6 +101,10 @@ func (in *installer) checkScope(ctx context.Context, r claudecode.Registration) 
 		case err != nil:
 			add(doctor.Fault, "stale binary: %s is missing, or cannot be run", binary)
 		case sameProgram(path, in.binary.running):
+		case path != in.binary.path && r.Scope == claudecode.ScopeProject:
+			findings = append(findings, doctor.Finding{
+				Status: doctor.Warning, Message: "stale binary: the project's hooks run " + path, Remedy: in.binary.pathAdvice(),
+			})
 		case path != in.binary.path: // not run to ask its version: a repository may have named it
 			add(doctor.Warning, "stale binary: %s is another build than this one (%s)", path, version())
 		default:

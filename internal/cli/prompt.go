@@ -37,10 +37,12 @@ func (a *app) ask(ctx context.Context, prompt string) (string, error) {
 func readLine(r io.Reader) (string, error) {
 	var line []byte
 	for b := make([]byte, 1); ; line = append(line, b[0]) {
-		if _, err := io.ReadFull(r, b); err != nil && len(line) == 0 {
-			return "", err
-		} else if err != nil || b[0] == '\n' {
+		_, err := io.ReadFull(r, b)
+		switch {
+		case err == nil && b[0] == '\n', errors.Is(err, io.EOF) && len(line) > 0:
 			return string(line), nil
+		case err != nil:
+			return "", err
 		}
 	}
 }
