@@ -9,7 +9,33 @@ import (
 
 // keepThreshold is the score from which the model keeps a reply. It is below one half because
 // a memory that was missed is gone, while a weak one only ranks low.
-const keepThreshold = 0.42
+const keepThreshold = 0.45
+
+// germanThreshold is lower still: in German the model sees the cues but none of the words.
+const germanThreshold = 0.3
+
+func (t *turn) threshold() float64 {
+	balance := 0
+	for i := range t.reply.passages {
+		for _, s := range t.reply.passages[i].sentences {
+			for _, word := range s.words {
+				switch word {
+				case "der", "die", "das", "und", "ist", "nicht", "mit", "ich", "ein", "eine", "wird", "auf", "jetzt":
+					balance++
+				case "the", "and", "is", "not", "with", "to", "of":
+					balance--
+				}
+			}
+		}
+	}
+	if balance > 0 {
+		return germanThreshold
+	}
+	return keepThreshold
+}
+
+// worthKeeping is the model's word on the reply.
+func (t *turn) worthKeeping() bool { return t.score >= t.threshold() }
 
 // byAuto takes the first ground for keeping a turn that the settings allow.
 func (t *turn) byAuto(rules memory.CaptureRules) ruling {
@@ -46,7 +72,7 @@ func (t *turn) byAuto(rules memory.CaptureRules) ruling {
 	if barred != "" {
 		return dropped("it belongs to the %s pattern, which is not among the enabled patterns", barred)
 	}
-	return dropped("%s (score %.2f, and %.2f keeps)", t.shortcoming(), t.score, keepThreshold)
+	return dropped("%s (score %.2f, and %.2f keeps)", t.shortcoming(), t.score, t.threshold())
 }
 
 func (t *turn) byInstruction(said []instruction, standing bool) ruling {
@@ -67,7 +93,7 @@ func (t *turn) byInstruction(said []instruction, standing bool) ruling {
 	case r.trigger == memory.TriggerDecision:
 		r.floor = importanceExplicit
 	}
-	if r.keep && t.score >= keepThreshold {
+	if r.keep && t.worthKeeping() {
 		r.gist.distil(&t.reply, t.scores)
 	}
 	return r
@@ -95,7 +121,7 @@ func (t *turn) byPlan() ruling {
 }
 
 func (t *turn) byModel() ruling {
-	if t.score < keepThreshold {
+	if !t.worthKeeping() {
 		return ruling{}
 	}
 	var g gist
@@ -105,7 +131,7 @@ func (t *turn) byModel() ruling {
 	trigger := t.kindOf(g.text, t.model.Kind)
 	r := kept(typeOf(trigger), trigger, "the reply %s (score %.2f)", merit(trigger), t.score)
 	r.gist = g
-	if len(t.reply.statements()) > 0 && t.reply.size <= shortReply {
+	if len(t.reply.statements) > 0 && t.reply.size <= shortReply {
 		r.floor = importanceExplicit
 	}
 	return r
@@ -130,7 +156,7 @@ func merit(trigger memory.Trigger) string {
 
 // byStatement keeps a turn for the explicit statements in d.
 func (t *turn) byStatement(d *document, allowed []memory.Trigger, floor float64, reason string) ruling {
-	statements := d.statements()
+	statements := d.statements
 	if len(statements) == 0 {
 		return ruling{}
 	}

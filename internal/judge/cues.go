@@ -3,6 +3,8 @@ package judge
 import (
 	"iter"
 	"math/bits"
+	"slices"
+	"strings"
 )
 
 // A cue is a kind of thing that a sentence can say, in English or German. The
@@ -53,6 +55,11 @@ const (
 	cuePurpose
 	cueChoice
 	cueErrand
+	cueAdvice
+	cueOpinion
+	cueFuture
+	cueAccomplished
+	cueRequest
 	cueCount
 )
 
@@ -61,19 +68,19 @@ var cueWords = phrasebook{lists: []phraseList{
 	cueDecided: `decided:
 	decided to/on/against/that/not, we/i/we've/i've/team ~ decided/chose/chosen/picked/opted/standardized/standardised
 	^chose/decided/opted, was/were chosen, settled/agreed on, we/we've agreed, opted/opting for/to/against
-	^decision $, the/our/final/design decision is/was, we/i went with, ^went with, we're/i'm/are/am going/sticking/staying with
+	^decision $, the/our/final/design decision is/was, ^design/key/final decision/decisions $, we/i went with, ^went with, we're/i'm/are/am going/sticking/staying with
 	^going/sticking/staying with, we'll/i'll/will/let's go/stick/stay with, we'll/let's use/adopt/standardize, we will use/adopt
 	we/i/we've/i've/we're ~ moved/switched/migrated/moving/switching/migrating ~ from ~ to, we/we've/i/i've switched/migrated ~ to
 	^switched/migrated ~ to, we/we've ~ replaced/dropped ~ with/for/favor/favour, we now use/store/keep/run/deploy
 	we use/keep/store ~ because/instead/rather, we're using ~ because/instead/rather, we/we've adopted/rejected/abandoned, ruled out ~ because
 	entschieden/entschied/entschlossen/beschlossen/geeinigt/festgelegt/gewaehlt, ^entscheidung $, entscheidung fiel/ist/lautet, wahl fiel
 	wir nehmen/verwenden/nutzen/benutzen/waehlen/verzichten/entscheiden, nehmen/verwenden/nutzen/benutzen/verzichten wir
-	wir bleiben/setzen ~ bei/beim/auf, bleiben wir ~ bei/beim, es bleibt bei/beim, umgestiegen/umgestellt/verworfen, von ~ auf/zu ~ gewechselt`,
+	wir bleiben/setzen ~ bei/beim/auf, bleiben wir ~ bei/beim, es bleibt bei/beim, umgestiegen/verworfen, auf ~ umgestellt, ab jetzt/sofort, kuenftig, from now on, going forward, von ~ auf/zu ~ gewechselt`,
 
 	cueRootCause: `rootcause:
-	root cause/causes, caused by, the/real/actual/underlying cause/culprit, ^cause $, stems/stemmed from, traced ~ to
+	root cause/causes ~ is/was/are/were/turned, ^root cause/causes, ^the root cause $, found/identified/see/here's/that's/there's/is ~ root cause $, caused by, the/real/actual/underlying cause/culprit ~ is/was, found the cause/culprit, ^culprit $, ^cause $, stems/stemmed from, traced ~ to
 	the/real/actual/core/underlying bug/problem/issue/reason/trouble is/was, reason ~ is/was that
-	the/real/actual/core/underlying bug/problem/issue $, ^bug/problem/issue $, that's/is why, which/this/that caused/explains
+	^the bug/problem/issue/cause $, real/actual/core/underlying bug/problem/issue $, found/see/here's/there's the bug/problem/issue $, ^bug/problem $, that's/is why, which/this/that caused/explains
 	fail/fails/failed/failing/failure/failures/broke/breaks/broken/crashed/crashes/crash/crashing ~ because/due
 	hang/hangs/hung/hanging/flaky/slow/happens/happened/occurs/occurred/panicked/panics/leaked/leaks/error/bug ~ because/due
 	timed/times/timing out ~ because/due, was/were causing, error/crash/failure/bug/leak came/comes from
@@ -81,17 +88,17 @@ var cueWords = phrasebook{lists: []phraseList{
 	es/das/fehler/problem lag/liegt, der grund ~ war/ist, ^grund, problem/fehler/bug war/entstand/kam, fehl/ab ; weil/da`,
 
 	cueDiscovery: `discovery:
-	turns/turned out, i/we/i've/we've ~ learned/learnt/discovered/realized/realised, found out, ^til, gotcha/gotchas/caveat/pitfall/quirk/footgun
-	note that, worth noting/knowing/remembering, keep in mind, ^beware/careful, watch out, key insight/finding/takeaway, ^lesson/takeaway/note $, undocumented
+	turns/turned out, i/we/i've/we've ~ learned/learnt/discovered/realized/realised, found out, ^til, gotcha/gotchas/pitfall/quirk/footgun, ^caveat, one caveat
+	^note that, please note, worth noting/knowing/remembering, keep in mind, ^beware/careful, watch out, key insight/finding/takeaway, ^lesson/takeaway $, undocumented
 	herausgestellt/herausgefunden/gelernt/festgestellt/entdeckt/erkenntnis/stolperfalle/stolperstein/fallstrick/undokumentiert
 	stellte/stellt/zeigte/zeigt sich, ^achtung/vorsicht/merke/wichtig, zu beachten, gut zu wissen`,
 
 	cueRule: `rule:
-	must/mustn't, ^never/always, should/can/may/we/will never/always/only, may not, ^constraint/invariant/convention/rule/requirement/policy $
+	must/mustn't, should/can/may/we/will never/always/only, may not, ^constraint/invariant/convention/rule/requirement/policy $
 	the/a/one/our/hard constraint/invariant/convention/rule/requirement/policy is/here, by convention, not allowed/permitted/supported, forbidden/mandatory/prohibited
 	only works/work/supports/accepts/allows/runs, has/have to be/stay/run/remain/match, ^don't ever, do not ever, requires ~ or newer/later/higher
 	is/are limited/capped/pinned, at most #, ^important $
-	darf/duerfen ~ nicht/nie/niemals/nur/kein/keine/keinen/hoechstens/maximal, muss/muessen ~ immer/stets/vor/zuerst/mindestens/bleiben/sein/werden
+	darf/duerfen ~ nicht/nie/niemals/nur/kein/keine/keinen/hoechstens/maximal, vorher/zuerst muss/muessen, muss/muessen ~ immer/stets/vor/vorher/zuerst/mindestens/bleiben/sein/werden
 	niemals/zwingend/verboten/pflicht/ausschliesslich/grundsaetzlich, ^nie/immer, ^regel/konvention/vorgabe/einschraenkung, funktioniert/laeuft/geht nur, es gilt`,
 
 	cueReversal: `reversal:
@@ -190,7 +197,7 @@ var cueWords = phrasebook{lists: []phraseList{
 	cueMechanism: `mechanism:
 	uses/calls/returns/reads/writes/stores/checks/runs/handles/sends/takes/sets/creates/keeps/skips/treats/loads/parses/compares/expects/ignores/holds/tracks/derives
 	accepts/rejects/resolves/passes/emits/contains/lives/wraps/computes/filters/detects/triggers/fires/via/through, falls/fall back, fallback, defaults to, by default
-	nutzt/verwendet/ruft/liefert/liest/schreibt/speichert/prueft/sendet/schickt/setzt/erzeugt/haelt/laedt/vergleicht/erwartet/ignoriert/akzeptiert/behandelt/standardmaessig/ueber/per`,
+	nutzt/verwendet/ruft/liefert/liest/schreibt/speichert/prueft/sendet/schickt/setzt/erzeugt/haelt/laedt/vergleicht/erwartet/ignoriert/akzeptiert/behandelt/standardmaessig/ueber/per/wird/werden/legt/holt/dient/gibt/liegt/liegen/kommt/geht/nimmt/startet/enthaelt/verweigert/verschickt`,
 
 	cueCondition: `condition:
 	when/whenever/unless/until/before/after/while/during/if, wenn/sobald/solange/bevor/nachdem/waehrend/beim/erst/vor/nach`,
@@ -237,7 +244,7 @@ var cueWords = phrasebook{lists: []phraseList{
 	damit/verhindert/vermeidet/ermoeglicht/garantiert, um ~ zu`,
 
 	cueChoice: `choice:
-	i'll/we'll/let's/will, ^use/using/used/keep/keeping/kept/prefer, i/we/i'm/we're use/using/used/keep/keeping/kept/store/prefer, should use
+	i'll/we'll/let's, i/we will, ^use/using/used/keep/keeping/kept/prefer, i/we/i'm/we're use/using/used/keep/keeping/kept/store/prefer, should use
 	ich nehme/verwende/nutze/benutze/setze/behalte, nehme/verwende/nutze/benutze/behalte ich, wir speichern/setzen/behalten/lassen`,
 
 	cueErrand: `errand:
@@ -246,6 +253,29 @@ var cueWords = phrasebook{lists: []phraseList{
 	decided/chose to check/look/read/search/grep/try/rerun/inspect/investigate/verify/examine/explore/wait/start/ask, i'll/let's/will ~ run ~ test/tests/it/that/them/first/again
 	i'll/let's/will use ~ tool/agent/skill/subagent/grep/glob, i'll/let's/will use ~ to find/search/check/look/see/inspect/explore/read/verify/track
 	ich schaue/lese/suche/gucke/untersuche/pruefe, schaue/lese/suche/gucke/untersuche/pruefe ich, lass/lasst mich`,
+
+	cueAdvice: `advice:
+	^try/run/rerun/retry/check/open/paste/share/pick/click/install/restart/make/ask/send/go/do, you can/could/should/need/may/might/want/have/can't/don't, you'll/you'd, if/when/once you
+	^probiere/probier/versuche/versuch/oeffne/klicke, du kannst/koenntest/solltest/musst, kannst/solltest/musst du, wenn/falls du`,
+
+	cueOpinion: `opinion:
+	i'd, honestly/honest/opinion/lean/leaning/instinct/arguably/fair/worth, my take/recommendation/preference/vote/suggestion/guess
+	better/best/easier/easiest/simplest/cleanest/fastest/harder/worse/nice/reasonable/overkill/pros/cons/downside/downsides/upside/risk/risks/risky/idea/fine
+	ehrlich/meinung/besser/beste/besten/einfacher/einfachste/sinnvoll/vorteil/vorteile/nachteil/nachteile/risiko/idee/lohnt`,
+
+	cueFuture: `future:
+	will/won't/it'll/that'll/they'll/we'll/i'll/you'll, going to, should see/show/work/pass, werde/wirst, sollte/sollten`,
+
+	cueAccomplished: `accomplished:
+	i/i've/we've ~ added/implemented/created/built/introduced/refactored/replaced/moved/changed/extracted/wired/configured/switched/fixed/set
+	^added/implemented/created/built/introduced/refactored/replaced/moved/changed/extracted/wired/configured/switched/fixed
+	is/are now, has/have been, now uses/use/returns/checks/calls/handles/has/takes/shows/supports/includes/runs/works/only/correctly/properly, the fix, fixed by
+	habe/haben ~ hinzugefuegt/implementiert/erstellt/gebaut/eingebaut/eingefuehrt/ersetzt/umgestellt/eingerichtet/behoben, ist/sind/wird/werden/nutzt/verwendet/schreibt/liest/prueft/liefert/laeuft/setzt jetzt/nun, der fix
+	ist/sind ~ implementiert/eingebaut/eingerichtet/umgesetzt/behoben`,
+
+	cueRequest: `request:
+	give/show/tell me, how do/can/would/should i, what do you think, what's next, thoughts/brainstorm/draft/list, do we need/want, should we/i, what about/if
+	gib/zeig/zeige mir, wie kann ich, was meinst/denkst/haeltst du, sollen/sollten wir`,
 }}
 
 // A cueSet says which cues occur.
@@ -270,6 +300,39 @@ func (s cueSet) all() iter.Seq[cue] {
 
 func (c cue) name() string { return cueWords.lists[c].name() }
 
+// commands reports whether a clause gives an order with "always" or "never".
+func commands(tokens []string) bool {
+	const noVerbs = "`/#/0/,/a/an/the/mind/first/second/last/true/false/on/off/in/at/with/good/seen/been/had/got/ran/went/saw/did/sent/done/hit/nil/null/empty/again/before"
+	for i := 0; i+1 < len(tokens); i++ {
+		if (tokens[i] == "nie" || tokens[i] == "immer" || tokens[i] == "niemals") && endsInInfinitive(tokens[i+1:]) && (i == 0 || !oneOf(tokens[i-1], "noch/war/waren/wurde/wurden/hat/habe/haben/kann/koennen")) {
+			return true
+		}
+		if tokens[i] != "always" && tokens[i] != "never" || i > 0 && tokens[i-1] != pause && tokens[i-1] != "please" {
+			continue
+		}
+		verb := tokens[i+1]
+		inflected := strings.HasSuffix(verb, "ed") && verb != "embed" || strings.HasSuffix(verb, "ly") && verb != "apply" && verb != "rely" ||
+			strings.HasSuffix(verb, "s") && !strings.HasSuffix(verb, "ss")
+		if !inflected && !oneOf(verb, noVerbs) && i+2 < len(tokens) {
+			return true
+		}
+	}
+	return false
+}
+
+// endsInInfinitive reports whether a German clause ends as an order does: "nie von Hand ändern".
+func endsInInfinitive(tokens []string) bool {
+	if end := slices.Index(tokens, pause); end >= 0 {
+		tokens = tokens[:end]
+	}
+	if len(tokens) == 0 || len(tokens) > maxGap || oneOf(tokens[0], "noch/wieder") {
+		return false
+	}
+	verb := tokens[len(tokens)-1]
+	participle := strings.Contains(verb[:min(len(verb), 6)], "ge") || oneOf(verb, "worden/werden")
+	return !participle && (strings.HasSuffix(verb, "en") || strings.HasSuffix(verb, "ern") || strings.HasSuffix(verb, "eln"))
+}
+
 // cuesOf finds the cues among masked words.
 func cuesOf(tokens []string) cueSet {
 	var found cueSet
@@ -279,6 +342,9 @@ func cuesOf(tokens []string) cueSet {
 		if !deniable || !negated(tokens, m.start) {
 			found |= 1 << c
 		}
+	}
+	if commands(tokens) {
+		found |= 1 << cueRule
 	}
 	return found
 }

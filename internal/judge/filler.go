@@ -11,7 +11,7 @@ var emptyWords = phrasebook{lists: []phraseList{`
 	a/an/the/this/that/that's/these/those/it/it's/its/there/there's/here/here's/i/i've/i'm/i'll/we/we've/we'll/you/you're/your/my/our/me/us/them/they
 	is/are/was/were/be/been/has/have/had/do/does/did/will/would/should/can/let/let's/to/of/in/on/at/for/with/from/by/as/up/out/about/and/or/but/so/not/no
 	now/all/both/also/just/still/again/already/then/what/what's/why/how/which/where/when/one/two/three/few/some/more/everything/same/other/first/next/new/very
-	yes/ok/okay/good/great/perfect/excellent/right/correct/exactly/absolutely/sorry/thanks/ah/catch/point/question/clear/real/actual/actually/main/key/final/quick/full
+	yes/ok/okay/good/great/perfect/excellent/right/correct/exactly/absolutely/sorry/thanks/ah/catch/point/question/clear/real/actual/actually/main/key/final/quick/full/result/results/happened/happens/note/answer/short/tldr/finding/findings/observation/sharp/fair
 	done/complete/completed/finished/ready/successfully/clean/cleanly/green/pass/passes/passed/passing/works/working/fine/expected/correctly/properly
 	see/found/find/identified/understand/confirmed/explains/look/looks/got/made/make/makes/sense/go/going/went/use/decided/chose/decision/wrong/mistake/applied/addressed
 	root/cause/causes/culprit/problem/problems/issue/issues/bug/bugs/reason/analysis/fix/fixes/fixed/change/changes/changed/summary/following/updated/implemented/implementation
@@ -40,8 +40,10 @@ func (s sentence) filler() bool {
 		return true
 	case s.cues.has(cueDecided, cueRootCause, cueReversal, cueRule, cueDiscovery, cueBecause), s.cues.has(cueChoice) && s.cues.has(cueContrast):
 		return false
-	case s.cues.has(cueErrand), s.cues.has(cueOffer) && cuesOf(s.words[:min(len(s.words), 4)]).has(cueOffer):
+	case s.cues.has(cueErrand), s.cues.has(cueOffer) && s.cues.has(cueReader, cueSelf):
 		return true
+	case s.cues.has(cueRecap) && oneOf(s.words[0], "here's/here/hier"):
+		return substance <= 8
 	case s.cues.has(cueRecap, cueNarration, cueHandover):
 		return substance <= 3
 	case s.cues.has(cueStatus, cueAgreement, cueApproval):
@@ -90,7 +92,7 @@ func afterOpeningClause(text string) string {
 	}
 	clause := newSentence(text[:end])
 	tokens := clause.words
-	const connectives = "no/nope/nein/so/however/also/actually/wait/well/oh/additionally/finally/meanwhile/anyway/honestly/basically/yeah"
+	const connectives = "no/nope/nein/so/however/also/actually/wait/well/oh/additionally/finally/meanwhile/anyway/honestly/basically/yeah/agree/confirmed"
 	if len(tokens) == 1 && oneOf(tokens[0], connectives) ||
 		clause.cues.has(cueAgreement, cueStatus, cueRecap) && !clause.cues.has(cueRootCause, cueReversal, cueDecided) && clause.substance <= 1 && occurrences(tokens, name) == 0 {
 		return text[end+width:]

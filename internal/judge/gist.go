@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tacit/tacit/internal/memory"
 )
 
 // Lengths, in characters.
@@ -15,8 +17,9 @@ const (
 
 // A gist collects whole sentences while they fit.
 type gist struct {
-	text  string
-	title string // set when there is a better one than the first sentence
+	text    string
+	title   string // set when there is a better one than the first sentence
+	subject string // what the first sentence is about, when only its heading says so
 }
 
 func (g *gist) room() int { return MaxGist - utf8.RuneCountInString(g.text) - 1 }
@@ -75,8 +78,8 @@ type candidate struct {
 // ranked orders the passages that are more than filler. To the model's scores it adds
 // what the labels do not show: an explicit statement leads, and a gist must stand alone.
 func (d *document) ranked(scores []float64) []candidate {
-	const explicit, dependent = 1.0, 0.7
-	statements := d.statements()
+	const explicit, dependent = 1, 0.4
+	statements := d.statements
 	var all []candidate
 	for i := range d.passages {
 		p := &d.passages[i]
@@ -84,7 +87,9 @@ func (d *document) ranked(scores []float64) []candidate {
 			continue
 		}
 		c := candidate{i, scores[i]}
-		if slices.ContainsFunc(statements, func(st statement) bool { return st.passage == i }) {
+		if slices.ContainsFunc(statements, func(st statement) bool {
+			return st.passage == i && st.trigger != memory.TriggerError && st.trigger != memory.TriggerImportant
+		}) {
 			c.score += explicit
 		}
 		if p.opening().leansBack() {
@@ -153,8 +158,18 @@ func (g *gist) addPassage(d *document, at int, used []bool) bool {
 		} else if s.filler() {
 			continue
 		}
-		if i == len(p.sentences)-1 && p.leadsIn() {
-			text = d.completed(at, text, g.room(), used)
+		if i == start && g.repeats(s) {
+			break
+		}
+		if g.text == "" && g.title == "" {
+			g.subject = d.subjectOf(at)
+		}
+		if i == len(p.sentences)-1 && strings.HasSuffix(text, ":") {
+			whole, complete := d.completed(at, text, g.room(), used)
+			if !complete && s.dangles() && g.text != "" {
+				break
+			}
+			text = whole
 		}
 		if !g.add(closed(text)) {
 			break
@@ -165,10 +180,10 @@ func (g *gist) addPassage(d *document, at int, used []bool) bool {
 }
 
 // completed finishes a lead-in with the short code or the items that follow it, as far as there is room.
-func (d *document) completed(at int, leadIn string, room int, used []bool) string {
-	text, separator := punctuated(leadIn, ":"), " "
+func (d *document) completed(at int, leadIn string, room int, used []bool) (text string, complete bool) {
+	text, separator := leadIn, " "
 	if code := d.passages[at].code; code != "" && length(text+code)+4 <= room {
-		return text + " `" + code + "`"
+		return text + " `" + code + "`", true
 	}
 	for i := at + 1; i < len(d.passages) && d.passages[i].parent >= at && !d.passages[i].afterCode; i++ {
 		item := &d.passages[i]
@@ -176,80 +191,52 @@ func (d *document) completed(at int, leadIn string, room int, used []bool) strin
 			continue
 		}
 		next := separator + strings.TrimRight(item.opening().text, ".:")
-		if used[i] || length(text+next) >= room {
+		// A gist's first sentence is cut rather than left hanging.
+		needed := !complete && room == MaxGist-1 && d.passages[at].sentences[len(d.passages[at].sentences)-1].dangles()
+		if used[i] || length(text+next) >= room && !needed {
 			break
 		}
-		text, separator, used[i] = text+next, "; ", true
+		text, separator, used[i], complete = text+next, "; ", true, true
 	}
-	return text
+	return text, complete
 }
 
-// titleOpeners announce a fact without being part of it.
-var titleOpeners = [...]string{
-	"the root cause was that ", "the root cause is that ", "the problem was that ", "the problem is that ",
-	"the issue was that ", "the issue is that ", "the bug was that ", "the bug is that ", "the cause was that ",
-	"root cause: ", "the root cause: ", "cause: ", "problem: ", "the problem: ", "issue: ", "the issue: ", "bug: ", "the bug: ",
-	"the problem is: ", "the issue is: ", "note: ", "note that ", "result: ", "decision: ", "plan: ", "it turns out that ", "it turns out ", "turns out ",
-	"ursache: ", "entscheidung: ", "now ", "i've successfully ", "i've ", "i have successfully ",
+// dangles reports whether a lead-in is no sentence without what follows it.
+func (s sentence) dangles() bool {
+	const unfinished = "is/are/was/were/be/that/to/for/with/of/in/on/by/from/as/if/when/because/like/this/these/follows/following/however/now/only/also/and/or/it/we/" +
+		"include/includes/including/has/have/show/shows/see/use/uses/do/does/means/will/would/should/can/need/needs/example/probably/so/says/run/dass/wie/mit/folgt"
+	last := len(s.words) - 2 // before the colon
+	return s.substance < 4 || last < 0 || oneOf(s.words[last], unfinished) || s.cues.has(cueRecap) ||
+		opensCondition(s.text) && occurrences(s.words, pause) < 2
 }
 
-// headline makes a one-line title of a gist's first sentence.
-func (g *gist) headline() string {
-	title := g.title
-	if title == "" {
-		for _, s := range sentences(g.text) {
-			// A label such as "Race condition." says too little alone.
-			if title += " " + s.text; len(title) > MaxTitle/4 {
-				break
-			}
+// repeats reports whether the gist already has most of a sentence's topics.
+func (g *gist) repeats(s sentence) bool {
+	have, all := topics(g.text), topics(s.text)
+	known := 0
+	for _, topic := range all {
+		if _, found := slices.BinarySearch(have, topic); found {
+			known++
 		}
 	}
-	title = strings.TrimSpace(title)
-	for _, opener := range titleOpeners {
-		if len(title) > len(opener)+MaxTitle/8 && strings.EqualFold(title[:len(opener)], opener) {
-			title = capitalized(title[len(opener):])
-		}
-	}
-	if words := strings.SplitN(title, " ", 3); len(words) == 3 && words[0] == "I" && strings.HasSuffix(words[1], "ed") {
-		title = strings.ToUpper(title[2:3]) + title[3:]
-	}
-	title = strings.TrimRight(strings.ReplaceAll(title, "`", ""), ".:。")
-	if utf8.RuneCountInString(title) > MaxTitle {
-		title = withoutAsides(title)
-	}
-	if utf8.RuneCountInString(title) <= MaxTitle {
-		return title
-	}
-	if end := lastClauseEnd(prefix(title, MaxTitle+len(" instead of ")), MaxTitle/2); end > 0 && utf8.RuneCountInString(title[:end]) <= MaxTitle && !opensCondition(title) {
-		return title[:end]
-	}
-	return clip(title, MaxTitle)
+	return known >= 3 && 3*known >= 2*len(all)
 }
 
-// opensCondition reports whether a sentence's first clause cannot stand alone.
-func opensCondition(text string) bool {
-	first, _, _ := strings.Cut(text, " ")
-	return oneOf(strings.ToLower(first), "when/if/since/because/after/before/while/with/without/for/instead/wenn/weil/da")
+// subjectOf returns the name in the heading of an item that has no subject of its own, such as "Returns nil on a miss".
+func (d *document) subjectOf(at int) string {
+	p := &d.passages[at]
+	if p.parent < 0 || !p.subjectless() {
+		return ""
+	}
+	_, rest, _ := strings.Cut(d.passages[p.parent].text, "`")
+	subject, _, _ := strings.Cut(rest, "`")
+	return subject[strings.LastIndexByte(subject, '/')+1:]
 }
 
-// withoutAsides removes remarks in brackets, and the folders of long paths.
-func withoutAsides(text string) string {
-	var kept []string
-	depth := 0
-	for word := range strings.FieldsSeq(text) {
-		if depth > 0 || word[0] == '(' {
-			if depth += strings.Count(word, "(") - strings.Count(word, ")"); depth <= 0 && len(kept) > 0 {
-				kept[len(kept)-1] += word[strings.LastIndexByte(word, ')')+1:]
-			}
-			continue
-		}
-		if file := word[strings.LastIndexByte(word, '/')+1:]; strings.Count(word, "/") >= 2 && strings.Index(file, ".") > 0 && !strings.Contains(word, "://") {
-			word = file
-		}
-		kept = append(kept, word)
+func (p *passage) subjectless() bool {
+	tokens := p.opening().words
+	if len(tokens) > 1 && oneOf(tokens[0], "now/only/also/then/still/always/never") {
+		tokens = tokens[1:]
 	}
-	if depth > 0 || len(kept) == 0 {
-		return text
-	}
-	return strings.Join(kept, " ")
+	return p.form != formProse && !p.labelled && len(tokens) > 1 && tokens[1] != pause && cuesOf(tokens[:1]).has(cueMechanism)
 }

@@ -25,8 +25,8 @@ const (
 
 var instructionWords = phrasebook{lists: []phraseList{
 	saysStanding: `from now on, going forward, ^in future, in the future ; use/always/never/don't/do/please, for future reference, as a rule, by convention
-	^always/never, please/and/but/just/so/to always/never, ^don't/dont ever, do not ever, you should/must/may always/never/only
-	we should/must always/never, we always/never/only use/run/commit/push/deploy/want/write/keep/put/edit/merge/release/store/squash/rebase/support/allow
+	remember/sure to always/never, ^don't/dont ever, do not ever, you should/must/may always/never/only
+	we should/must always/never, we always/never/only use/run/commit/push/deploy/write/keep/put/edit/merge/release/store/squash/rebase/support/allow
 	^remember that/$, keep in mind, i/we prefer, i/we always/never want/like, ^rule/convention/policy $
 	our/the/team ~ convention/rule/policy/standard is, must always/never, stop using/adding/doing/writing/putting/creating/committing
 	ab jetzt/sofort/heute, von nun/jetzt an, in zukunft, kuenftig/zukuenftig/grundsaetzlich/niemals, ^immer/nie, bitte ~ immer/nie/stets, merk/merke dir, denk/denke daran
@@ -44,7 +44,7 @@ var instructionWords = phrasebook{lists: []phraseList{
 	should/must/shouldn't be/use/go/live/stay/not, we use, belong/belongs/lives
 	^nimm/nutze/nutz/verwende/benutze/benutz, bitte kein/keine/keinen/nicht, gehoert/gehoeren/muss/muessen/soll/sollen`,
 
-	saysMomentary: `never mind, for now, this time/once, right now, just yet, ^never/always seen/heard/happens/fails/crashes/works/worked/had/been/got, yet $, today, this branch/pr/commit
+	saysMomentary: `never mind, for now, this time/once, right now, just yet, yet $, today, this branch/pr/commit
 	vorerst/erstmal/diesmal/heute, immer noch/wieder, noch nicht/nie/immer`,
 }}
 
@@ -125,7 +125,7 @@ func (s sentence) instructs(says cueSet, objecting, refusing bool) instruction {
 		return instruction{}
 	}
 	switch {
-	case says.has(saysStanding):
+	case says.has(saysStanding) || commands(s.words):
 		return instruction{trigger: memory.TriggerImportant, what: "a standing instruction", standing: true}
 	case s.cues.has(cueSupposition):
 		return instruction{}
@@ -133,8 +133,12 @@ func (s sentence) instructs(says cueSet, objecting, refusing bool) instruction {
 		return instruction{trigger: memory.TriggerDecision, what: "a decision", standing: !s.cues.has(cueNarration)}
 	case s.cues.has(cueReversal):
 		return instruction{trigger: memory.TriggerLearning, what: "a correction", standing: true}
-	case says.has(saysHabit) && (objecting || s.cues.has(cueContrast, cueBecause, cueNegation, cueLimit) || says.has(saysDirective)):
-		return instruction{trigger: memory.TriggerImportant, what: "a convention", standing: true}
+	case says.has(saysHabit):
+		const brief = 20 // words; a longer sentence is an argument rather than a rule
+		pointed := objecting || s.cues.has(cueContrast, cueBecause, cueNegation, cueLimit, cueObligation)
+		if pointed || says.has(saysDirective) {
+			return instruction{trigger: memory.TriggerImportant, what: "a convention", standing: pointed && len(s.words) <= brief}
+		}
 	case objecting && (says.has(saysDirective) || s.cues.has(cueContrast, cueRule, cueBecause)),
 		says.has(saysDirective) && s.cues.has(cueContrast) && s.cues.has(cueNegation),
 		refusing && s.cues.has(cueNegation, cueObligation) && s.substance >= 2:

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -41,7 +42,7 @@ func (r Reading) describeLines(use func([]Feature)) {
 	var f features
 	var tokens []string
 	var seen cueSet
-	substantialBefore := 0
+	var substantialBefore, headings int
 	for i := range d.passages {
 		p := &d.passages[i]
 		f, tokens = f[:0], tokens[:0]
@@ -53,6 +54,10 @@ func (r Reading) describeLines(use func([]Feature)) {
 		}
 		f.wording(p, tokens)
 		f.place(d, i)
+		f.count("section", headings)
+		if p.form == formHeading {
+			headings++
+		}
 		f.count("substance", substance)
 		f.flag("filler", substance == 0)
 		f.count("substantial-before", substantialBefore)
@@ -65,11 +70,20 @@ func (r Reading) describeLines(use func([]Feature)) {
 		f.add("share", "central", central[i])
 		f.add("share", "asked", asked[i])
 		f.flag("what-was-fixed", d.cues.has(cueFix, cueRootCause) && p.cues.has(cueFault, cueBefore, cueRootCause))
+		f.flag("statement", slices.ContainsFunc(d.statements, func(st statement) bool { return st.passage == i }))
+		if p.form != formProse {
+			f.count("item-substance", substance)
+		}
+		f.genre(d, i)
 		f.cues("fresh", p.cues&^seen)
 		seen |= p.cues
 		use(f)
 	}
 }
+
+// reasoning are the cues that join one fact to another.
+const reasoning cueSet = 1<<cueBecause | 1<<cueConsequence | 1<<cueContrast | 1<<cueCondition | 1<<cueNegation |
+	1<<cueLimit | 1<<cueBut | 1<<cuePurpose | 1<<cueBefore | 1<<cueNow
 
 // wording describes a passage by itself. It reorders tokens.
 func (f *features) wording(p *passage, tokens []string) {
@@ -97,6 +111,9 @@ func (f *features) wording(p *passage, tokens []string) {
 		strings.Contains(p.text, "test_") || strings.Contains(p.text, ".test."))
 	f.flag("leans-back", p.opening().leansBack())
 	f.cues("cue", p.cues)
+	reasons := bits.OnesCount64(uint64(p.cues & reasoning))
+	f.count("reasoning", reasons)
+	f.add("share", "reasoning", 5*float64(reasons)/float64(len(tokens)+10))
 	if len(tokens) > 0 {
 		f.add(GroupOpener, tokens[0], 1)
 	}
@@ -107,6 +124,9 @@ func (f *features) wording(p *passage, tokens []string) {
 func (f *features) place(d *document, at int) {
 	p, last := &d.passages[at], len(d.passages)-1
 	f.count("position", at)
+	if p.form != formProse {
+		f.count("item-position", at)
+	}
 	f.add("share", "position", float64(at)/float64(last+1))
 	f.flag("first", at == 0)
 	f.flag("last", at == last)
@@ -132,6 +152,22 @@ func (f *features) place(d *document, at int) {
 }
 
 const maxSiblings = 30
+
+// genre lets the sort of reply move the key line: a report of work has it elsewhere than a proposal or a diagnosis.
+func (f *features) genre(d *document, at int) {
+	p, position := &d.passages[at], float64(at)/float64(len(d.passages))
+	if d.cues.has(cueAccomplished) && d.cues.has(cueStatus) {
+		f.cues("report", p.cues)
+		f.add("report", "position", position)
+		f.add("report", string(p.form), 1)
+	}
+	for c := range (d.cues & (1<<cueRootCause | 1<<cueOffer | 1<<cueProposal | 1<<cueRecap)).all() {
+		f.add("position", c.name(), 2*position)
+		if p.form == formProse {
+			f.add("prose", c.name(), 1)
+		}
+	}
+}
 
 // overlaps measures how much of each passage's vocabulary the rest of the reply repeats, and how much the prompt has.
 func (r Reading) overlaps() (central, asked []float64) {

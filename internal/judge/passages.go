@@ -58,10 +58,11 @@ func (p *passage) leadsIn() bool { return p.form == formHeading || strings.HasSu
 
 // A document is a text as Markdown shows it.
 type document struct {
-	passages  []passage
-	size      int // in characters
-	codeLines int
-	cues      cueSet
+	passages   []passage
+	size       int // in characters
+	codeLines  int
+	statements []statement
+	cues       cueSet
 }
 
 func parse(text string) document {
@@ -155,6 +156,7 @@ func (d *document) analyse() {
 			leadIn = i
 		}
 	}
+	d.statements = d.findStatements()
 }
 
 func sentences(text string) []sentence {

@@ -18,9 +18,9 @@ type statement struct {
 // In longer ones such words are commonplace, and the model judges better.
 const shortReply = 500
 
-// statements finds where the assistant explicitly states a decision, a root cause, a reversal or,
+// findStatements finds where the assistant explicitly states a decision, a root cause, a reversal or,
 // in a short text, a constraint or a discovery.
-func (d *document) statements() []statement {
+func (d *document) findStatements() []statement {
 	var found []statement
 	for i := range d.passages {
 		p := &d.passages[i]
@@ -47,7 +47,7 @@ const announceable cueSet = 1<<cueRootCause | 1<<cueDecided
 
 // announced returns what the heading or pointer before a passage says that it holds.
 func (d *document) announced(passage int) cueSet {
-	if passage == 0 {
+	if passage == 0 || d.passages[passage-1].form == formItem {
 		return 0
 	}
 	before := &d.passages[passage-1]
@@ -74,19 +74,19 @@ func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what 
 	switch {
 	case said.has(cueReversal):
 		return memory.TriggerLearning, "a correction of an earlier claim"
-	case said.has(cueRootCause) && !said.has(cueErrand):
+	case said.has(cueRootCause) && !said.has(cueErrand) && (short || !said.has(cueFuture, cueProposal)):
 		return memory.TriggerError, "a root cause"
 	case said.has(cueDecided) && (!routine || said.has(cueBecause) && !said.has(cueErrand)):
 		return memory.TriggerDecision, "a decision"
 	case !short || routine:
 		return "", ""
-	case said.has(cueChoice) && said.has(cueBecause, cueContrast):
+	case said.has(cueChoice) && said.has(cueBecause, cueContrast) && !said.has(cueProposal):
 		return memory.TriggerDecision, "a decision"
 	case said.has(cueDiscovery):
 		return memory.TriggerLearning, "something learned"
 	case said.has(cueRule) && !said.has(cueProposal, cueNarration):
 		return memory.TriggerImportant, "a constraint"
-	case said.has(cueFault) && said.has(cueBecause) && !said.has(cueProposal, cueNarration):
+	case said.has(cueFault) && said.has(cueBecause) && said.has(cueBefore, cueNegation) && !said.has(cueProposal, cueNarration, cueOpinion):
 		return memory.TriggerError, "a root cause"
 	}
 	return "", ""
@@ -97,7 +97,7 @@ func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what 
 func Conclusions(text string) string {
 	d := parse(withoutInjected(text))
 	var kept []string
-	for _, st := range d.statements() {
+	for _, st := range d.statements {
 		sentences := d.passages[st.passage].sentences
 		from, to := st.sentence, st.sentence+1
 		if from > 0 && !sentences[from-1].filler() && sentences[from].cues.has(cueBackReference, cueContrast) {
@@ -128,7 +128,7 @@ const maxCause = 400
 
 // cause returns the root cause that a text states, with the sentences that carry it on.
 func (d *document) cause() string {
-	for _, st := range d.statements() {
+	for _, st := range d.statements {
 		if st.trigger == memory.TriggerError {
 			return d.causeFrom(st.passage, st.sentence)
 		}

@@ -133,7 +133,7 @@ func (t *turn) remembered() ruling {
 	said := parse(t.user)
 	if len(instructionsIn(&t.prompt, t.statements)) > 0 || !t.substantive() || !said.requests() {
 		r.gist = t.whollyOrDistilled(&said, t.rank(&said))
-		if t.score >= keepThreshold {
+		if t.worthKeeping() {
 			r.gist.distil(&t.reply, t.scores)
 		}
 	}
@@ -154,9 +154,9 @@ func (d *document) requests() bool {
 // noted describes a text that somebody wrote to be kept.
 func (t *turn) noted() ruling {
 	r := ruling{kind: memory.TypeContext, gist: t.whollyOrDistilled(&t.reply, t.scores)}
-	if statements := t.reply.statements(); len(statements) > 0 && t.reply.size <= shortReply {
+	if statements := t.reply.statements; len(statements) > 0 && t.reply.size <= shortReply {
 		r.trigger = statements[0].trigger
-	} else if t.score >= keepThreshold {
+	} else if t.worthKeeping() {
 		r.trigger = t.kindOf(r.gist.text, t.model.Kind)
 	}
 	r.kind = typeOf(r.trigger)

@@ -79,7 +79,7 @@ func evalCapture(dir string, out io.Writer) error {
 	keeping.add("target", "", 0.80, 0.77, 0.88, 0.80)
 	fmt.Fprintf(out, "%d real turns and %d invented German ones.\n\n", len(natural), len(german))
 	keeping.print(out)
-	printTypes(out, auto.apply(natural), manualPatterns().apply(natural))
+	printTypes(out, "Type", auto.apply(natural), manualPatterns().apply(natural))
 
 	training, err := dataset.Read[dataset.Turn](dir, dataset.TrainingTurns)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -88,7 +88,9 @@ func evalCapture(dir string, out io.Writer) error {
 	} else if err != nil {
 		return err
 	}
-	printCrossValidation(out, crossValidate(training))
+	validated := crossValidate(training)
+	printCrossValidation(out, validated)
+	printTypes(out, "Type, cross-validated", validated, manualPatterns().apply(training))
 	return nil
 }
 
@@ -136,8 +138,8 @@ func topQuarter(all []judged) float64 {
 }
 
 // printTypes scores the pattern given to the turns that are labelled worth keeping. A dropped one is a miss.
-func printTypes(out io.Writer, auto, baseline []judged) {
-	t := newTable("Type", "Labelled", "Precision", "Recall", "Priority rule: precision", "Priority rule: recall")
+func printTypes(out io.Writer, title string, auto, baseline []judged) {
+	t := newTable(title, "Labelled", "Precision", "Recall", "Priority rule: precision", "Priority rule: recall")
 	for _, pattern := range memory.Patterns() {
 		a, b := typeTally(auto, pattern), typeTally(baseline, pattern)
 		t.add(pattern, a.labelled, a.precision(), a.recall(), b.precision(), b.recall())

@@ -18,14 +18,14 @@ type option struct {
 // A penalty says how hard a feature's weight is pulled towards zero. Infinity leaves the feature out.
 type penalty func(judge.Feature) float64
 
-// softmax fits a table under which the options with credit are likely.
-func softmax(choices []choice, penalize penalty) judge.Table {
+// softmax fits the weights under which the options with credit are likely.
+func softmax(choices []choice, penalize penalty) map[string]float64 {
 	problem := number(choices, penalize)
 	weights := map[string]float64{}
 	for i, weight := range minimize(len(problem.keys), problem.loss) {
 		weights[problem.keys[i]] = weight
 	}
-	return judge.NewTable(weights)
+	return weights
 }
 
 // A problem is choices whose features are numbered.

@@ -75,7 +75,7 @@ func (p penalties) of(f judge.Feature) float64 {
 }
 
 func fitLines(examples []example) judge.Table {
-	const nextBest = 0.6 // a key line's credit, against the one before it
+	const nextBest = 0.5 // a key line's credit, against the one before it
 	var choices []choice
 	for _, e := range examples {
 		if len(e.KeyLines) == 0 {
@@ -97,21 +97,36 @@ func fitLines(examples []example) judge.Table {
 			choices = append(choices, c)
 		}
 	}
-	return softmax(choices, penalties{shape: 2, cue: 10, placedCue: 30, word: 10}.of)
+	return judge.NewTable(softmax(choices, penalties{shape: 15, cue: 6, placedCue: 18, word: 20}.of))
 }
 
 func fitKeep(examples []example) judge.Table {
+	// An account of how existing code works is the most doubtful of keeps: the code says the same.
+	const codeCredit = 0.7
+	sizes, largest := map[string]float64{}, 0.0
+	for _, e := range examples {
+		sizes[e.Source]++
+		largest = max(largest, sizes[e.Source])
+	}
 	var choices []choice
 	for _, e := range examples {
-		keep, drop := option{features: e.KeepFeatures(e.scores)}, option{}
-		if e.Keep {
-			keep.credit = 1
-		} else {
-			drop.credit = 1
+		keep := 0.0
+		if e.Type == string(memory.TriggerCode) {
+			keep = codeCredit
+		} else if e.Keep {
+			keep = 1
 		}
-		choices = append(choices, choice{keep, drop})
+		// A small source weighs more, so that the largest one's habits do not pass for everyone's.
+		weight := math.Sqrt(largest / sizes[e.Source])
+		choices = append(choices, choice{{e.KeepFeatures(e.scores), weight * keep}, {nil, weight * (1 - keep)}})
 	}
-	return softmax(choices, penalties{shape: 5, cue: 20, placedCue: 40}.of)
+	weights := softmax(choices, penalties{shape: 15, cue: 20, placedCue: 40, word: 5}.of)
+	// Advice, supposition and opinion are not worth keeping, but are too rare in the training turns to be learned well.
+	const prior = -0.3
+	for _, key := range []string{"cue:advice", "cue:supposition", "cue:general", "asked:opinion", "asked:request"} {
+		weights[key] += prior
+	}
+	return judge.NewTable(weights)
 }
 
 func fitKinds(examples []example) judge.Table {
@@ -130,8 +145,8 @@ func fitKinds(examples []example) judge.Table {
 			c = append(c, option{features: features})
 		}
 		// Rare kinds weigh more, or decisions would never be picked.
-		c[right].credit = math.Sqrt(float64(len(examples)) / 10 / max(counts[e.Type], 50))
+		c[right].credit = math.Pow(float64(len(examples))/10/max(counts[e.Type], 50), .5)
 		choices = append(choices, c)
 	}
-	return softmax(choices, penalties{shape: 5, cue: 8, placedCue: 10, word: 3}.of)
+	return judge.NewTable(softmax(choices, penalties{shape: 5, cue: 8, placedCue: 10, word: 3}.of))
 }
