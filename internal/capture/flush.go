@@ -87,6 +87,7 @@ func (r *recorder) summarize(ctx context.Context, t *turn) error {
 	for _, m := range memories {
 		if err == nil && !m.Vouched && !m.Type.Promoted() {
 			m.Files = t.Turn.FilesModified
+			r.witness(&m)
 			err = r.tx.PutMemory(ctx, r.scrubber.Memory(m))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/judge"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
@@ -105,6 +106,7 @@ func (r *recorder) keep(ctx context.Context, v judge.Verdict, m memory.Memory, t
 	m.Importance, m.Reason, m.Tags = v.Importance, v.Reason, judge.Tags(v, r.record.Project)
 	m.Status, m.TurnID, m.Files = memory.StatusActive, t.Turn.ID, t.Turn.FilesModified
 	m.Content = clip(m.Content, memory.MaxContentBytes)
+	r.witness(&m)
 	result, err := retain.Retain(ctx, r.tx, r.scrubber.Memory(r.stamp(m)))
 	if err != nil {
 		return err
@@ -124,6 +126,13 @@ func (r *recorder) keep(ctx context.Context, v judge.Verdict, m memory.Memory, t
 	r.debugf("Tags: %s", strings.Join(m.Tags, ", "))
 	r.debugf("Stored successfully in %dms (%s)", time.Since(began).Milliseconds(), result.Decision)
 	return nil
+}
+
+// witness notes which of a memory's identifiers are in its files. For a turn out of history it is too late to know.
+func (r *recorder) witness(m *memory.Memory) {
+	if r.origin == memory.OriginLive {
+		m.Anchors = evidence.Witness(r.place.Root, *m)
+	}
 }
 
 // stamp says where a memory comes from.

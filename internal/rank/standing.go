@@ -12,13 +12,6 @@ const (
 	halfFreshLasting = 365 * 24 * time.Hour
 )
 
-// Worth is a memory's importance as ratings and reinforcement have moved it, from 0 to 1.
-func Worth(m memory.Memory) float64 {
-	const inertia = 3 // the judge's opinion counts as this many votes
-	approvals := float64(m.Helpful) + float64(m.Reinforced)/2
-	return (inertia*m.Importance + approvals) / (inertia + approvals + float64(m.Unhelpful))
-}
-
 // freshness falls from 1 towards 0 with age, more slowly for decisions and constraints.
 func freshness(m memory.Memory, now time.Time) float64 {
 	half := halfFresh
@@ -32,12 +25,13 @@ func freshness(m memory.Memory, now time.Time) float64 {
 const StaleFactor = 0.5
 
 // Standing orders memories when there is no query, from 0 to 1.
+// Ratings and reinforcement count through the importance, which they move.
 func Standing(m memory.Memory, now time.Time) float64 {
-	return Worth(m) * (1 + freshness(m, now)) / 2
+	return m.Importance * (1 + freshness(m, now)) / 2
 }
 
-// Sway is the factor by which worth and age move a match. It is near 1, so
+// Sway is the factor by which importance and age move a match. It is near 1, so
 // that they order matches that are alike and do not overrule the text.
 func Sway(m memory.Memory, now time.Time) float64 {
-	return (0.88 + 0.2*Worth(m)) * (0.9 + 0.1*freshness(m, now))
+	return (0.88 + 0.2*m.Importance) * (0.9 + 0.1*freshness(m, now))
 }

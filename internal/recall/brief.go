@@ -25,13 +25,15 @@ func (s Service) Brief(ctx context.Context, scene Scene) (Injection, error) {
 		return Injection{}, nil
 	}
 	held, err := s.held(ctx, scene)
-	if err != nil || held.briefed { // a resumed session gets no second, lesser brief
+	if err != nil {
 		return Injection{}, err
 	}
 	candidates, err := s.Store.Foremost(ctx, scene.ProjectID, 2*max(0, budget.MaxMemories))
 	if err != nil {
 		return Injection{}, err
 	}
+	// A resumed session is told what is new, and not what its first brief had no room for.
+	candidates = slices.DeleteFunc(candidates, func(c store.Candidate) bool { return c.CreatedAt.Before(held.briefed) })
 	now, picks := s.now(), make([]pick, len(candidates))
 	for i, c := range candidates {
 		picks[i] = pick{Candidate: c, tier: briefOrdinary, score: rank.Standing(c.Memory, now), why: "among the project's most important"}

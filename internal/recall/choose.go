@@ -24,8 +24,8 @@ type moment struct {
 // held is what an agent's context already holds.
 type held struct {
 	ids     map[string]bool
-	briefed bool
-	session string // whose own turns it holds; none for a subagent
+	briefed time.Time // when it last got a brief
+	session string    // whose own turns it holds; none for a subagent
 	since   time.Time
 }
 
@@ -44,7 +44,9 @@ func (s Service) held(ctx context.Context, scene Scene) (held, error) {
 	injections, since, err := s.Store.InContext(ctx, scene.SessionID, scene.AgentID)
 	for _, i := range injections {
 		h.ids[i.ItemID] = true
-		h.briefed = h.briefed || i.Kind == store.InjectedBrief
+		if i.Kind == store.InjectedBrief {
+			h.briefed = i.At
+		}
 	}
 	h.since = since
 	return h, err
@@ -106,8 +108,7 @@ func (s Service) latest(ctx context.Context, scene Scene, picks []pick) ([]pick,
 	replaced := false
 	for i, p := range picks {
 		names := terms.Identifiers(p.Gist)
-		promoted := p.Type == memory.TypeSolution || p.Type == memory.TypePitfall || p.Type == memory.TypePattern
-		if len(names) == 0 || p.SourceRef == "" || p.Vouched || p.Pinned || promoted {
+		if len(names) == 0 || p.SourceRef == "" || p.Vouched || p.Pinned || p.Type.Promoted() {
 			continue
 		}
 		later, err := s.Store.LaterInSession(ctx, scene.ProjectID, p.SourceRef, p.CreatedAt, lookAhead)

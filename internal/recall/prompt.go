@@ -18,8 +18,8 @@ var (
 
 // When a match is good enough to spend context on.
 var (
-	minConfidence = 2.0
-	worthWeight   = 2.0 // a memory's worth moves the bar by up to a nat either way
+	minConfidence    = 2.0
+	importanceWeight = 2.0 // importance moves the bar by up to a nat either way
 	// runnerUpShare is how much of the best match's evidence another needs to be shown with it.
 	runnerUpShare = 0.6
 )
@@ -38,7 +38,7 @@ func (s Service) ForPrompt(ctx context.Context, scene Scene, prompt string) (Inj
 	now, best := s.now(), 0.0
 	for _, c := range candidates {
 		match := query.Match(c.Terms)
-		if match.Confidence+worthWeight*(rank.Worth(c.Memory)-0.5) >= minConfidence && !isUnreviewedPattern(c.Memory) {
+		if match.Confidence+importanceWeight*(c.Importance-0.5) >= minConfidence && !isUnreviewedPattern(c.Memory) {
 			picks = append(picks, pick{
 				Candidate: c, match: match, tier: tierPartial, score: match.Evidence * rank.Sway(c.Memory, now), why: query.Explain(match),
 			})

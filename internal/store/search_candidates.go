@@ -17,12 +17,12 @@ type Candidate struct {
 }
 
 const candidateColumns = `m.num, m.id, m.type, m.trigger_name, m.status, m.importance, m.pinned, m.vouched,
-	m.reinforced, m.helpful, m.unhelpful, m.created_at, m.source_ref`
+	m.created_at, m.source_ref`
 
 func candidateFields(c *Candidate) []any {
 	return []any{
 		&c.Num, &c.ID, &c.Type, &c.Trigger, &c.Status, &c.Importance, &c.Pinned, &c.Vouched,
-		&c.Reinforced, &c.Helpful, &c.Unhelpful, timeField{&c.CreatedAt}, &c.SourceRef, &c.Terms,
+		timeField{&c.CreatedAt}, &c.SourceRef, &c.Terms,
 	}
 }
 
