@@ -29,6 +29,7 @@ type Filter struct {
 	Statuses  []memory.Status // empty: active and draft
 	Tags      []string        // every one of them
 	AnyTags   []string        // at least one of them
+	Pinned    bool            // only those pinned
 	SourceRef string
 	Since     time.Time
 	Until     time.Time
@@ -95,6 +96,9 @@ func (f Filter) conditionsOn(d dialect, projectColumn string) *conditions {
 			anyTag.add(d.contains("m.tags"), toJSON(tag))
 		}
 		c.add("("+strings.Join(anyTag.clauses, " OR ")+")", anyTag.args...)
+	}
+	if f.Pinned {
+		c.add("m.pinned")
 	}
 	if f.SourceRef != "" {
 		c.add("m.source_ref = ?", f.SourceRef)

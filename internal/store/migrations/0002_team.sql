@@ -50,3 +50,10 @@ CREATE TABLE reveals (
   at BIGINT NOT NULL
 );
 CREATE INDEX reveals_by_project ON reveals (project_id);
+
+-- A browser's sign-in to the dashboard. Only its cookie, which is not stored, opens the sealed token.
+CREATE TABLE sign_ins (
+  hash TEXT PRIMARY KEY,
+  expires_at BIGINT NOT NULL,
+  sealed $BYTES NOT NULL
+) $KEYED;

@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// A SessionDigest is a session with what a list shows of it.
+type SessionDigest struct {
+	memory.Session
+	Opening                memory.Turn // zero if it has no turn
+	Turns, Memories, Fixes int
+}
+
+// SessionDigests is [Reader.Sessions] with each one's digest.
+func (r Reader) SessionDigests(ctx context.Context, scope Scope, limit, offset int) ([]SessionDigest, error) {
+	sessions, err := r.Sessions(ctx, scope, limit, offset)
+	if err != nil {
+		return nil, err
+	}
+	const turns = " FROM turns WHERE session_id = s.id AND stage <> 'skipped'"
+	digests := make([]SessionDigest, len(sessions))
+	for i, session := range sessions {
+		digests[i], err = one(ctx, r, func(d *SessionDigest) []any { return []any{asJSON(&d.Opening), &d.Turns, &d.Memories, &d.Fixes} },
+			"SELECT COALESCE((SELECT detail"+turns+" ORDER BY started_at LIMIT 1), ''), (SELECT COUNT(*)"+turns+`),
+			(SELECT COUNT(*) FROM memories WHERE source_ref = s.id AND project_id + 0 = s.project_id),
+			(SELECT COUNT(*) FROM fixes WHERE session_id = s.id) FROM sessions s WHERE s.id = ?`, session.ID)
+		if err != nil {
+			return nil, err
+		}
+		digests[i].Session = session
+	}
+	return digests, nil
+}
+
+// A Trace is an edit or a failure, with only what is needed to count it.
+type Trace struct {
+	ProjectID int64
+	SessionID string
+	CallID    string
+	At        time.Time
+	Signature string // of a failure
+	File      string // of an edit
+}
+
+// Traces returns up to limit of the edits and failures of some sessions, the latest sessions first.
+// Failures that were refusals or interruptions are left out.
+func (r Reader) Traces(ctx context.Context, sessionIDs []string, limit int) ([]Trace, error) {
+	query := "SELECT project_id, session_id, call_id, at, signature, CASE WHEN signature = '' THEN COALESCE(" +
+		r.dialect.pick("detail ->> '$.files[0]'", "detail::json #>> '{files,0}'") + ", '') ELSE '' END FROM occurrences" +
+		" WHERE session_id = ? AND (type IN ('edit', 'write') OR signature <> '' AND NOT " + r.dialect.contains("detail") + ")"
+	var traces []Trace
+	for _, id := range sessionIDs {
+		found, err := all(ctx, r, func(t *Trace) []any {
+			return []any{&t.ProjectID, &t.SessionID, &t.CallID, timeField{&t.At}, &t.Signature, &t.File}
+		}, query+r.dialect.page(limit-len(traces), 0), id, `"incidental":true`)
+		if traces = append(traces, found...); err != nil || len(traces) == limit {
+			return traces, err
+		}
+	}
+	return traces, nil
+}
+
+// InjectedInto returns how much context some sessions were handed, by kind.
+func (r Reader) InjectedInto(ctx context.Context, sessionIDs []string) ([]InjectionTotal, error) {
+	if len(sessionIDs) == 0 {
+		return nil, nil
+	}
+	where := &conditions{}
+	oneOf(where, "session_id", sessionIDs)
+	return all(ctx, r, func(t *InjectionTotal) []any { return []any{&t.Kind, &t.Sessions, &t.Items, &t.Chars} },
+		"SELECT kind, COUNT(DISTINCT session_id), COUNT(*), SUM(chars) FROM injections WHERE "+where.String()+
+			" AND kind <> 'reset' GROUP BY kind ORDER BY 4 DESC", where.args...)
+}

@@ -1,0 +1,82 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// byKind is the filter's conditions in the form that the index memories_by_kind answers alone.
+func (f Filter) byKind(d dialect) *conditions {
+	if len(f.Types) == 0 {
+		f.Types = memory.Types()
+	}
+	where := f.conditions(d)
+	where.add("m.type <> ''")
+	return where
+}
+
+// Browse is [Reader.Memories] for a filter with a limit. It reads no row but those it returns.
+func (r Reader) Browse(ctx context.Context, filter Filter) ([]memory.Memory, error) {
+	const newestFirst = " ORDER BY m.created_at DESC, m.num DESC"
+	where := filter.byKind(r.dialect)
+	return all(ctx, r, memoryFields, selectMemories+"m.num IN (SELECT m.num FROM memories m WHERE "+where.String()+
+		newestFirst+r.dialect.page(filter.Limit, filter.Offset)+")"+newestFirst, where.args...)
+}
+
+// CountUpTo counts what the filter selects, and stops at most; 0 is no limit.
+func (r Reader) CountUpTo(ctx context.Context, filter Filter, most int) (int, error) {
+	where := filter.byKind(r.dialect)
+	return one(ctx, r, column[int], "SELECT COUNT(*) FROM (SELECT 1 FROM memories m WHERE "+where.String()+
+		r.dialect.page(most, 0)+") counted", where.args...)
+}
+
+// A Holding is how many live memories a project has, and the times between which they were made.
+type Holding struct {
+	Project     string
+	Memories    int
+	First, Last time.Time
+}
+
+// Holdings returns the holding of each project in scope, by name.
+func (r Reader) Holdings(ctx context.Context, scope Scope) ([]Holding, error) {
+	const live = " FROM memories m WHERE m.project_id = p.id AND m.status IN ('active', 'draft')"
+	where := scope.conditions("p.id")
+	return all(ctx, r, func(h *Holding) []any { return []any{&h.Project, &h.Memories, timeField{&h.First}, timeField{&h.Last}} },
+		"SELECT p.name, (SELECT COUNT(*)"+live+" AND m.type <> ''), (SELECT m.created_at"+live+" ORDER BY m.created_at LIMIT 1),"+
+			" (SELECT m.created_at"+live+" ORDER BY m.created_at DESC LIMIT 1) FROM projects p WHERE "+where.String()+
+			" ORDER BY p.name", where.args...)
+}
+
+// CountOverTime counts the live memories of each type that were made between one edge and the next.
+func (r Reader) CountOverTime(ctx context.Context, scope Scope, edges []time.Time) (map[memory.Type][]int, error) {
+	spans := make([]string, len(edges)-1)
+	for i := range spans {
+		spans[i] = "(" + strconv.FormatInt(edges[i].UnixMicro(), 10) + "," + strconv.FormatInt(edges[i+1].UnixMicro(), 10) + ")"
+	}
+	counts := map[memory.Type][]int{}
+	for _, kind := range memory.Types() {
+		// A range of the index for each span costs a fraction of grouping the rows.
+		where := Filter{Scope: scope, Types: []memory.Type{kind}}.byKind(r.dialect)
+		found, err := all(ctx, r, column[int], "WITH spans (since, until) AS (VALUES "+strings.Join(spans, ",")+
+			") SELECT (SELECT COUNT(*) FROM memories m WHERE "+where.String()+
+			" AND m.created_at >= since AND m.created_at < until) FROM spans ORDER BY since", where.args...)
+		if err != nil {
+			return nil, err
+		}
+		counts[kind] = found
+	}
+	return counts, nil
+}
+
+// MemoriesOfSession returns the memories that came from a session, whatever their status, oldest first.
+func (r Reader) MemoriesOfSession(ctx context.Context, session memory.Session, limit int) ([]memory.Memory, error) {
+	found, err := all(ctx, r, memoryFields, selectMemories+"m.source_ref = ? AND m.project_id + 0 = ? ORDER BY m.num"+
+		r.dialect.page(limit, 0), session.ID, session.ProjectID)
+	slices.SortStableFunc(found, func(a, b memory.Memory) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	return found, err
+}
