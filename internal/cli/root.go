@@ -97,6 +97,7 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 	addGroup(root, "Serve and share",
 		newMCPCommand(a),
 		newServeCommand(a),
+		newUICommand(a),
 		newTokenCommand(a),
 		newVaultCommand(a),
 	)

@@ -32,6 +32,11 @@ func (s Service) ReviewQueue(ctx context.Context, scope store.Scope) ([]ReviewIt
 	if err != nil {
 		return nil, err
 	}
+	return s.queueOf(drafts), nil
+}
+
+// queueOf groups and ranks drafts that come newest first.
+func (s Service) queueOf(drafts []memory.Memory) []ReviewItem {
 	queue, positions, counted := []ReviewItem{}, map[string]int{}, map[[2]string]bool{}
 	oldest := s.now().Add(-PatternReviewTime)
 	for _, m := range drafts {
@@ -53,7 +58,7 @@ func (s Service) ReviewQueue(ctx context.Context, scope store.Scope) ([]ReviewIt
 	slices.SortStableFunc(queue, func(a, b ReviewItem) int {
 		return cmp.Or(cmp.Compare(reviewRank(a.Type), reviewRank(b.Type)), cmp.Compare(b.Sessions, a.Sessions))
 	})
-	return queue, nil
+	return queue
 }
 
 func reviewRank(t memory.Type) int {

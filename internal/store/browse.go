@@ -80,3 +80,12 @@ func (r Reader) MemoriesOfSession(ctx context.Context, session memory.Session, l
 	slices.SortStableFunc(found, func(a, b memory.Memory) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return found, err
 }
+
+// Outlines is [Reader.Memories] with only each one's id, project id, type, status, time, source and files.
+func (r Reader) Outlines(ctx context.Context, filter Filter) ([]memory.Memory, error) {
+	where := filter.byKind(r.dialect)
+	return all(ctx, r, func(m *memory.Memory) []any {
+		return []any{&m.ID, &m.ProjectID, &m.Type, &m.Status, timeField{&m.CreatedAt}, &m.SourceRef, asJSON(&m.Files)}
+	}, "SELECT m.id, m.project_id, m.type, m.status, m.created_at, m.source_ref, m.files FROM memories m WHERE "+where.String()+
+		" ORDER BY m.created_at DESC, m.num DESC", where.args...)
+}

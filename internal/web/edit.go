@@ -1,0 +1,118 @@
+package web
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
+)
+
+const errChangedMeanwhile = memory.InvalidError(
+	"nothing is saved, because the memory was changed while you edited it; save again to replace that version with yours")
+
+// An editor is the fields of a memory as a form holds them.
+type editor struct {
+	ID                                            string
+	Title, Gist, Content, Importance, Tags, Files string
+	Type                                          memory.Type
+
+	Redescribe bool   // a title and gist that are left alone follow a changed text
+	Version    string // of the memory that the form was filled from
+	Problem    string
+}
+
+// editorOf gives each field the value that a browser sends back when it is left alone.
+func editorOf(m memory.Memory) editor {
+	area := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
+	line := strings.NewReplacer("\r", "", "\n", "").Replace
+	e := editor{
+		ID: m.ID, Title: visible(line(m.Title)), Gist: visible(area(m.Gist)), Content: visible(area(m.Content)), Type: m.Type,
+		Importance: strconv.FormatFloat(m.Importance, 'f', 2, 64), Tags: visible(line(strings.Join(m.Tags, ", "))),
+		Files: visible(area(strings.Join(m.Files, "\n"))), Redescribe: true,
+	}
+	e.Version = memory.DeriveID(e.Title, e.Gist, e.Content, string(e.Type), e.Tags, e.Files)
+	return e
+}
+
+func (v *visit) editor(id string) editor {
+	return editor{
+		ID: id, Title: v.text("title"), Gist: v.text("gist"), Content: v.text("content"), Type: memory.Type(v.text("type")),
+		Importance: v.text("importance"), Tags: v.text("tags"), Files: v.text("files"),
+		Redescribe: v.Field("redescribe") != "", Version: v.Field("version"),
+	}
+}
+
+// changeFrom names only the fields that were touched, so that the others stay exactly as they are stored.
+func (e editor) changeFrom(old editor, m memory.Memory) (retain.Change, error) {
+	change := retain.Change{
+		Title: touched(e.Title, old.Title), Gist: touched(e.Gist, old.Gist),
+		Content: touched(e.Content, old.Content), Type: touched(e.Type, old.Type),
+	}
+	if change.Title == nil && !e.Redescribe {
+		change.Title = &m.Title
+	}
+	if change.Gist == nil && !e.Redescribe {
+		change.Gist = &m.Gist
+	}
+	if e.Tags != old.Tags {
+		change.Tags = new(list(e.Tags, ","))
+	}
+	if e.Files != old.Files {
+		change.Files = new(list(e.Files, "\n"))
+	}
+	if e.Importance != old.Importance {
+		importance, err := strconv.ParseFloat(e.Importance, 64)
+		if err != nil {
+			return change, retain.ErrImportance
+		}
+		change.Importance = &importance
+	}
+	if e.Version != old.Version {
+		return change, errChangedMeanwhile
+	}
+	return change, nil
+}
+
+func touched[T comparable](value, old T) *T {
+	if value == old {
+		return nil
+	}
+	return &value
+}
+
+// save stores the form's changes. If they are refused it returns the form, to be shown again with all that was typed.
+func (d *Dashboard) save(v *visit, m memory.Memory) (refused *editor, err error) {
+	form, old := v.editor(m.ID), editorOf(m)
+	change, err := form.changeFrom(old, m)
+	if err == nil && change.Content != nil && d.vault != nil && len(*change.Content) <= memory.MaxContentBytes {
+		var unvaulted error
+		if *change.Content, _, unvaulted = d.vault.Extract(v.ctx, v.Who, v.project(m.ProjectID), *change.Content, m.SourceRef); unvaulted != nil {
+			d.options.Log.WarnContext(v.ctx, "masked a secret that the vault could not take", "error", unvaulted)
+		}
+	}
+	if err == nil {
+		_, err = d.retain(v).Edit(v.ctx, m.ID, change)
+	}
+	if statusOf(err) != http.StatusBadRequest {
+		return nil, err
+	}
+	form.Version, form.Problem = old.Version, err.Error()
+	return &form, nil
+}
+
+func (d *Dashboard) showEditor(v *visit, m memory.Memory) error {
+	return v.render(http.StatusOK, "edit", "Edit a memory", editorOf(m))
+}
+
+func (d *Dashboard) edit(v *visit, m memory.Memory) error {
+	refused, err := d.save(v, m)
+	switch {
+	case err != nil:
+		return err
+	case refused != nil:
+		return v.render(http.StatusBadRequest, "edit", "Edit a memory", refused)
+	}
+	return v.done("Saved.", v.Link(memoryPath(m.ID)))
+}

@@ -1,0 +1,144 @@
+package web
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tacit/tacit/internal/access"
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// How long a link and a sign-in last.
+const (
+	linkLife   = 5 * time.Minute
+	signInLife = 7 * 24 * time.Hour
+)
+
+// A door trades a credential for a cookie's value, and that for a principal.
+// What it does not know is [access.ErrUnauthenticated].
+type door interface {
+	enter(ctx context.Context, credential string) (cookie string, err error)
+	identify(ctx context.Context, cookie string) (access.Principal, error)
+	leave(ctx context.Context, cookie string) error
+}
+
+// linkDoor lets the store's owner in by one-time codes. All it knows ends with the process.
+type linkDoor struct{ codes, cookies expiring }
+
+// expiring is a set of secrets. It holds their hashes, so that the time of a look-up says nothing of them.
+type expiring struct{ ends sync.Map }
+
+func (e *expiring) add(life time.Duration) string {
+	secret := rand.Text()
+	e.ends.Store(sha256.Sum256([]byte(secret)), time.Now().Add(life))
+	return secret
+}
+
+func (e *expiring) has(secret string) bool {
+	return stillValid(e.ends.Load(sha256.Sum256([]byte(secret))))
+}
+
+func (e *expiring) take(secret string) bool {
+	return stillValid(e.ends.LoadAndDelete(sha256.Sum256([]byte(secret))))
+}
+
+func stillValid(end any, found bool) bool { return found && time.Now().Before(end.(time.Time)) }
+
+func (d *linkDoor) enter(_ context.Context, code string) (string, error) {
+	if !d.codes.take(code) {
+		return "", access.ErrUnauthenticated
+	}
+	return d.cookies.add(signInLife), nil
+}
+
+func (d *linkDoor) identify(_ context.Context, cookie string) (access.Principal, error) {
+	if !d.cookies.has(cookie) {
+		return access.Principal{}, access.ErrUnauthenticated
+	}
+	return access.Owner(memory.LocalOrg), nil
+}
+
+func (d *linkDoor) leave(_ context.Context, cookie string) error {
+	d.cookies.take(cookie)
+	return nil
+}
+
+// cookieName differs by port, because a browser gives all ports of a host the same cookies.
+func cookieName(r *http.Request, purpose string) string {
+	name := "tacit_" + purpose
+	if _, port, found := strings.Cut(r.Host[strings.LastIndex(r.Host, "]")+1:], ":"); found {
+		name += "_" + port
+	}
+	return name
+}
+
+func cookieValue(r *http.Request, name string) string {
+	cookie, err := r.Cookie(name)
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
+}
+
+// setCookie removes the cookie when value is empty.
+func (v *visit) setCookie(name, value string, life time.Duration) {
+	cookie := &http.Cookie{
+		Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true,
+		SameSite: http.SameSiteLaxMode, // a link to a memory, sent by a teammate, must open signed in
+		// Only POSTs sign in to a server, and their Origin tells of TLS even where a proxy ended it.
+		Secure: v.r.TLS != nil || strings.HasPrefix(v.r.Header.Get("Origin"), "https://"),
+	}
+	if value == "" {
+		cookie.MaxAge = -1
+	}
+	http.SetCookie(v.w, cookie)
+}
+
+type signInPage struct {
+	Refused bool
+	Next    string
+}
+
+func (d *Dashboard) showSignIn(v *visit) error {
+	if code := v.r.FormValue("code"); code != "" && d.links != nil && v.r.Method == http.MethodGet {
+		return d.admit(v, code)
+	}
+	return v.render(http.StatusOK, "signin", "Sign in", signInPage{Next: v.r.FormValue("next")})
+}
+
+func (d *Dashboard) signIn(v *visit) error {
+	return d.admit(v, strings.TrimSpace(v.r.PostFormValue("token")))
+}
+
+func (d *Dashboard) admit(v *visit, credential string) error {
+	next, name := v.r.FormValue("next"), cookieName(v.r, "session")
+	if project := v.Field("project"); project != "" {
+		next = v.Link("/", "project", project)
+	}
+	cookie, err := d.door.enter(v.ctx, credential)
+	if err == nil {
+		v.setCookie(name, cookie, signInLife)
+		return v.redirect(next)
+	}
+	if statusOf(err) != http.StatusUnauthorized {
+		return err
+	}
+	if _, err := d.door.identify(v.ctx, cookieValue(v.r, name)); err == nil && d.links != nil {
+		return v.redirect(next) // the link was opened again in the browser that used it
+	}
+	return v.render(http.StatusUnauthorized, "signin", "Sign in", signInPage{Refused: true, Next: next})
+}
+
+func (d *Dashboard) signOut(v *visit) error {
+	name := cookieName(v.r, "session")
+	if err := d.door.leave(v.ctx, cookieValue(v.r, name)); err != nil {
+		return err
+	}
+	v.setCookie(name, "", 0)
+	return v.redirect("/login")
+}

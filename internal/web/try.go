@@ -1,0 +1,82 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/internal/recall"
+	"github.com/tacit/tacit/internal/store"
+)
+
+const nearMisses = 3
+
+type tryPage struct {
+	Rules   memory.RecallRules
+	Brief   *trial // shown until a prompt is typed
+	Prompt  *trial
+	Verdict *judge.Verdict
+	Off     bool // capture is switched off, whatever the verdict
+}
+
+// A trial is an injection that was not made.
+type trial struct {
+	recall.Injection
+	Near []recall.Hit // the best matches, when none was good enough
+}
+
+// Chars is the size of the injection.
+func (t trial) Chars() int { return utf8.RuneCountInString(t.Text) }
+
+// try stores nothing. Its forms are POSTs so that what is typed stays out of addresses and logs.
+func (d *Dashboard) try(v *visit) (err error) {
+	if v.Project.ID == 0 && len(v.Projects) == 1 {
+		v.Project = v.Projects[0]
+	}
+	workspace := d.options.Workspace(v.Project)
+	settings := workspace.Settings
+	page := tryPage{Rules: settings.Recall, Off: !settings.AutoCapture.Enabled || settings.CaptureBlocked != ""}
+	scene := recall.Scene{
+		ProjectID: v.Project.ID, Project: v.Project.Name, Root: workspace.Root, Branch: workspace.Branch,
+		Rules: settings.Recall, DryRun: true,
+	}
+	switch prompt := v.text("prompt"); {
+	case v.Project.ID == 0:
+	case strings.TrimSpace(prompt) == "":
+		page.Brief = &trial{}
+		page.Brief.Injection, err = d.recall().Brief(v.ctx, scene)
+	default:
+		page.Prompt, err = d.tryPrompt(v, scene, prompt)
+	}
+	if err != nil {
+		return err
+	}
+	if reply := v.text("reply"); strings.TrimSpace(reply+v.text("asked")) != "" {
+		page.Verdict = new(tryReply(memory.Exchange{Prompt: v.text("asked"), Reply: reply, UsedTools: v.Field("tools") != ""}, settings))
+	}
+	return v.render(http.StatusOK, "try", "Try it", page)
+}
+
+func (d *Dashboard) tryPrompt(v *visit, scene recall.Scene, prompt string) (t *trial, err error) {
+	t = &trial{}
+	if t.Injection, err = d.recall().ForPrompt(v.ctx, scene, prompt); err != nil || t.Text != "" {
+		return t, err
+	}
+	t.Near, err = d.recall().Search(v.ctx, recall.Query{Text: prompt, Filter: store.Filter{Scope: v.scope(), Limit: nearMisses}})
+	return t, err
+}
+
+// tryReply takes a turn through the privacy step and the judge, as capture does.
+func tryReply(x memory.Exchange, settings config.Config) judge.Verdict {
+	var scrubber privacy.Scrubber
+	holdsSecret := func(text string) bool { return scrubber.Scrub(text).Rule != "" }
+	if settings.Privacy.OnSecret == config.OnSecretDrop && slices.ContainsFunc([]string{x.Prompt, x.Reply}, holdsSecret) {
+		return judge.Verdict{Reason: "it holds a credential, and `privacy.onSecret` is `drop`"}
+	}
+	return judge.Judge(scrubber.Exchange(x).Value(), settings.AutoCapture.CaptureRules)
+}

@@ -1,0 +1,61 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/tacit/tacit/internal/access"
+	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/internal/store"
+)
+
+const shownReveals = 20
+
+type vaultPage struct {
+	Sealed   bool
+	Secrets  []access.SecretInfo
+	Reveals  []store.Reveal
+	Revealed privacy.Secret
+}
+
+func (d *Dashboard) secrets(v *visit) error {
+	if v.Project.ID == 0 && len(v.Projects) == 1 {
+		v.Project = v.Projects[0]
+	}
+	return d.showVault(v, privacy.Secret{})
+}
+
+func (d *Dashboard) showVault(v *visit, revealed privacy.Secret) (err error) {
+	page := vaultPage{Sealed: d.vault.Check(v.ctx) != nil, Revealed: revealed}
+	if v.Project.ID != 0 {
+		page.Secrets, err = d.vault.List(v.ctx, v.Who, v.Project)
+	}
+	if err == nil && v.CanWrite(v.Project.ID) {
+		page.Reveals, err = d.vault.Reveals(v.ctx, v.Who, v.Project, shownReveals)
+	}
+	if err != nil {
+		return err
+	}
+	return v.render(http.StatusOK, "vault", "Vault", page)
+}
+
+func (d *Dashboard) revealSecret(v *visit) error {
+	value, err := d.vault.Reveal(v.ctx, v.Who, v.Project, v.Field("name"))
+	if err != nil {
+		return err
+	}
+	return d.showVault(v, privacy.Secret{Name: v.Field("name"), Value: value})
+}
+
+func (d *Dashboard) putSecret(v *visit) error {
+	if err := d.vault.Put(v.ctx, v.Who, v.Project, privacy.Secret{Name: v.Field("name"), Value: v.text("value")}); err != nil {
+		return err
+	}
+	return v.done("The secret is stored.", v.Link("/admin/vault"))
+}
+
+func (d *Dashboard) deleteSecret(v *visit) error {
+	if err := d.vault.Delete(v.ctx, v.Who, v.Project, v.Field("name")); err != nil {
+		return err
+	}
+	return v.done("The secret is deleted.", v.Link("/admin/vault"))
+}
