@@ -15,6 +15,7 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/recall"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/web"
 )
 
 // A demoReport is what was kept of the example sessions, and what a next session would be told.
@@ -32,15 +33,23 @@ func newDemoCommand(a *app) *cobra.Command {
 		Short: "See what Tacit keeps and recalls, on example sessions",
 		Long: `Runs made-up sessions through the real pipeline, in a temporary store that is removed afterwards.
 It needs no Claude Code, and neither reads nor changes your own settings or memories.`,
-		Example: `  tacit demo`,
-		Args:    needArgs(0, 0),
+		Example: `  tacit demo
+  tacit demo --ui`,
+		Args: needArgs(0, 0),
 	}
 	asJSON := jsonFlag(command)
+	inBrowser := command.Flags().Bool("ui", false, "open the dashboard on the example data, until Ctrl-C")
+	var ui uiFlags
+	ui.add(command)
+	command.MarkFlagsMutuallyExclusive("json", "ui")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		ctx := command.Context()
 		db, tally, err := openDemoStore(ctx, a)
 		if err != nil {
 			return err
+		}
+		if *inBrowser {
+			return ui.serve(ctx, a, db, demo.Project, web.Options{})
 		}
 		report, err := tourDemo(ctx, db, tally)
 		if err != nil {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/doctor"
 	"github.com/tacit/tacit/internal/memory"
@@ -60,6 +61,21 @@ Press Enter for another link, and Ctrl-C to stop. For a team, use "tacit serve".
 		})
 	}
 	return command
+}
+
+// sharedDashboard is the dashboard of `tacit serve`. It has no worktrees: a project's paths are those of other machines.
+func sharedDashboard(a *app, service *access.Service, vault *access.Vault, settings config.Config, log *slog.Logger) http.Handler {
+	checks := []doctor.Check{
+		doctor.Probe("database", "it takes writes", service.Store.CheckWritable),
+		doctor.Probe("vault", "its key opens the secrets", vault.Check),
+	}
+	dashboard := web.NewShared(service, vault, web.Options{
+		Workspace: func(memory.Project) web.Workspace { return web.Workspace{Settings: settings} },
+		Health:    func(ctx context.Context) doctor.Report { return doctor.Run(ctx, checks, false) },
+		Log:       log,
+	})
+	a.onExit(dashboard.Close)
+	return dashboard
 }
 
 // workspaces finds a project's worktree: the one at hand for the current project, and else the first that still exists.

@@ -9,6 +9,9 @@ import (
 	"github.com/tacit/tacit/internal/claudecode/scripted"
 )
 
+// Project is the name of the shop's project.
+const Project = "shop"
+
 // What a later session might meet, to show what Tacit would hand back.
 const (
 	Prompt         = "Add a retry with backoff to the jobs queue worker"
@@ -18,7 +21,7 @@ const (
 
 // Write creates the shop's folder and its sessions' transcripts under dir, dated over the weeks before now.
 func Write(dir string, now time.Time) (shop string, transcripts []string, err error) {
-	shop = filepath.Join(dir, "shop")
+	shop = filepath.Join(dir, Project)
 	for _, file := range sourceFiles() {
 		path := filepath.Join(shop, file)
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

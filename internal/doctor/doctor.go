@@ -43,6 +43,16 @@ func Fine(format string, args ...any) Finding {
 	return Finding{Status: OK, Message: fmt.Sprintf(format, args...)}
 }
 
+// Probe is a check that finds a fault in try's error, and otherwise says fine.
+func Probe(name, fine string, try func(context.Context) error) Check {
+	return Check{Name: name, Run: func(ctx context.Context) []Finding {
+		if err := try(ctx); err != nil {
+			return []Finding{{Status: Fault, Message: err.Error()}}
+		}
+		return []Finding{Fine("%s", fine)}
+	}}
+}
+
 // A Report is the outcome of all checks.
 type Report struct {
 	Healthy  bool      `json:"healthy"` // there is no fault
