@@ -196,7 +196,7 @@ func migrationRole(program string, args []string) (role, bool) {
 func scriptRole(s *step, docs []document) role {
 	program, args := s.words[0], s.words[1:]
 	r := role{runner: program, args: args}
-	file := ""
+	var file string
 	switch {
 	case oneOf(program, "node tsx") && hasOption(args, "--test"):
 		return role{job: tests, runner: "node --test", language: "js", args: args}

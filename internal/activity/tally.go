@@ -55,7 +55,7 @@ func tally(line string) evidence {
 			word := strings.ToLower(rest[:n])
 			label = ""
 			switch counted := oneOf(word, passWords+" "+failWords+" "+errorWords+" "+issueWords+" "+testWords); {
-			case counted && pending != none && !(isLabel(word, rest[n:]) && rest[n] != ' '):
+			case counted && pending != none && (!isLabel(word, rest[n:]) || rest[n] == ' '):
 				c.add(word, pending)
 				if !oneOf(word, testWords) || !strings.HasPrefix(rest[n:], " ") { // "2 tests failed" counts failures
 					pending = none
