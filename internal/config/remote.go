@@ -4,19 +4,59 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"net/url"
 	"strings"
 )
 
+// RemoteKind is the protocol that a remote speaks.
+type RemoteKind string
+
+// The kinds.
+const (
+	RemoteTacit     RemoteKind = "tacit"
+	RemoteMCPMemory RemoteKind = "mcp-memory"
+	RemoteZekra     RemoteKind = "zekra"
+)
+
+// AllProjects stands for every project in [Remote.Projects].
+const AllProjects = "*"
+
 // A Remote is a server that memories are shared with: one member of the "remotes" object, which is keyed by name.
 type Remote struct {
-	URL  string `json:"url"`
-	Kind string `json:"kind"`
-	Key  string `json:"key,omitempty"`
+	URL    string     `json:"url"`
+	Kind   RemoteKind `json:"kind"`
+	Key    string     `json:"key,omitempty"`
+	KeyEnv string     `json:"keyEnv,omitempty"` // the environment variable that holds the key
+
+	Projects []string `json:"projects"`
+	// Names gives a project another name on the server than its own.
+	Names map[string]string `json:"names,omitempty"`
+
+	ApprovedOnly bool `json:"approvedOnly,omitempty"`
+	Sessions     bool `json:"sessions,omitempty"`
+}
+
+// Check says what is wrong with a remote, without quoting any of it.
+func (r Remote) Check() error {
+	address, err := url.Parse(r.URL)
+	switch {
+	case err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "":
+		return errors.New("the url must start with http:// or https:// and name a host")
+	case address.User != nil || address.RawQuery != "" || address.Fragment != "":
+		return errors.New("the url must not hold a password, a query or a fragment; the key is given apart from it")
+	case r.Kind != RemoteTacit && r.Kind != RemoteMCPMemory && r.Kind != RemoteZekra:
+		return errors.New("the kind must be tacit, mcp-memory or zekra")
+	case r.Sessions && r.Kind != RemoteTacit:
+		return errors.New("only a remote of the kind tacit takes sessions")
+	case r.Key != "" && r.KeyEnv != "":
+		return errors.New("give either the key or the name of its variable, not both")
+	}
+	return nil
 }
 
 // decodeRemote reads one remote, naming a misspelt key or a wrong type.
 func decodeRemote(raw json.RawMessage) (Remote, error) {
-	var remote Remote
+	remote := Remote{Kind: RemoteTacit}
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&remote)
@@ -26,5 +66,5 @@ func decodeRemote(raw json.RawMessage) (Remote, error) {
 	if err != nil {
 		return Remote{}, errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	}
-	return remote, nil
+	return remote, remote.Check()
 }

@@ -111,8 +111,11 @@ func eraseCause(ctx context.Context, tx *store.Tx, t store.TurnRecord, at time.T
 	return nil
 }
 
+// ForgottenMask stands where a memory quoted words that were forgotten.
+const ForgottenMask = "[forgotten]"
+
 func unquote(text, quotation string) string {
-	return strings.ReplaceAll(text, quotation, "[forgotten]")
+	return strings.ReplaceAll(text, quotation, ForgottenMask)
 }
 
 // rewrite passes a memory and its earlier versions through change and the

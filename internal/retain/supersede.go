@@ -86,6 +86,9 @@ func remove(ctx context.Context, tx *store.Tx, m memory.Memory) error {
 			return err
 		}
 	}
+	if err := tx.PutWithdrawal(ctx, m.ProjectID, m.ID); err != nil {
+		return err
+	}
 	return tx.DeleteMemory(ctx, m.ID)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
@@ -158,7 +159,8 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 	old, err := tx.indexEntry(ctx, m.ID)
 	if errors.Is(err, ErrNotFound) {
 		entry.num, err = one(ctx, tx.Reader, column[int64],
-			"INSERT INTO memories ("+writtenColumns+", id) VALUES ("+placeholders(len(values))+") RETURNING num", values...)
+			"INSERT INTO memories ("+writtenColumns+", id, stored_at) VALUES ("+placeholders(len(values)+1)+") RETURNING num",
+			append(values, micros(time.Now()))...)
 		if err != nil {
 			return err
 		}

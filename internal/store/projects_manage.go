@@ -22,6 +22,7 @@ func (tx *Tx) MergeProjects(ctx context.Context, from, into memory.Project) erro
 	err := tx.runAll(ctx, []string{
 		"UPDATE memories SET project_id = ?, seq = seq + (SELECT seq FROM projects WHERE id = ?) WHERE project_id = ?",
 		"UPDATE tombstones SET project_id = ?, seq = seq + (SELECT seq FROM projects WHERE id = ?) WHERE project_id = ?",
+		"UPDATE withdrawals SET project_id = ?, seq = seq + (SELECT seq FROM projects WHERE id = ?) WHERE project_id = ?",
 	}, into.ID, into.ID, from.ID)
 	if err != nil {
 		return err
@@ -36,7 +37,10 @@ func (tx *Tx) MergeProjects(ctx context.Context, from, into memory.Project) erro
 		}
 	}
 	// Grants do not move: they would open the other project's memories to their holders.
-	return tx.runAll(ctx, []string{"DELETE FROM grants WHERE project_id = ?", "DELETE FROM projects WHERE id = ?"}, from.ID)
+	return tx.runAll(ctx, []string{
+		"DELETE FROM grants WHERE project_id = ?", "DELETE FROM links WHERE project_id = ?",
+		"DELETE FROM checkpoints WHERE project_id = ?", "DELETE FROM projects WHERE id = ?",
+	}, from.ID)
 }
 
 func (tx *Tx) moveIndexEntries(ctx context.Context, from, into int64) error {

@@ -42,6 +42,7 @@ CREATE TABLE memories (
   unhelpful INTEGER NOT NULL,
   created_at BIGINT NOT NULL,
   updated_at BIGINT NOT NULL,
+  stored_at BIGINT NOT NULL DEFAULT 0,
   superseded_by TEXT NOT NULL,
   source_kind TEXT NOT NULL,
   source_ref TEXT NOT NULL,

@@ -57,3 +57,60 @@ CREATE TABLE sign_ins (
   expires_at BIGINT NOT NULL,
   sealed $BYTES NOT NULL
 ) $KEYED;
+
+-- What syncing needs. A withdrawal stands where capture took a memory back; unlike a tombstone, it lets the memory return.
+CREATE TABLE withdrawals (
+  id TEXT PRIMARY KEY,
+  project_id BIGINT NOT NULL,
+  seq BIGINT NOT NULL
+) $KEYED;
+CREATE INDEX withdrawals_by_seq ON withdrawals (project_id, seq);
+CREATE INDEX tombstones_by_seq ON tombstones (project_id, seq);
+
+CREATE TABLE checkpoints (
+  project_id BIGINT NOT NULL,
+  seq BIGINT NOT NULL,
+  nonce TEXT NOT NULL,
+  PRIMARY KEY (project_id, seq)
+) $KEYED;
+
+CREATE TABLE remotes (
+  name TEXT PRIMARY KEY,
+  state TEXT NOT NULL
+) $KEYED;
+
+CREATE TABLE links (
+  project_id BIGINT NOT NULL,
+  remote TEXT NOT NULL,
+  state TEXT NOT NULL,
+  PRIMARY KEY (project_id, remote)
+) $KEYED;
+
+CREATE TABLE copies (
+  remote TEXT NOT NULL,
+  memory_id TEXT NOT NULL,
+  seq BIGINT NOT NULL DEFAULT 0,
+  shared BOOLEAN NOT NULL DEFAULT FALSE,
+  base TEXT NOT NULL DEFAULT '',
+  ref TEXT NOT NULL DEFAULT '',
+  source TEXT NOT NULL DEFAULT '',
+  ordinal INTEGER NOT NULL DEFAULT 0,
+  refusals INTEGER NOT NULL DEFAULT 0,
+  retry_at BIGINT NOT NULL DEFAULT 0,
+  reason TEXT NOT NULL DEFAULT '',
+  PRIMARY KEY (remote, memory_id)
+) $KEYED;
+CREATE INDEX copies_by_source ON copies (remote, source) WHERE source <> '';
+CREATE INDEX copies_refused ON copies (remote) WHERE refusals > 0;
+
+CREATE TABLE routed_turns (
+  remote TEXT NOT NULL,
+  turn_id TEXT NOT NULL,
+  session_id TEXT NOT NULL,
+  namespace TEXT NOT NULL,
+  agent TEXT NOT NULL,
+  sent TEXT NOT NULL DEFAULT '',
+  finalized BOOLEAN NOT NULL DEFAULT FALSE,
+  PRIMARY KEY (remote, turn_id)
+) $KEYED;
+CREATE INDEX routed_turns_by_session ON routed_turns (remote, session_id);

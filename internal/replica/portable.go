@@ -1,0 +1,104 @@
+package replica
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// onThisMachine reports whether a path is absolute on any system, or leads out of its repository.
+func onThisMachine(path string) bool {
+	return path != "" && strings.ContainsRune(`/\~`, rune(path[0])) || strings.HasPrefix(path, "../") ||
+		len(path) > 2 && path[1] == ':' && (path[2] == '/' || path[2] == '\\')
+}
+
+// SharedFiles returns the files that are inside the repository, and never nil.
+func SharedFiles(files []string) []string {
+	return slices.DeleteFunc(append([]string{}, files...), onThisMachine)
+}
+
+// Outgoing returns a memory as it may leave a store: scrubbed again, and without the paths of this machine.
+func Outgoing(m memory.Memory) memory.Memory {
+	m.Files, m.Stale = SharedFiles(m.Files), ""
+	return new(privacy.Scrubber).Memory(m).Value()
+}
+
+// diskRemote starts the alias of a git remote that is a folder. It is followed by a digest of the path.
+const diskRemote = "disk:"
+
+// RefOf names a project to a server by its git remotes. Folders and fingerprints stay here.
+func RefOf(p memory.Project) ProjectRef {
+	ref := ProjectRef{Name: p.Name}
+	for _, alias := range p.Aliases {
+		address, isRemote := strings.CutPrefix(alias, memory.AliasRemote)
+		if isRemote && onThisMachine(address) {
+			ref.Aliases = append(ref.Aliases, diskRemote+memory.DeriveID(address))
+		} else if isRemote {
+			ref.Aliases = append(ref.Aliases, alias)
+		}
+	}
+	return ref
+}
+
+// Hosted reports whether an alias is a git remote that means the same on every machine.
+func Hosted(alias string) bool {
+	address, isRemote := strings.CutPrefix(alias, memory.AliasRemote)
+	return isRemote && !onThisMachine(address)
+}
+
+// maxLabelBytes bounds the fields that a database indexes.
+const maxLabelBytes = 1000
+
+// UsableAliases returns those of the aliases that a server may match and keep.
+func (r ProjectRef) UsableAliases() []string {
+	const most = 32
+	usable := slices.DeleteFunc(slices.Clone(r.Aliases), func(alias string) bool {
+		return !Hosted(alias) && !strings.HasPrefix(alias, diskRemote) || len(alias) > maxLabelBytes || scrub(alias) != alias
+	})
+	return usable[:min(len(usable), most)]
+}
+
+func scrub(text string) string { return new(privacy.Scrubber).Scrub(text).Text }
+
+// Admit checks a change that has arrived, and returns it scrubbed. A refusal is a [memory.InvalidError].
+func Admit(c Change, now time.Time) (Change, error) {
+	switch {
+	case !isUUID(c.ID):
+		return c, memory.InvalidError("the id must be a UUID in lower case")
+	case c.Kind == store.ChangeErased || c.Kind == store.ChangeWithdrawn:
+		return Change{ID: c.ID, Kind: c.Kind}, nil
+	case c.Kind != store.ChangeStored || c.Memory == nil:
+		return c, memory.InvalidError("a change must be erased, withdrawn, or stored with its memory")
+	}
+	m := *c.Memory
+	m.ID, m.Project, m.TurnID, m.Stale = c.ID, "", scrub(m.TurnID), ""
+	m.CreatedAt, m.UpdatedAt = m.CreatedAt.UTC().Truncate(time.Microsecond), m.UpdatedAt.UTC().Truncate(time.Microsecond)
+	const lastYear, mostCounted = 9000, 1 << 30
+	switch {
+	case m.SupersededBy != "" && !isUUID(m.SupersededBy):
+		return c, memory.InvalidError("superseded_by must be a UUID in lower case")
+	case max(len(m.SourceRef), len(m.SourceKind), len(m.TurnID), len(m.Signature), len(m.Branch), len(m.Author)) > maxLabelBytes:
+		return c, memory.InvalidError("the source, turn, error signature, branch and author may have 1000 bytes each")
+	case max(m.CreatedAt.Year(), m.UpdatedAt.Year()) > lastYear || min(m.CreatedAt.Year(), m.UpdatedAt.Year()) < 1:
+		return c, memory.InvalidError("a time is out of range")
+	case min(m.Reinforced, m.Helpful, m.Unhelpful) < 0 || max(m.Reinforced, m.Helpful, m.Unhelpful) > mostCounted:
+		return c, memory.InvalidError("a count is out of range")
+	}
+	clean, err := retain.Prepare(m, now)
+	admitted := clean.Value()
+	admitted.Importance = m.Importance // to Prepare, 0 means "not given"
+	c.Memory = &admitted
+	return c, err
+}
+
+func isUUID(id string) bool {
+	parsed, err := uuid.Parse(id)
+	return err == nil && parsed.String() == id
+}

@@ -1,0 +1,118 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// A Copy is what a store knows of one memory on one remote. It holds none of the memory's text.
+type Copy struct {
+	Remote   string
+	MemoryID string
+	Seq      int64  // the memory's change that the remote has; any other is still to be sent
+	Shared   bool   // the remote may hold it, so every later change must follow
+	Base     string // the version that the remote was last known to hold
+	Ref      string // the remote's own id for it
+
+	// It is the Ordinal-th memory of Source on a remote that keeps one memory for each source.
+	Source  string
+	Ordinal int
+
+	Refusals int // in a row
+	RetryAt  time.Time
+	Reason   string
+}
+
+const copyColumns = "remote, memory_id, seq, shared, base, ref, source, ordinal, refusals, retry_at, reason"
+
+func copyFields(c *Copy) []any {
+	return []any{&c.Remote, &c.MemoryID, &c.Seq, &c.Shared, &c.Base, &c.Ref, &c.Source, &c.Ordinal, &c.Refusals, timeField{&c.RetryAt}, &c.Reason}
+}
+
+// Copy returns what is known of a memory on a remote, which may be nothing.
+func (r Reader) Copy(ctx context.Context, remote, id string) (Copy, error) {
+	c, err := one(ctx, r, copyFields, "SELECT "+copyColumns+" FROM copies WHERE remote = ? AND memory_id = ?", remote, id)
+	if errors.Is(err, ErrNotFound) {
+		return Copy{Remote: remote, MemoryID: id}, nil
+	}
+	return c, err
+}
+
+// RefusedCopies returns the memories that did not get through at their last attempt.
+func (r Reader) RefusedCopies(ctx context.Context, remote string) ([]Copy, error) {
+	return all(ctx, r, copyFields, "SELECT "+copyColumns+" FROM copies WHERE remote = ? AND refusals > 0 ORDER BY memory_id", remote)
+}
+
+// PutCopy stores what is known of a memory on a remote.
+func (tx *Tx) PutCopy(ctx context.Context, c Copy) error {
+	return tx.run(ctx, "INSERT INTO copies ("+copyColumns+") VALUES ("+placeholders(11)+`) ON CONFLICT (remote, memory_id) DO UPDATE
+		SET seq = excluded.seq, shared = excluded.shared, base = excluded.base, ref = excluded.ref, source = excluded.source,
+		ordinal = excluded.ordinal, refusals = excluded.refusals, retry_at = excluded.retry_at, reason = excluded.reason`,
+		c.Remote, c.MemoryID, c.Seq, c.Shared, c.Base, c.Ref, c.Source, c.Ordinal, c.Refusals, micros(c.RetryAt), c.Reason)
+}
+
+// NextOrdinal returns the first number that no memory of a source has had on a remote.
+func (r Reader) NextOrdinal(ctx context.Context, remote, source string) (int, error) {
+	return one(ctx, r, column[int], "SELECT COALESCE(MAX(ordinal), 0) + 1 FROM copies WHERE remote = ? AND source = ? AND source <> ''", remote, source)
+}
+
+// RequestCopies asks for memories to be sent that would not leave by themselves: the one with this
+// id, or with none all of the project's that are in use and did not come from a remote. It returns how many are new.
+func (tx *Tx) RequestCopies(ctx context.Context, l Link, id string) (int64, error) {
+	where := &conditions{}
+	where.add("project_id = ? AND status IN ('active', 'draft')", l.ProjectID)
+	if id == "" {
+		where.add("origin <> ?", memory.OriginSync)
+	} else {
+		where.add("id = ?", id)
+	}
+	return tx.exec(ctx, "INSERT INTO copies (remote, memory_id) SELECT ?, id FROM memories WHERE "+where.String()+" ON CONFLICT DO NOTHING",
+		append([]any{l.Remote}, where.args...)...)
+}
+
+// An Offer says which of a link's memories go out for the first time. The zero value offers
+// those in use that were captured or written here since the link began, or that were requested.
+type Offer struct {
+	NoDrafts   bool
+	RoutedOnly bool // in place of the time: only what was said in the turns routed to the remote
+}
+
+// An Unsent is a change that a remote does not have yet.
+type Unsent struct {
+	Change
+	Held    bool // its turn is open, or it gives way to a memory that has not been shared
+	RetryAt time.Time
+}
+
+// Unsent returns what a link has to send, in order.
+func (r Reader) Unsent(ctx context.Context, l Link, offer Offer) ([]Unsent, error) {
+	fresh, unasked := "m.status IN ('active', 'draft')", &conditions{}
+	if offer.NoDrafts || l.ApprovedOnly {
+		fresh = "m.status = 'active'"
+	}
+	if l.ApprovedOnly {
+		fresh += " AND m.vouched"
+	}
+	unasked.add("m.origin = ?", memory.OriginLive)
+	if offer.RoutedOnly {
+		unasked.add("m.turn_id IN (SELECT turn_id FROM routed_turns WHERE remote = ?)", l.Remote)
+		unasked.add("m.trigger_name NOT IN (?, ?, ?)", memory.TriggerTestFix, memory.TriggerRecurringError, memory.TriggerIterativeEdits)
+	} else {
+		unasked.add("m.stored_at >= ?", micros(l.Since))
+	}
+	link := []any{l.Remote, l.ProjectID, l.Settled}
+	return all(ctx, r, func(u *Unsent) []any { return append(changeFields(&u.Change), &u.Held, timeField{&u.RetryAt}) },
+		`SELECT g.id, g.project_id, g.seq, g.kind, FALSE, c.retry_at FROM (`+removals+`) g
+			JOIN copies c ON c.remote = ? AND c.memory_id = g.id WHERE g.project_id = ? AND g.seq > ? AND c.shared AND c.seq <> g.seq
+		UNION ALL SELECT m.id, m.project_id, m.seq, 'stored',
+			EXISTS (SELECT 1 FROM turns WHERE id = m.turn_id AND stage = 'open') OR EXISTS (SELECT 1 FROM memories s
+				WHERE s.id = m.superseded_by AND s.status IN ('active', 'draft')
+				AND NOT EXISTS (SELECT 1 FROM copies WHERE remote = c.remote AND memory_id = s.id AND shared)),
+			c.retry_at FROM memories m LEFT JOIN copies c ON c.remote = ? AND c.memory_id = m.id
+			WHERE m.project_id = ? AND m.seq > ? AND m.seq <> COALESCE(c.seq, 0)
+			AND (c.shared OR `+fresh+` AND (c.memory_id IS NOT NULL OR `+unasked.String()+`))
+		ORDER BY 3`, append(append(link, link...), unasked.args...)...)
+}

@@ -1,0 +1,96 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// A RemoteState is what a store remembers of a server that it sends to. It holds no key.
+type RemoteState struct {
+	Name string `json:"name"`
+	Kind string `json:"kind"`
+	URL  string `json:"url"`
+	// AllSince is when it was set to take every project, or zero.
+	AllSince time.Time `json:"all_since,omitzero"`
+
+	SyncedAt  time.Time `json:"synced_at,omitzero"`
+	Failures  int       `json:"failures,omitempty"` // in a row
+	RetryAt   time.Time `json:"retry_at,omitzero"`
+	LastError string    `json:"last_error,omitempty"`
+}
+
+// RemoteStates returns what is known of every remote, by name.
+func (r Reader) RemoteStates(ctx context.Context) ([]RemoteState, error) {
+	return all(ctx, r, func(s *RemoteState) []any { return []any{asJSON(s)} }, "SELECT state FROM remotes ORDER BY name")
+}
+
+// PutRemoteState stores a remote's state.
+func (tx *Tx) PutRemoteState(ctx context.Context, s RemoteState) error {
+	return tx.run(ctx, "INSERT INTO remotes (name, state) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET state = excluded.state",
+		s.Name, toJSON(s))
+}
+
+// DeleteRemote drops all that is known of a remote. No memory is touched.
+func (tx *Tx) DeleteRemote(ctx context.Context, name string) error {
+	return tx.runAll(ctx, []string{
+		"DELETE FROM remotes WHERE name = ?", "DELETE FROM links WHERE remote = ?",
+		"DELETE FROM copies WHERE remote = ?", "DELETE FROM routed_turns WHERE remote = ?",
+	}, name)
+}
+
+// A Link is the sharing of one project with one remote.
+type Link struct {
+	Remote    string `json:"-"`
+	ProjectID int64  `json:"-"`
+	// ChosenAs is the name that the settings have for the project, which may have been renamed since.
+	ChosenAs string `json:"chosen_as,omitempty"`
+	// Since is when sharing began. What was stored before leaves only on request.
+	Since        time.Time `json:"since"`
+	ApprovedOnly bool      `json:"approved_only,omitempty"`
+
+	Settled    int64  `json:"settled,omitempty"` // no change up to this number is still to be sent
+	Pulled     int64  `json:"pulled,omitempty"`  // the number of the server's last change that was received
+	Checkpoint string `json:"checkpoint,omitempty"`
+
+	RemoteProject string             `json:"remote_project,omitempty"`
+	ReadOnly      bool               `json:"read_only,omitempty"`
+	Thresholds    *memory.Thresholds `json:"thresholds,omitempty"` // the organisation's, if it has set any
+	LastError     string             `json:"last_error,omitempty"`
+}
+
+const selectLinks = "SELECT remote, project_id, state FROM links WHERE "
+
+func linkFields(l *Link) []any { return []any{&l.Remote, &l.ProjectID, asJSON(l)} }
+
+// RemoteLinks returns a remote's links.
+func (r Reader) RemoteLinks(ctx context.Context, remote string) ([]Link, error) {
+	return all(ctx, r, linkFields, selectLinks+"remote = ? ORDER BY project_id", remote)
+}
+
+// ProjectLinks returns a project's links, by the remote's name.
+func (r Reader) ProjectLinks(ctx context.Context, projectID int64) ([]Link, error) {
+	return all(ctx, r, linkFields, selectLinks+"project_id = ? ORDER BY remote", projectID)
+}
+
+// PutLink stores a link.
+func (tx *Tx) PutLink(ctx context.Context, l Link) error {
+	return tx.run(ctx, `INSERT INTO links (project_id, remote, state) VALUES (?, ?, ?)
+		ON CONFLICT (project_id, remote) DO UPDATE SET state = excluded.state`, l.ProjectID, l.Remote, toJSON(l))
+}
+
+// DeleteLink ends a link. Its copies stay known, so that sharing the project again catches them up.
+func (tx *Tx) DeleteLink(ctx context.Context, l Link) error {
+	return tx.run(ctx, "DELETE FROM links WHERE project_id = ? AND remote = ?", l.ProjectID, l.Remote)
+}
+
+// ResendLink makes all that a link has shared due again, for a server that has lost some of it.
+func (tx *Tx) ResendLink(ctx context.Context, l Link) error {
+	return tx.runAll(ctx, []string{
+		`UPDATE copies SET seq = 0, base = '', refusals = 0, retry_at = 0, reason = ''
+			WHERE remote = ? AND memory_id IN (SELECT id FROM (` + selectChanges + `project_id = ?) own)`,
+		`UPDATE routed_turns SET sent = '-', finalized = FALSE
+			WHERE remote = ? AND sent <> '' AND session_id IN (SELECT id FROM sessions WHERE project_id = ?)`,
+	}, l.Remote, l.ProjectID)
+}
