@@ -96,7 +96,7 @@ func (s *Service) EnsureProject(ctx context.Context, p Principal, name string) (
 
 // ProjectName returns a project's name as it is stored, or says what is wrong with it.
 func ProjectName(name string) (string, error) {
-	name, err := checkName("project name", name)
+	name, err := CheckName("project name", name)
 	if name == store.EveryProject {
 		return "", memory.InvalidError(`"*" stands for every project: name one`)
 	}
@@ -105,8 +105,8 @@ func ProjectName(name string) (string, error) {
 
 const maxNameLength = 200
 
-// checkName trims a name, and refuses one that could not be shown or stored as it is.
-func checkName(what, name string) (string, error) {
+// CheckName trims a name, and refuses one that could not be shown or stored as it is.
+func CheckName(what, name string) (string, error) {
 	name = strings.TrimSpace(name)
 	var fault string
 	switch {

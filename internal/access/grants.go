@@ -31,7 +31,7 @@ func (s *Service) Grant(ctx context.Context, p Principal, grant store.Grant) (st
 }
 
 func putGrant(ctx context.Context, tx *store.Tx, orgID int64, grant store.Grant) (_ store.Grant, err error) {
-	if grant.Name, err = checkName("token's name", grant.Name); err != nil {
+	if grant.Name, err = CheckName("token's name", grant.Name); err != nil {
 		return grant, err
 	}
 	grant.ProjectID = store.EveryProjectID
@@ -53,7 +53,7 @@ func (s *Service) RevokeGrant(ctx context.Context, p Principal, name, projectNam
 	if err := requireAdmin(p); err != nil {
 		return err
 	}
-	name, err := checkName("token's name", name)
+	name, err := CheckName("token's name", name)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ const DefaultOrg = "default"
 // EnsureOrg returns the organisation of this name, creating it if needed.
 // It takes no principal, because only the holder of the database may call it.
 func (s *Service) EnsureOrg(ctx context.Context, name string) (org store.Org, err error) {
-	if name, err = checkName("organisation's name", name); err != nil {
+	if name, err = CheckName("organisation's name", name); err != nil {
 		return org, err
 	}
 	err = s.Store.Write(ctx, func(tx *store.Tx) (err error) {

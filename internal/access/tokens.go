@@ -71,7 +71,7 @@ func (s *Service) CreateToken(ctx context.Context, p Principal, request TokenReq
 }
 
 func createToken(ctx context.Context, tx *store.Tx, orgID int64, request TokenRequest) (store.Token, string, error) {
-	name, err := checkName("token's name", request.Name)
+	name, err := CheckName("token's name", request.Name)
 	if err != nil {
 		return store.Token{}, "", err
 	}

@@ -90,7 +90,7 @@ func (v *Vault) put(ctx context.Context, p Principal, project memory.Project, se
 	if err := require(p, Write, project); err != nil {
 		return err
 	}
-	name, err := checkName("secret's name", secret.Name)
+	name, err := CheckName("secret's name", secret.Name)
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func (v *Vault) Reveal(ctx context.Context, p Principal, project memory.Project,
 	if err := require(p, Write, project); err != nil {
 		return "", err
 	}
-	name, err := checkName("secret's name", name)
+	name, err := CheckName("secret's name", name)
 	if err != nil {
 		return "", err
 	}
@@ -152,7 +152,7 @@ func (v *Vault) Delete(ctx context.Context, p Principal, project memory.Project,
 	if err := require(p, Write, project); err != nil {
 		return err
 	}
-	name, err := checkName("secret's name", name)
+	name, err := CheckName("secret's name", name)
 	if err != nil {
 		return err
 	}

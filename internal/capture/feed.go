@@ -16,8 +16,6 @@ import (
 type Feed struct {
 	Project   memory.Project
 	SessionID string
-	// DraftSeed, if set, stands for the session in the ids of drafts and fixes, so that they can match a client's own.
-	DraftSeed string
 	// Turn is the client's name for the turn. Without one, events belong to a
 	// turn that lasts until the next summary.
 	Turn   string
@@ -38,7 +36,7 @@ func (f Feed) feed(ctx context.Context, tx *store.Tx, settings config.Config, do
 	if err := tx.Lock(ctx, "session "+f.SessionID); err != nil {
 		return err
 	}
-	ses := &session{settings: settings, source: memory.SourceClaudeCode, origin: memory.OriginLive, draftSeed: f.DraftSeed, scrubber: &privacy.Scrubber{}}
+	ses := &session{settings: settings, source: memory.SourceClaudeCode, origin: memory.OriginLive, scrubber: &privacy.Scrubber{}}
 	ses.record.Session = memory.Session{ID: f.SessionID, ProjectID: f.Project.ID, Project: f.Project.Name}
 	r, err := newRecorder(ctx, tx, ses)
 	if err != nil {

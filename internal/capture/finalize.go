@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -65,7 +64,7 @@ func (r *recorder) history(ctx context.Context) (insight.History, error) {
 		return insight.History{}, err
 	}
 	occurrences, err := r.tx.LastOccurrences(ctx, r.record.ID, maxHistory)
-	return insight.History{SessionID: cmp.Or(r.draftSeed, r.record.ID), Turns: turns, Occurrences: occurrences}, err
+	return insight.History{SessionID: r.record.ID, Turns: turns, Occurrences: occurrences}, err
 }
 
 // covers reports whether the history still has the events of a time; older ones may have expired.

@@ -14,12 +14,11 @@ import (
 
 // A session is what stays the same from one transaction to the next.
 type session struct {
-	record    store.SessionRecord // as last seen; with no state if it is not stored yet
-	place     memory.Place
-	settings  config.Config
-	source    string
-	origin    memory.Origin
-	draftSeed string // what the ids of drafts derive from, if not the session's id
+	record   store.SessionRecord // as last seen; with no state if it is not stored yet
+	place    memory.Place
+	settings config.Config
+	source   string
+	origin   memory.Origin
 
 	scrubber *privacy.Scrubber
 	keyed    bool             // the scrubber can learn

@@ -51,7 +51,7 @@ The first start prints an admin token, once. $MCP_API_KEY, if set, is accepted a
 	flags.StringSliceVar(&f.hosts, "allow-host", nil, "a `name` that clients reach the server by, besides localhost, IP addresses and the certificate's")
 	flags.BoolVar(&f.anonymous, "allow-anonymous", false, "let this machine read and write without a token; only on a loopback address")
 	flags.IntVar(&f.rateLimit, "rate-limit", server.DefaultRateLimit, "`requests` a second for each token; 0 for no limit")
-	flags.DurationVar(&f.timeout, "timeout", server.DefaultTimeout, "the `time` allowed for receiving a request, and again for answering it")
+	flags.DurationVar(&f.timeout, "timeout", server.DefaultTimeout, "the `time` allowed for one request")
 	flags.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "the `level` to log: info (every request), warn or error")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	command.MarkFlagsMutuallyExclusive("allow-anonymous", "allow-host")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"hash/crc32"
 	"slices"
 	"sync"
 	"time"
@@ -12,8 +13,39 @@ import (
 )
 
 // A committer lets small writes that arrive together share a transaction, and so one sync to disk.
-// Whichever caller gets the turn commits for all that wait; nobody returns before their write is durable.
-type committer struct {
+// Writes with one key share a lane, and so never wait for each other's locks.
+type committer []*lane
+
+// postgresLanes transactions at once hide the round trips of each. SQLite has one writer anyway.
+const postgresLanes = 4
+
+func newCommitter(s *store.Store, timeout time.Duration) committer {
+	c := make(committer, 1, postgresLanes)
+	if s.Path() == "" {
+		c = c[:postgresLanes]
+	}
+	for i := range c {
+		c[i] = &lane{store: s, timeout: timeout, turn: make(chan struct{}, 1)}
+	}
+	return c
+}
+
+// commit is [store.Store.Write] for a change that locks only rows belonging to key.
+// It returns once the change is durable. If ctx ends first, the change may still be made.
+func commit[T any](ctx context.Context, c committer, key string, change func(context.Context, *store.Tx) (T, error)) (T, error) {
+	var result, none T
+	w := &write{key: key, done: make(chan error, 1), change: func(ctx context.Context, tx *store.Tx) (err error) {
+		result, err = change(ctx, tx)
+		return err
+	}}
+	if err := c[crc32.ChecksumIEEE([]byte(key))%uint32(len(c))].commit(ctx, w); err != nil {
+		return none, err
+	}
+	return result, nil
+}
+
+// In a lane, whichever caller gets the turn commits for all that wait.
+type lane struct {
 	store   *store.Store
 	timeout time.Duration
 	turn    chan struct{}
@@ -28,51 +60,63 @@ type write struct {
 	done   chan error
 }
 
-// commit is [store.Store.Write] for a change that locks only rows belonging to key.
-// If ctx ends first the change may still be made, so the caller must not read its results.
-func (c *committer) commit(ctx context.Context, key string, change func(context.Context, *store.Tx) error) error {
-	w := &write{key: key, change: change, done: make(chan error, 1)}
-	c.mu.Lock()
-	c.waiting = append(c.waiting, w)
-	c.mu.Unlock()
+func (l *lane) commit(ctx context.Context, w *write) error {
+	l.mu.Lock()
+	l.waiting = append(l.waiting, w)
+	l.mu.Unlock()
 	select {
 	case err := <-w.done:
 		return err
 	case <-ctx.Done():
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.waiting = slices.DeleteFunc(l.waiting, func(other *write) bool { return other == w })
 		return ctx.Err()
-	case c.turn <- struct{}{}:
+	case l.turn <- struct{}{}:
 	}
-	defer func() { <-c.turn }()
+	defer func() { <-l.turn }()
+	select {
+	case err := <-w.done: // the turn before took it
+		return err
+	default:
+	}
 
-	c.mu.Lock()
-	batch := c.waiting
-	c.waiting = nil
-	c.mu.Unlock()
+	l.mu.Lock()
+	batch := l.waiting
+	l.waiting = nil
+	l.mu.Unlock()
 	// Replicas that take their locks in one order cannot deadlock.
 	slices.SortStableFunc(batch, func(a, b *write) int { return cmp.Compare(a.key, b.key) })
 	// The others' writes must not fail because this caller's client went away.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.timeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), l.timeout)
 	defer cancel()
-	c.run(ctx, batch)
-	return <-w.done
+	l.run(ctx, batch)
+	select {
+	case err := <-w.done:
+		return err
+	default:
+		return errors.New("a write in the same transaction panicked")
+	}
 }
 
-func (c *committer) run(ctx context.Context, batch []*write) {
+func (l *lane) run(ctx context.Context, batch []*write) {
 	if len(batch) == 0 {
 		return
 	}
-	err := c.store.Write(ctx, func(tx *store.Tx) error {
+	refused := false
+	err := l.store.Write(ctx, func(tx *store.Tx) error {
 		for _, w := range batch {
-			if err := w.change(ctx, tx); err != nil {
+			err := w.change(ctx, tx)
+			if refused = err != nil; refused {
 				return err
 			}
 		}
 		return nil
 	})
-	if err != nil && len(batch) > 1 && !errors.Is(err, store.ErrUnavailable) && !errors.Is(err, store.ErrLocked) {
+	if refused && len(batch) > 1 && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) && !errors.Is(err, store.ErrLocked) {
 		// One write's fault is its own: halving finds it.
-		c.run(ctx, batch[:len(batch)/2])
-		c.run(ctx, batch[len(batch)/2:])
+		l.run(ctx, batch[:len(batch)/2])
+		l.run(ctx, batch[len(batch)/2:])
 		return
 	}
 	for _, w := range batch {

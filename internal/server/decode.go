@@ -137,3 +137,11 @@ func within[T int | float64](name string, value, least, most T) error {
 	}
 	return nil
 }
+
+// plausible refuses a time that is given, and could not be stored and written back as RFC 3339.
+func plausible(name string, t time.Time) error {
+	if t.IsZero() {
+		return nil
+	}
+	return within("the year of "+name, t.UTC().Year(), 1, 9998)
+}

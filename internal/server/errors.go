@@ -86,6 +86,8 @@ func codeOf(status int) string {
 		return "method_not_allowed"
 	case http.StatusRequestTimeout:
 		return "timeout"
+	case http.StatusGone:
+		return "gone"
 	case http.StatusConflict:
 		return "conflict"
 	case http.StatusRequestEntityTooLarge:

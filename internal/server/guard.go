@@ -19,9 +19,9 @@ import (
 // admit refuses what no route should see: a request that a web page
 // elsewhere had a browser send, and one that announces too large a body.
 func (s *Server) admit(r *http.Request) error {
-	// Rebinding needs a name that somebody else controls, so an IP address is always safe.
+	// Rebinding needs a name that somebody else controls, so an IP address is always safe, as is a health check with no Host.
 	host := hostname(r.Host)
-	if _, err := netip.ParseAddr(host); err != nil && host != "localhost" && !s.listed(host) {
+	if _, err := netip.ParseAddr(host); err != nil && host != "localhost" && host != "" && !s.listed(host) {
 		return refusal{http.StatusForbidden, "the server does not answer to this Host; start it with --allow-host for that name"}
 	}
 	if origin := r.Header.Get("Origin"); origin != "" && !s.ownOrigin(r, origin) {

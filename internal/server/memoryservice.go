@@ -106,17 +106,18 @@ func (s *Server) memoryCreate(ctx context.Context, c *call, in createRequest) (w
 	if in.ConversationID != "" {
 		rule = retain.RetainExact
 	}
-	var hash string
+	var hash string // of the text as it is stored
 	result, err := s.remember(ctx, c, project, m, func(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory]) (retain.Result, error) {
 		hash = memory.ContentHash(clean.Value().Content)
 		return rule(ctx, tx, clean)
 	})
-	switch known := memory.ContentHash(result.Memory.Content); {
-	case err != nil:
+	if err != nil {
 		return writeResponse{}, err
+	}
+	switch known := memory.ContentHash(result.Memory.Content); {
 	case result.Decision != retain.Noop:
 		return written("Memory stored successfully", result.Memory), nil
-	case known == hash:
+	case known == hash || !c.CanRead(project): // a hash would tell it of a text that it may not read
 		return writeResponse{Message: "Duplicate content detected (exact match)"}, nil
 	default:
 		return writeResponse{Message: "Duplicate content detected (semantically similar to " + known + ")"}, nil

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/tacit/tacit/internal/access"
@@ -37,28 +38,20 @@ const maxRefBytes = 1000
 type writeRule func(context.Context, *store.Tx, privacy.Clean[memory.Memory]) (retain.Result, error)
 
 // remember moves a memory's secrets to the vault, and stores what is left by a rule.
-func (s *Server) remember(ctx context.Context, c *call, project memory.Project, m memory.Memory, rule writeRule) (result retain.Result, err error) {
+func (s *Server) remember(ctx context.Context, c *call, project memory.Project, m memory.Memory, rule writeRule) (retain.Result, error) {
 	if len(m.Content) > memory.MaxContentBytes {
-		return result, memory.ErrTooLarge
+		return retain.Result{}, memory.ErrTooLarge
 	}
 	if len(m.SourceRef) > maxRefBytes {
-		return result, invalidf("a source reference or conversation id may have %d bytes", maxRefBytes)
+		return retain.Result{}, invalidf("a source reference or conversation id may have %d bytes", maxRefBytes)
 	}
 	m.ProjectID, m.Project, m.Author = project.ID, project.Name, c.Name
-	// The whole is scrubbed first, so that what one field marks private is masked in the others.
-	raw := m.Content
-	if m = new(privacy.Scrubber).Memory(m).Value(); m.Content != raw {
-		if vaulted, ok := s.moveSecrets(ctx, c, project, raw, m.SourceRef); ok {
-			m.Content = vaulted
-		}
-	}
-	clean, err := retain.Prepare(m, time.Now().UTC().Truncate(time.Microsecond))
+	clean, err := retain.Prepare(s.moveSecrets(ctx, c, project, m), time.Now().UTC().Truncate(time.Microsecond))
 	if err != nil {
-		return result, err
+		return retain.Result{}, err
 	}
-	err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
-		result, err = rule(ctx, tx, clean)
-		return err
+	result, err := commit(ctx, s.memories, strconv.FormatInt(project.ID, 10), func(ctx context.Context, tx *store.Tx) (retain.Result, error) {
+		return rule(ctx, tx, clean)
 	})
 	if err == nil && result.Decision == retain.Forgotten {
 		err = invalidf("this text was erased after the time it is dated, and does not come back")
@@ -66,13 +59,22 @@ func (s *Server) remember(ctx context.Context, c *call, project memory.Project, 
 	return result, err
 }
 
-// moveSecrets scrubs a text with its secrets put in the vault, and reports whether any were.
-func (s *Server) moveSecrets(ctx context.Context, c *call, project memory.Project, raw, sourceRef string) (string, bool) {
-	text, names, err := s.vault.Extract(ctx, c.Principal, project, raw, sourceRef)
+// moveSecrets scrubs a memory, with the secrets of its content put in the vault.
+func (s *Server) moveSecrets(ctx context.Context, c *call, project memory.Project, raw memory.Memory) memory.Memory {
+	clean := new(privacy.Scrubber).Memory(raw).Value()
+	if clean.Content == raw.Content {
+		return clean
+	}
+	text, moved, err := s.vault.Extract(ctx, c.Principal, project, raw.Content, clean.SourceRef)
 	if err != nil {
 		s.log.Warn("masked a secret that the vault could not take", "project", project.Name, "error", loggable(err))
 	}
-	return text, len(names) > 0
+	if len(moved) > 0 {
+		// It is scrubbed beside the other fields, so that what they mark private is masked in it too.
+		raw.Content = text
+		clean.Content = new(privacy.Scrubber).Memory(raw).Value().Content
+	}
+	return clean
 }
 
 // editor changes memories in the caller's name.

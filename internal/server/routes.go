@@ -51,11 +51,15 @@ func Routes() []Route {
 		route("POST /api/brain/grant/revoke", "Withdraw a grant (admin)", (*Server).zekraRevokeGrant),
 
 		public(route("GET /api/v1/health", "Whether the server and its database answer", (*Server).surchinHealth)),
+		route("POST /api/v1/auto-capture", "Record an event; a duplicate gets the id it already has", (*Server).surchinCapture),
+		route("POST /api/v1/sessions/turn-summary", "End a turn, and sum up its events", (*Server).surchinTurnSummary),
+		route("POST /api/v1/sessions/finalize", "End a session, and promote its drafts", (*Server).surchinFinalize),
 		route("POST /api/v1/sense", "Find insights for a task", (*Server).surchinSense),
 		route("POST /api/v1/deposit", "Store an insight", (*Server).surchinDeposit),
 		route("GET /api/v1/thresholds", "The organisation's promotion thresholds", (*Server).thresholds),
 		route("PUT /api/v1/thresholds", "Set the organisation's promotion thresholds (admin)", (*Server).setThresholds),
 
+		route("POST /mcp", "The Model Context Protocol over streamable HTTP; ?project=NAME sets the default project", (*Server).mcp),
 		public(route("GET /api/openapi.json", "This document", (*Server).openAPI)),
 	}
 }

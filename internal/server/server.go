@@ -49,7 +49,7 @@ type Options struct {
 	// Anonymous lets requests that come straight from this machine do without a token.
 	Anonymous bool
 	RateLimit int           // 0: the default; negative: no limit
-	Timeout   time.Duration // for receiving a request, and again for answering it
+	Timeout   time.Duration // for one request
 	EventDays int           // 0 keeps events for ever
 }
 
@@ -65,8 +65,9 @@ type Server struct {
 	started time.Time
 	storeID string
 
-	limits limiter
-	events committer
+	limits   limiter
+	events   committer
+	memories committer
 }
 
 // New returns a server for the store of options.Access.
@@ -77,7 +78,7 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		recall: recall.Service{Store: options.Access.Store},
 		log:    cmp.Or(options.Log, slog.New(slog.DiscardHandler)), started: time.Now(),
 		limits: limiter{perSecond: cmp.Or(options.RateLimit, DefaultRateLimit)},
-		events: committer{store: options.Access.Store, timeout: options.Timeout, turn: make(chan struct{}, 1)},
+		events: newCommitter(options.Access.Store, options.Timeout), memories: newCommitter(options.Access.Store, options.Timeout),
 	}
 	s.mux = s.newMux()
 	var err error

@@ -91,6 +91,7 @@ type depositRequest struct {
 	SymbolNames    []string `json:"symbol_names,omitempty" jsonschema:"kept as tags"`
 	Tags           []string `json:"tags,omitempty"`
 	RepoID         string   `json:"repo_id,omitempty" jsonschema:"the project; by default the token's only one"`
+	SessionID      string   `json:"session_id,omitempty" jsonschema:"the session that it comes from"`
 }
 
 type depositResponse struct {
@@ -107,9 +108,14 @@ func (s *Server) surchinDeposit(ctx context.Context, c *call, in depositRequest)
 	if err != nil {
 		return depositResponse{}, err
 	}
+	var session string
+	if in.SessionID != "" {
+		session = sessionID(project, in.SessionID)
+	}
 	result, err := s.remember(ctx, c, project, memory.Memory{
 		Content: in.Content, Title: in.Summary, Type: kind, Signature: signatureOf(in.ErrorSignature), Files: in.FilePatterns,
-		Tags: append(normalTags(slices.Concat(in.Tags, in.SymbolNames)), kindTag...), SourceKind: "surchin", Reason: "deposited through the Surchin API",
+		Tags:       append(normalTags(slices.Concat(in.Tags, in.SymbolNames)), kindTag...),
+		SourceKind: "surchin", SourceRef: session, Reason: "deposited through the Surchin API",
 	}, retain.Retain)
 	if !c.CanRead(project) { // a repeat would show it the memory that was there
 		result.Memory = memory.Memory{ID: result.Memory.ID, Type: result.Memory.Type, Status: result.Memory.Status}

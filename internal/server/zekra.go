@@ -67,7 +67,7 @@ type retainResponse struct {
 }
 
 func (s *Server) zekraRetain(ctx context.Context, c *call, in retainRequest) (retainResponse, error) {
-	if err := cmp.Or(required("namespace", in.Namespace), required("content", in.Content)); err != nil {
+	if err := cmp.Or(required("namespace", in.Namespace), required("content", in.Content), plausible("validAt", in.ValidAt)); err != nil {
 		return retainResponse{}, err
 	}
 	if !slices.Contains([]string{"", "private", "team", "global"}, in.Visibility) {
@@ -78,6 +78,9 @@ func (s *Server) zekraRetain(ctx context.Context, c *call, in retainRequest) (re
 		return retainResponse{}, err
 	}
 	kind, _ := memory.ParseType(in.Metadata.text("type")) // without one of ours, the text decides
+	if class := in.Metadata.text("type"); slices.Contains([]string{"episodic", "semantic", "procedural", "working"}, class) {
+		in.MemoryType = cmp.Or(in.MemoryType, class)
+	}
 	if in.zekraLabels != (zekraLabels{}) {
 		in.Metadata = merged(in.Metadata, metadata{labelsKey: in.zekraLabels})
 	}
@@ -249,7 +252,6 @@ func (s *Server) zekraExport(ctx context.Context, c *call, in namespaceRequest) 
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/x-ndjson")
 		lines, connection := json.NewEncoder(w), http.NewResponseController(w)
-		_ = connection.SetReadDeadline(time.Time{}) // its passing would cancel the request
 		err := s.store.EachMemory(r.Context(), store.Filter{Scope: store.In(project), Statuses: memory.Statuses()}, func(m memory.Memory) error {
 			_ = connection.SetWriteDeadline(time.Now().Add(s.options.Timeout))
 			return lines.Encode(toZekraMemory(m))
