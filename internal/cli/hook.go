@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -45,6 +46,8 @@ func asksForHelp(args []string) bool {
 // A hook is one run of `tacit hook`.
 type hook struct {
 	began    time.Time
+	stdin    io.Reader
+	stdout   io.Writer
 	settings repoSettings
 	watchdog *time.Timer
 
@@ -58,7 +61,7 @@ func runHook(args []string) {
 	if err != nil {
 		return
 	}
-	h := &hook{began: time.Now(), settings: repoSettings{paths: paths}}
+	h := &hook{began: time.Now(), stdin: os.Stdin, stdout: os.Stdout, settings: repoSettings{paths: paths}}
 	h.watchdog = time.AfterFunc(hookLimit, func() {
 		h.mu.Lock()
 		h.log(faultlog.Fault, errHookTimedOut.Error())
@@ -76,7 +79,7 @@ func (h *hook) run(args []string, handle func(context.Context) (string, error)) 
 		}
 	}()
 	projectDir := os.Getenv("CLAUDE_PROJECT_DIR")
-	payload, err := claudecode.ReadPayload(os.Stdin, projectDir, h.began)
+	payload, err := claudecode.ReadPayload(h.stdin, projectDir, h.began)
 	if err != nil {
 		h.log(faultlog.Fault, err.Error())
 		return
@@ -98,7 +101,7 @@ func (h *hook) run(args []string, handle func(context.Context) (string, error)) 
 	defer h.mu.Unlock()
 	if injection != "" || warning != "" {
 		signal.Ignore(syscall.SIGPIPE)
-		_ = payload.Answer(os.Stdout, injection, warning) // if the client has gone, nobody is left to tell
+		_ = payload.Answer(h.stdout, injection, warning) // if the client has gone, nobody is left to tell
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -37,6 +38,7 @@ type Session struct {
 	serial   int
 	promptID string
 	callID   string
+	agentID  string // while a subagent is at work
 }
 
 // New starts a session in dir whose transcript will be in the folder transcripts. It has no steps yet.
@@ -61,9 +63,11 @@ func encode(base, more Fields) []byte {
 
 // Hook adds a payload.
 func (s *Session) Hook(event string, fields Fields) *Session {
-	s.Steps = append(s.Steps, Step{Event: event, Payload: encode(Fields{
-		"hook_event_name": event, "session_id": s.ID, "transcript_path": s.Transcript, "cwd": s.Dir, "prompt_id": s.promptID,
-	}, fields)})
+	base := Fields{"hook_event_name": event, "session_id": s.ID, "transcript_path": s.Transcript, "cwd": s.Dir, "prompt_id": s.promptID}
+	if s.agentID != "" {
+		base["agent_id"], base["agent_type"] = s.agentID, "general-purpose"
+	}
+	s.Steps = append(s.Steps, Step{Event: event, Payload: encode(base, fields)})
 	return s
 }
 
@@ -77,7 +81,12 @@ func (s *Session) Line(kind string, fields Fields) *Session {
 	if kind == "user" {
 		base["promptId"] = s.promptID
 	}
-	s.Steps = append(s.Steps, Step{File: s.Transcript, Line: encode(base, fields)})
+	file := s.Transcript
+	if s.agentID != "" {
+		base["isSidechain"], base["agentId"] = true, s.agentID
+		file = filepath.Join(strings.TrimSuffix(file, ".jsonl"), "subagents", "agent-"+s.agentID+".jsonl")
+	}
+	s.Steps = append(s.Steps, Step{File: file, Line: encode(base, fields)})
 	return s
 }
 
@@ -119,6 +128,11 @@ func (s *Session) Reply(text string) *Session {
 		assistant("end_turn", Fields{"type": "text", "text": text}).Line("system", Fields{"subtype": "stop_hook_summary"})
 }
 
+// Interrupt ends the turn as the Escape key does, with no hook.
+func (s *Session) Interrupt() *Session {
+	return s.Line("user", Fields{"message": Fields{"role": "user", "content": []Fields{{"type": "text", "text": "[Request interrupted by user]"}}}})
+}
+
 // LastCallID returns the id of the latest tool call.
 func (s *Session) LastCallID() string { return s.callID }
 
@@ -126,6 +140,10 @@ func (s *Session) LastCallID() string { return s.callID }
 func (s *Session) Call(event, tool string, input Fields, response any) *Session {
 	s.callID = "toolu_" + s.nextID()
 	s.assistant("tool_use", Fields{"type": "tool_use", "id": s.callID, "name": tool, "input": input})
+	return s.finish(event, tool, input, response)
+}
+
+func (s *Session) finish(event, tool string, input Fields, response any) *Session {
 	payload := Fields{"tool_name": tool, "tool_use_id": s.callID, "tool_input": input}
 	message, failed := response.(string)
 	if failed {
@@ -162,11 +180,26 @@ func (s *Session) Write(file, content string) *Session {
 	return s.Call("PostToolUse", "Write", Fields{"file_path": filepath.Join(s.Dir, file), "content": content}, Fields{"type": "create"})
 }
 
-// Lines returns the transcript.
+// Subagent adds a subagent, in a transcript of its own: the steps that work adds, and then its report.
+func (s *Session) Subagent(id string, work func(), report string) *Session {
+	callID, input := "toolu_"+s.nextID(), Fields{"prompt": "Look into it."}
+	s.assistant("tool_use", Fields{"type": "tool_use", "id": callID, "name": "Agent", "input": input})
+	s.agentID = id
+	s.Line("user", Fields{"message": Fields{"role": "user", "content": input["prompt"]}})
+	work()
+	said := Fields{"type": "text", "text": report}
+	s.Hook("SubagentStop", Fields{"last_assistant_message": report}).assistant("end_turn", said)
+	s.agentID, s.callID = "", callID
+	return s.finish("PostToolUse", "Agent", input, Fields{"status": "completed", "agentId": id, "content": []Fields{said}})
+}
+
+// Lines returns the main transcript.
 func (s *Session) Lines() []byte {
 	var transcript bytes.Buffer
 	for _, step := range s.Steps {
-		transcript.Write(step.Line)
+		if step.File == s.Transcript {
+			transcript.Write(step.Line)
+		}
 	}
 	return transcript.Bytes()
 }
