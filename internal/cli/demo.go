@@ -44,7 +44,7 @@ It needs no Claude Code, and neither reads nor changes your own settings or memo
 	command.MarkFlagsMutuallyExclusive("json", "ui")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		ctx := command.Context()
-		db, tally, err := openDemoStore(ctx, a)
+		db, tally, err := openDemoStore(ctx, a, *inBrowser)
 		if err != nil {
 			return err
 		}
@@ -65,13 +65,13 @@ It needs no Claude Code, and neither reads nor changes your own settings or memo
 }
 
 // openDemoStore returns a store of the example sessions, which is removed when the command ends.
-func openDemoStore(ctx context.Context, a *app) (*store.Store, capture.Tally, error) {
+func openDemoStore(ctx context.Context, a *app, wholeMonth bool) (*store.Store, capture.Tally, error) {
 	dir, err := os.MkdirTemp("", "tacit-demo")
 	if err != nil {
 		return nil, capture.Tally{}, err
 	}
 	a.onExit(func() error { return os.RemoveAll(dir) })
-	_, transcripts, err := demo.Write(dir, time.Now())
+	sessions, err := demo.Write(dir, time.Now(), wholeMonth)
 	if err != nil {
 		return nil, capture.Tally{}, err
 	}
@@ -82,8 +82,33 @@ func openDemoStore(ctx context.Context, a *app) (*store.Store, capture.Tally, er
 	a.onExit(db.Close)
 	service := newCapture(db, &repoSettings{paths: config.Paths{DataDir: dir}})
 	service.Settings = func(string) config.Config { return config.Default() }
-	_, err = service.Import(ctx, transcripts, capture.ImportOptions{Progress: func(_, _ int64) {}, Warn: func(err error) { a.warnf("%v", err) }})
-	return db, service.Tally, err
+	options := capture.ImportOptions{Progress: func(_, _ int64) {}, Warn: func(err error) { a.warnf("%v", err) }}
+	for _, session := range sessions {
+		if err := openDemoSession(ctx, db, session); err != nil {
+			return nil, capture.Tally{}, err
+		}
+		if _, err := service.Import(ctx, []string{session.Transcript}, options); err != nil {
+			return nil, capture.Tally{}, err
+		}
+	}
+	return db, service.Tally, nil
+}
+
+// openDemoSession hands a session what the hooks would have, out of what the earlier ones left.
+func openDemoSession(ctx context.Context, db *store.Store, session demo.Session) error {
+	projects, err := db.Projects(ctx, store.Scope{})
+	if err != nil || len(projects) == 0 {
+		return err
+	}
+	service := recall.Service{Store: db, Now: func() time.Time { return session.Start }}
+	scene := recall.Scene{
+		SessionID: session.ID, ProjectID: projects[0].ID, Project: projects[0].Name, Branch: session.Branch, Rules: memory.DefaultRecallRules(),
+	}
+	if _, err := service.Brief(ctx, scene); err != nil {
+		return err
+	}
+	_, err = service.ForPrompt(ctx, scene, session.Prompt)
+	return err
 }
 
 func tourDemo(ctx context.Context, db *store.Store, tally capture.Tally) (demoReport, error) {
