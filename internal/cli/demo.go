@@ -43,6 +43,9 @@ It needs no Claude Code, and neither reads nor changes your own settings or memo
 	ui.add(command)
 	command.MarkFlagsMutuallyExclusive("json", "ui")
 	command.RunE = func(command *cobra.Command, _ []string) error {
+		if flags := command.Flags(); !*inBrowser && (flags.Changed("addr") || flags.Changed("no-open")) {
+			return usagef("--addr and --no-open go with --ui")
+		}
 		ctx := command.Context()
 		db, tally, err := openDemoStore(ctx, a, *inBrowser)
 		if err != nil {

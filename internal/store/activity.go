@@ -35,6 +35,13 @@ func (r Reader) SessionDigests(ctx context.Context, scope Scope, limit, offset i
 	return digests, nil
 }
 
+// CountSessions counts the sessions in scope that are open, or ended at since or later.
+func (r Reader) CountSessions(ctx context.Context, scope Scope, since time.Time) (int, error) {
+	where := scope.conditions("project_id")
+	where.add("state <> 'off' AND started_at <> 0 AND (ended_at = 0 OR ended_at >= ?)", micros(since))
+	return one(ctx, r, column[int], "SELECT COUNT(*) FROM sessions WHERE "+where.String(), where.args...)
+}
+
 // A Trace is an edit or a failure, with only what is needed to count it.
 type Trace struct {
 	ProjectID int64

@@ -140,7 +140,7 @@ func (d *Dashboard) search(v *visit, filter store.Filter) ([]memoryRow, error) {
 		// The snippet knows what an unfinished or mistyped word was taken for.
 		words := v.Field("q")
 		for _, span := range hit.Snippet {
-			if span.Match {
+			if span.Match && !hasMatch(recall.Highlight(span.Text, words)) {
 				words += " " + span.Text
 			}
 		}
@@ -157,11 +157,15 @@ func hasMatch(spans []recall.Span) bool {
 	return slices.ContainsFunc(spans, func(s recall.Span) bool { return s.Match })
 }
 
-// afterTitle is the gist without the sentence that the title already is.
+// afterTitle is the gist without the words that the title already has.
 func afterTitle(m memory.Memory) string {
-	rest, opens := strings.CutPrefix(m.Gist, strings.TrimSuffix(m.Title, "."))
-	if opens && (rest == "" || rest == "." || strings.HasPrefix(rest, ". ")) {
+	rest, opens := strings.CutPrefix(m.Gist, strings.TrimRight(m.Title, ".…"))
+	switch {
+	case !opens:
+	case rest == "" || rest == "." || strings.HasPrefix(rest, ". "):
 		return strings.TrimLeft(rest, ". ")
+	case strings.HasPrefix(strings.TrimLeft(rest, ",;:"), " ") && strings.Count(rest, "`")%2 == 0:
+		return "…" + strings.TrimLeft(rest, ",;: ")
 	}
 	return m.Gist
 }

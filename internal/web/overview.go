@@ -19,8 +19,8 @@ const (
 )
 
 const (
-	rankedErrors = 4
-	rankedFiles  = 7
+	rankedErrors = 5
+	rankedFiles  = 8
 )
 
 type overviewPage struct {
@@ -31,13 +31,13 @@ type overviewPage struct {
 	Drafts   int
 	Chart    chart
 
-	Sessions     int // how many the figures below cover
-	MoreSessions bool
-	Errors       []recurringError
-	Files        []editedFile
-	Injected     []injectedShare
-	Chars        int
-	Health       *report
+	AllSessions int // in the period
+	Sessions    int // how many of the latest the figures below cover
+	Errors      []recurringError
+	Files       []editedFile
+	Injected    []injectedShare
+	Chars       int
+	Health      *report
 }
 
 type period struct {
@@ -123,8 +123,11 @@ func (p *overviewPage) choosePeriod(name string, now time.Time) (time.Time, erro
 }
 
 func (d *Dashboard) addActivity(v *visit, page *overviewPage, since time.Time) error {
-	sessions, err := d.store.Sessions(v.ctx, v.scope(), recentSessions+1, 0)
+	sessions, err := d.store.Sessions(v.ctx, v.scope(), recentSessions, 0)
 	if err != nil {
+		return err
+	}
+	if page.AllSessions, err = d.store.CountSessions(v.ctx, v.scope(), since); err != nil {
 		return err
 	}
 	var ids []string
@@ -133,17 +136,14 @@ func (d *Dashboard) addActivity(v *visit, page *overviewPage, since time.Time) e
 			ids = append(ids, session.ID)
 		}
 	}
-	page.Sessions, page.MoreSessions = min(len(ids), recentSessions), len(ids) > recentSessions
-	ids = ids[:page.Sessions]
 	traces, err := d.store.Traces(v.ctx, ids, recentTraces)
 	if err != nil {
 		return err
 	}
 	if len(traces) == recentTraces {
 		ids = ids[:slices.Index(ids, traces[recentTraces-1].SessionID)+1]
-		page.Sessions, page.MoreSessions = len(ids), true
 	}
-	page.Files = mostEdited(v, traces)
+	page.Sessions, page.Files = len(ids), mostEdited(v, traces)
 	if page.Errors, err = d.recurringErrors(v, traces); err != nil {
 		return err
 	}

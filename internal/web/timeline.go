@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -43,6 +45,15 @@ type repair struct {
 
 // Failed reports whether the event is a failure, and not a refusal or an interruption.
 func (e *event) Failed() bool { return e.Outcome == memory.OutcomeFail && !e.Incidental }
+
+// Label says what happened. A quiet success has no summary, and is known by what it ran.
+func (e *event) Label() string {
+	var commands []string
+	for _, remedy := range e.Remedies {
+		commands = append(commands, remedy.Command)
+	}
+	return cmp.Or(e.Summary, e.Command, strings.Join(commands, "; "), e.Tool)
+}
 
 // A history is all that is stored of a session.
 type history struct {

@@ -35,23 +35,24 @@ func (t trial) Chars() int { return utf8.RuneCountInString(t.Text) }
 
 // try stores nothing. Its forms are POSTs so that what is typed stays out of addresses and logs.
 func (d *Dashboard) try(v *visit) (err error) {
-	if v.Project.ID == 0 && len(v.Projects) == 1 {
-		v.Project = v.Projects[0]
+	project := v.Project
+	if project.ID == 0 && len(v.Projects) > 0 { // a prompt is answered from one project, which the form then asks for
+		project = v.Projects[max(0, slices.IndexFunc(v.Projects, func(p memory.Project) bool { return p.Name == v.Field("in") }))]
 	}
-	workspace := d.options.Workspace(v.Project)
+	workspace := d.options.Workspace(project)
 	settings := workspace.Settings
 	page := tryPage{Rules: settings.Recall, Off: !settings.AutoCapture.Enabled || settings.CaptureBlocked != ""}
 	scene := recall.Scene{
-		ProjectID: v.Project.ID, Project: v.Project.Name, Root: workspace.Root, Branch: workspace.Branch,
+		ProjectID: project.ID, Project: project.Name, Root: workspace.Root, Branch: workspace.Branch,
 		Rules: settings.Recall, DryRun: true,
 	}
 	switch prompt := v.text("prompt"); {
-	case v.Project.ID == 0:
+	case project.ID == 0:
 	case strings.TrimSpace(prompt) == "":
 		page.Brief = &trial{}
 		page.Brief.Injection, err = d.recall().Brief(v.ctx, scene)
 	default:
-		page.Prompt, err = d.tryPrompt(v, scene, prompt)
+		page.Prompt, err = d.tryPrompt(v, scene, store.In(project), prompt)
 	}
 	if err != nil {
 		return err
@@ -62,12 +63,12 @@ func (d *Dashboard) try(v *visit) (err error) {
 	return v.render(http.StatusOK, "try", "Try it", page)
 }
 
-func (d *Dashboard) tryPrompt(v *visit, scene recall.Scene, prompt string) (t *trial, err error) {
+func (d *Dashboard) tryPrompt(v *visit, scene recall.Scene, scope store.Scope, prompt string) (t *trial, err error) {
 	t = &trial{}
 	if t.Injection, err = d.recall().ForPrompt(v.ctx, scene, prompt); err != nil || t.Text != "" {
 		return t, err
 	}
-	t.Near, err = d.recall().Search(v.ctx, recall.Query{Text: prompt, Filter: store.Filter{Scope: v.scope(), Limit: nearMisses}})
+	t.Near, err = d.recall().Search(v.ctx, recall.Query{Text: prompt, Filter: store.Filter{Scope: scope, Limit: nearMisses}})
 	return t, err
 }
 

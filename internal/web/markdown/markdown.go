@@ -7,6 +7,7 @@
 package markdown
 
 import (
+	"bytes"
 	"html/template"
 	"net/url"
 	"strconv"
@@ -103,7 +104,11 @@ func (w writer) inline(node ast.Node) {
 	case *ast.Emphasis:
 		w.wrap("<em>", n, "</em>")
 	case *ast.Strong:
-		w.wrap("<strong>", n, "</strong>")
+		if bytes.HasPrefix(w.source[max(n.Pos(), 0):], []byte("__")) { // far more often Python's __init__ than bold
+			w.wrap("__", n, "__")
+		} else {
+			w.wrap("<strong>", n, "</strong>")
+		}
 	case *ast.Link:
 		w.link(n.Destination.Value(w.source), func() { w.children(n) })
 	case *ast.AutoLink:

@@ -13,6 +13,7 @@ var cases = []struct{ name, text, want string }{
 	{"lists", "3. a\n   - b\n\n> c", `<ol start="3"><li><p>a</p><ul><li><p>b</p></li></ul></li></ol><blockquote><p>c</p></blockquote>`},
 	{"code", "```\"><go\nif a < b {}\n```", "<pre><code>if a &lt; b {}\n</code></pre>"},
 	{"generics stay visible", "a List<String> here", "<p>a List&lt;String&gt; here</p>"},
+	{"special names stay whole", "Cache.__init__() and **b**", "<p>Cache.__init__() and <strong>b</strong></p>"},
 	{"block of HTML", "<script>go()</script>", "<pre><code>&lt;script&gt;go()&lt;/script&gt;</code></pre>"},
 	{"web link", `[a](https://example.com/?q="b")`,
 		`<p><a href="https://example.com/?q=&#34;b&#34;" title="https://example.com/?q=&#34;b&#34;" rel="noreferrer nofollow">a</a></p>`},

@@ -21,7 +21,10 @@ function refresh(form) {
     const answer = request.response?.getElementById(form.dataset.live) ?? request.response?.getElementById("problem");
     target.replaceChildren(...(answer?.childNodes ?? ["Tacit did not answer. Check that it is running, then reload."]));
     document.getElementById("announcer").textContent = (target.querySelector("[data-announce]") ?? target).textContent;
-    if (get) history.replaceState(null, "", url);
+    if (!get) return;
+    history.replaceState(null, "", url);
+    // The project menu and the theme's button lead back to this address, which has just changed.
+    for (const old of all("[data-here]")) old.replaceWith(request.response?.getElementById(old.id) ?? old);
   };
   request.send(get ? null : fields);
   pending.set(form, { request });

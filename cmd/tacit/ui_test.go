@@ -1,0 +1,141 @@
+package main_test
+
+import (
+	"bufio"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/tacit/tacit/internal/testenv"
+)
+
+// A dashboard is a command that serves one, and a browser of it.
+type dashboard struct {
+	*testing.T
+	browser http.Client
+	stdin   io.Writer
+	output  *bufio.Scanner
+	stop    func()
+}
+
+func startDashboard(t *testing.T, home *testenv.Home, dir string, args ...string) *dashboard {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send Ctrl-C to one process")
+	}
+	command := home.Command(dir, args...)
+	stdin, _ := command.StdinPipe()
+	stdout, _ := command.StdoutPipe()
+	command.Stderr = command.Stdout
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	jar, _ := cookiejar.New(nil)
+	return &dashboard{t, http.Client{Jar: jar}, stdin, bufio.NewScanner(stdout), func() {
+		_ = command.Process.Signal(os.Interrupt)
+		if err := command.Wait(); err != nil {
+			t.Errorf("after Ctrl-C: %v", err)
+		}
+	}}
+}
+
+func (d *dashboard) nextLink() string {
+	d.Helper()
+	for address := regexp.MustCompile(`http://127[^" ]*`); d.output.Scan(); {
+		if link := address.FindString(d.output.Text()); link != "" {
+			return link
+		}
+	}
+	d.Fatal("it printed no link")
+	return ""
+}
+
+// answers sends a request, under another Host if one is given.
+func (d *dashboard) answers(method, address, host string, form url.Values, phrase string) {
+	d.Helper()
+	r, err := http.NewRequestWithContext(d.Context(), method, address, strings.NewReader(form.Encode()))
+	if err != nil {
+		d.Fatal(err)
+	}
+	r.Host = host
+	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	response, err := d.browser.Do(r)
+	if err != nil {
+		d.Fatal(err)
+	}
+	defer response.Body.Close()
+	if body, _ := io.ReadAll(response.Body); !strings.Contains(string(body), phrase) {
+		d.Errorf("%s: %s, without %q:\n%s", address, response.Status, phrase, body)
+	}
+}
+
+func (d *dashboard) shows(address, phrase string) {
+	d.Helper()
+	d.answers(http.MethodGet, address, "", nil, phrase)
+}
+
+func TestUIOpensTheCurrentProject(t *testing.T) {
+	home := testenv.NewHome(t)
+	home.Tacit(home.Repo("blog"), "remember", "Posts are Markdown.")
+	home.Tacit(home.Repo("shop"), "remember", "We deploy on Tuesdays.")
+	d := startDashboard(t, home, "shop", "ui", "--no-open")
+	defer d.stop()
+	link := d.nextLink()
+	origin, _, _ := strings.Cut(link, "/login")
+	d.shows(origin+"/memories", "Sign in from your terminal")
+	d.shows(link, "<h1>shop</h1>")
+	d.shows(origin+"/memories", "Tuesdays")
+	d.answers(http.MethodPost, origin+"/logout", "", nil, "Sign in")
+	d.shows(link, "no longer works")
+	_, _ = io.WriteString(d.stdin, "\n")
+	d.shows(d.nextLink(), `id="health"`)
+
+	if refused := home.Run(".", "", "ui", "--addr", ":0"); refused.ExitCode == 0 || !strings.Contains(refused.Stderr, "loopback") {
+		t.Errorf("on every interface: %+v", refused)
+	}
+}
+
+func TestDemoUILeavesNothingBehind(t *testing.T) {
+	home := testenv.NewHome(t)
+	d := startDashboard(t, home, ".", "demo", "--ui", "--no-open")
+	link := d.nextLink()
+	d.shows(link, "fix known")
+	d.shows(link, "At session start")
+	d.stop()
+	for _, dir := range []string{home.TacitDir, home.Path(".tmp")} {
+		if left, _ := os.ReadDir(dir); len(left) > 0 {
+			t.Errorf("%s holds %v", dir, left)
+		}
+	}
+}
+
+func TestServeHasTheDashboard(t *testing.T) {
+	home := testenv.NewHome(t)
+	home.Tacit(home.Repo("blog"), "remember", "Posts are Markdown.")
+	home.Tacit(home.Repo("shop"), "remember", "We deploy on Tuesdays.")
+	token := strings.TrimSpace(home.Tacit(".", "token", "create", "member", "--read", "shop"))
+	d := startDashboard(t, home, ".", "serve", "--addr", "127.0.0.1:0")
+	defer d.stop()
+	origin := d.nextLink()
+	d.shows(origin, "Your token")
+	d.answers(http.MethodPost, origin+"/login", "", url.Values{"token": {token}, "next": {"/memories"}}, "Tuesdays")
+	d.shows(origin+"/memories?q=posts", "No memory matches")
+	d.answers(http.MethodGet, origin+"/login", "rebound.invalid", nil, "--allow-host")
+}
+
+func TestControlSequencesInAMemoryDoNotReachTheTerminal(t *testing.T) {
+	home := testenv.NewHome(t)
+	home.Tacit(home.Repo("shop"), "remember", "Ledger \x1b[2J\x1b]0;title\a\u009b1m\u202e\r entries")
+	var listed []struct{ ID string }
+	home.JSON(&listed, "shop", "list")
+	for _, args := range [][]string{{"list"}, {"search", "ledger"}, {"show", listed[0].ID}} {
+		if out := home.Tacit("shop", args...); !strings.Contains(out, "Ledger") || strings.ContainsAny(out, "\x1b\a\u009b\u202e\r") {
+			t.Errorf("%s printed %q", args[0], out)
+		}
+	}
+}
