@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -22,24 +21,14 @@ var (
 	phraseShare  = 0.5
 )
 
-// What a match must outweigh.
-var (
-	// The weight of the terms that a memory lacks counts against it, but less
-	// than in proportion: a long prompt is about more than any one memory.
-	missShare  = 0.75
-	missGrowth = 0.7
-	// The best of n memories gathers log n by chance if words are independent. They come in topics, which doubles that.
-	chanceFactor = 2.0
-)
-
 // A Match is how well one memory answers a query.
 type Match struct {
 	Evidence float64
-	// Confidence is the evidence, less that of the terms which the memory lacks,
-	// and less what the best of so many memories would gather by chance.
-	Confidence float64
-	Full       bool  // it holds every term of the query
-	Met        []Met // one for each concept
+	Full     bool  // it holds every term of the query
+	Met      []Met // one for each concept
+
+	near  []bool // for each pair of neighbours in the query
+	bytes int    // of the document
 }
 
 // Met is how a memory meets one concept. The zero value is not at all.
@@ -54,8 +43,7 @@ func (q *Query) Match(document string) Match {
 	length := (float64(len(document)) + lengthSlack) / (q.meanBytes + lengthSlack)
 	half := saturation * (1 - lengthShare + lengthShare*length)
 
-	match := Match{Full: true, Met: make([]Met, len(q.Concepts))}
-	missed := 0.0
+	match := Match{Full: true, Met: make([]Met, len(q.Concepts)), near: near, bytes: len(document)}
 	for i, c := range q.Concepts {
 		met, typed := &match.Met[i], false
 		for j, form := range c.Forms {
@@ -67,17 +55,17 @@ func (q *Query) Match(document string) Match {
 		}
 		match.Full = match.Full && typed
 		match.Evidence += met.Evidence
-		if met.Evidence == 0 {
-			missed += c.Forms[0].Weight
-		}
 	}
 	for i, pair := range q.neighbours {
 		if near[i] {
-			match.Evidence += phraseShare * min(q.Concepts[pair[0]].Forms[0].Weight, q.Concepts[pair[1]].Forms[0].Weight)
+			match.Evidence += q.phraseWeight(pair)
 		}
 	}
-	match.Confidence = match.Evidence - missShare*math.Pow(missed, missGrowth) - chanceFactor*math.Log(q.memories+1)
 	return match
+}
+
+func (q *Query) phraseWeight(pair [2]int) float64 {
+	return phraseShare * min(q.Concepts[pair[0]].Forms[0].Weight, q.Concepts[pair[1]].Forms[0].Weight)
 }
 
 // read counts each form's mentions in a document, and finds which neighbours are near each other in it.

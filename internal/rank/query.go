@@ -8,7 +8,7 @@
 //
 // A match is measured in nats: a shared term is worth the logarithm of how
 // unlikely a memory is to hold it by chance. That puts queries of any length and
-// stores of any size on one scale, on which [Match.Confidence] is a log of odds.
+// stores of any size on one scale, on which [Query.Confidence] is a log of odds.
 package rank
 
 import (
@@ -24,7 +24,7 @@ import (
 
 const (
 	// maxConcepts bounds a query's cost, and the chance that a very long one meets a memory by accident.
-	maxConcepts = 40
+	maxConcepts = 64
 	// maxQueryBytes is how much of a text is read: half from each end, where people put their own words.
 	maxQueryBytes = 4096
 )
@@ -36,6 +36,8 @@ var (
 	grammarEmphasis = 0.15 // pairs of hiragana are mostly endings and particles
 	// A word that is in one of so many prompts, whatever they are about, counts half.
 	idleOneIn = 20.0
+	// Where not every term can be used, those of the first and last sentence go first: that is where people ask.
+	endsEmphasis = 1.5
 )
 
 // How much another term may stand for the one that was typed.
@@ -55,6 +57,7 @@ type Query struct {
 	Concepts []Concept
 
 	neighbours  [][2]int // concepts that follow each other in the text
+	sentences   sentences
 	memories    float64
 	meanBytes   float64
 	formsByTerm map[string][]place
@@ -67,6 +70,7 @@ type Concept struct {
 	Forms []Form // its own term first
 
 	role     terms.Role
+	in       sentences
 	usage    usage
 	emphasis float64
 }
@@ -113,6 +117,7 @@ func Parse(text string) *Query {
 		previous = current
 	}
 	for i, c := range q.Concepts {
+		q.sentences |= c.in
 		q.Extend(i, Related, strings.Fields(c.usage.related)...)
 	}
 	q.addDates(terms.Dates(text))
@@ -127,7 +132,7 @@ func (q *Query) addDates(dates []terms.Date) {
 			q.Concepts[i].emphasis, q.Concepts[i].usage = 1, usage{}
 			q.Extend(i, Dated, date.Key)
 		} else if q.conceptOf(date.Key) < 0 && len(q.Concepts) < maxConcepts { // "May" is a stop word
-			q.Concepts = append(q.Concepts, Concept{Word: date.Word, Forms: []Form{{Term: date.Key}}, emphasis: 1})
+			q.Concepts = append(q.Concepts, Concept{Word: date.Word, Forms: []Form{{Term: date.Key}}, in: q.sentences, emphasis: 1})
 		}
 	}
 }
@@ -135,18 +140,25 @@ func (q *Query) addDates(dates []terms.Date) {
 // conceptsOf returns the most telling of a text's distinct terms, the most telling first.
 func conceptsOf(text string, tokens []terms.Token) []Concept {
 	var concepts []Concept
-	seen := map[string]int{}
-	for _, token := range tokens {
-		c := Concept{Word: text[token.Start:token.End], Forms: []Form{{Term: token.Term}}, role: token.Role, usage: usageOf(token.Term)}
-		c.emphasis = emphasisOf(token) / (1 + idleOneIn*c.usage.inPrompts)
-		if i, ok := seen[token.Term]; ok {
-			concepts[i].emphasis = max(concepts[i].emphasis, c.emphasis)
-			continue
+	seen, in := map[string]int{}, sentencesOf(text, tokens)
+	for at, token := range tokens {
+		i, ok := seen[token.Term]
+		if !ok {
+			i, seen[token.Term] = len(concepts), len(concepts)
+			concepts = append(concepts, Concept{
+				Word: text[token.Start:token.End], Forms: []Form{{Term: token.Term}}, role: token.Role, usage: usageOf(token.Term),
+			})
 		}
-		seen[token.Term] = len(concepts)
-		concepts = append(concepts, c)
+		c := &concepts[i]
+		c.emphasis, c.in = max(c.emphasis, emphasisOf(token)/(1+idleOneIn*c.usage.inPrompts)), c.in|in[at]
 	}
-	promise := func(c Concept) float64 { return c.emphasis * -math.Log(c.usage.inTurns+0.001) }
+	promise := func(c Concept) float64 {
+		rarity := c.emphasis * -math.Log(c.usage.inTurns+0.001)
+		if c.in&(in[0]|in[len(in)-1]) != 0 {
+			return rarity * endsEmphasis
+		}
+		return rarity
+	}
 	slices.SortStableFunc(concepts, func(a, b Concept) int { return cmp.Compare(promise(b), promise(a)) })
 	return concepts[:min(len(concepts), maxConcepts)]
 }

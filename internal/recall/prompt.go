@@ -18,8 +18,7 @@ var (
 
 // When a match is good enough to spend context on.
 var (
-	minConfidence    = 2.0
-	importanceWeight = 2.0 // importance moves the bar by up to a nat either way
+	importanceWeight = 0.6 // how far the bar is lower for the most important memory than for the least
 	// runnerUpShare is how much of the best match's evidence another needs to be shown with it.
 	runnerUpShare = 0.6
 )
@@ -38,7 +37,7 @@ func (s Service) ForPrompt(ctx context.Context, scene Scene, prompt string) (Inj
 	now, best := s.now(), 0.0
 	for _, c := range candidates {
 		match := query.Match(c.Terms)
-		if match.Confidence+importanceWeight*(c.Importance-0.5) >= minConfidence && !isUnreviewedPattern(c.Memory) {
+		if query.Confidence(match)+importanceWeight*(c.Importance-0.5) > 0 && !isUnreviewedPattern(c.Memory) {
 			picks = append(picks, pick{
 				Candidate: c, match: match, tier: tierPartial, score: match.Evidence * rank.Sway(c.Memory, now), why: query.Explain(match),
 			})

@@ -101,7 +101,7 @@ func withoutUmlautE(word string) string {
 func germanStem(word string) string {
 	for {
 		ending := germanEnding(word)
-		if ending == 0 || len(word)-ending < minGermanStem {
+		if ending == 0 || len(word)-ending < minGermanStem || isOwnStem(word) {
 			return word
 		}
 		word = word[:len(word)-ending]

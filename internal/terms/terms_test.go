@@ -15,7 +15,7 @@ import (
 func TestFormsOfOneWordMeet(t *testing.T) {
 	for _, forms := range []string{
 		"retry retries retried Retrying", "choose chose chosen", "cache cached caching caches", "token tokens",
-		"queue queues queued", "URL URLs", "café cafe cafe\u0301 CAFÉ", "Straße strasse", "ｆｕｌｌ full",
+		"queue queues queued", "add adds added adding", "Server servers Servern", "URL URLs", "café cafe cafe\u0301 CAFÉ", "Straße strasse", "ｆｕｌｌ full",
 		"wählen gewählt gewaehlt wählt", "Entscheidung Entscheidungen entscheiden entschieden",
 		"Datenbank Datenbanken", "Fehler Fehlern Fehlers", "speichern gespeichert speichert",
 		"Änderung Aenderungen ändern geändert", "Schlüssel Schluessel", "konfigurieren konfiguriert",
@@ -27,6 +27,14 @@ func TestFormsOfOneWordMeet(t *testing.T) {
 			if got := terms.Analyze(word); len(got) == 0 || got[0] != want {
 				t.Errorf("%s gives %q, but %s gives %q", word, got, words[0], want)
 			}
+		}
+	}
+}
+
+func TestDifferentWordsStayApart(t *testing.T) {
+	for _, pair := range []string{"worker work", "header head", "folder fold", "ticket tick", "user use", "C C++", "C++ C#"} {
+		if got := terms.Analyze(pair); len(got) != 2 || got[0] == got[1] {
+			t.Errorf("Analyze(%q) = %q", pair, got)
 		}
 	}
 }

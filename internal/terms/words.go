@@ -33,9 +33,21 @@ func isStopWord(word string) bool {
 	return false
 }
 
+// isOwnStem reports whether a word would become another one by losing what looks like a German ending.
+func isOwnStem(word string) bool {
+	switch word {
+	case "broker", "counter", "docker", "driver", "folder", "footer", "header", "manner", "market", "packet",
+		"planet", "pointer", "printer", "server", "socket", "ticket", "timer", "wallet", "worker":
+		return true
+	}
+	return false
+}
+
 // regular returns the plain form of a folded word whose ending no rule removes.
 func regular(word string) string {
 	switch word {
+	case "added", "adding":
+		return "add"
 	case "began", "begun":
 		return "begin"
 	case "bought":

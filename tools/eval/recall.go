@@ -94,6 +94,24 @@ func strangers(queries []recallRow) []recallRow {
 	return moved
 }
 
+// bury puts each short query before, after or amid three long prompts that nothing fits, in turn: about 150 words in all.
+func bury(queries, notes []recallRow) []recallRow {
+	filler := slices.DeleteFunc(slices.Clone(notes), func(q recallRow) bool { return q.Style != "long, nothing fits" })
+	var buried []recallRow
+	for i, q := range queries {
+		if strings.HasPrefix(q.Style, "long") {
+			continue
+		}
+		var paragraphs []string
+		for j := range 3 {
+			paragraphs = append(paragraphs, filler[(i+j)%len(filler)].Query)
+		}
+		q.Query, q.Style = strings.Join(slices.Insert(paragraphs, [...]int{0, 3, 2}[i%3], q.Query), "\n\n"), "buried in 150 words"
+		buried = append(buried, q)
+	}
+	return buried
+}
+
 func newRecallTable() *table {
 	return newTable("System", "Queries", "Count", "hit@1", "hit@3", "Right memory injected", "Left silent")
 }

@@ -17,7 +17,9 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tacit/tacit/internal/terms"
 	"github.com/tacit/tacit/tools/internal/dataset"
@@ -49,9 +51,10 @@ func run(args []string, out io.Writer) error {
 		return err
 	}
 	entries := map[string]entry{}
-	inPrompts := shares(turns, func(t turn) string { return t.Prompt })
-	for term, share := range shares(turns, func(t turn) string { return t.Prompt + "\n" + t.Reply }) {
-		entries[term] = entry{inTurns: share, inPrompts: inPrompts[term]}
+	inPrompts, _ := shares(turns, func(t turn) string { return t.Prompt })
+	inTurns, everywhere := shares(turns, func(t turn) string { return t.Prompt + "\n" + t.Reply })
+	for _, term := range everywhere {
+		entries[term] = entry{inTurns: inTurns[term], inPrompts: inPrompts[term]}
 	}
 	relate(entries)
 
@@ -63,32 +66,71 @@ func run(args []string, out io.Writer) error {
 	return w.Flush()
 }
 
-// shares returns the share of turns that hold each term. No term counts for more than twice its
-// share in the project that uses it least, so a project's own words do not pass for common ones.
-func shares(turns []turn, text func(turn) string) map[string]float64 {
+// shares returns the share of turns that hold each term, and the terms that every project uses. No term counts for
+// more than twice its share in the project that uses it least, so a project's own words do not pass for common ones.
+func shares(turns []turn, text func(turn) string) (result map[string]float64, everywhere []string) {
 	const fewest = 4
 	sizes, counts := map[string]float64{}, map[string]map[string]float64{}
 	for _, t := range turns {
 		sizes[t.Source]++
-		for _, term := range slices.Compact(slices.Sorted(slices.Values(terms.Analyze(text(t))))) {
+		for _, term := range slices.Compact(slices.Sorted(slices.Values(plainTerms(text(t))))) {
 			if counts[term] == nil {
 				counts[term] = map[string]float64{}
 			}
 			counts[term][t.Source]++
 		}
 	}
-	result := map[string]float64{}
+	result = map[string]float64{}
+	excluded := terms.Analyze(projectWords)
 	for term, bySource := range counts {
 		total, ceiling := 0.0, 1.0
 		for source, size := range sizes {
 			total += bySource[source]
-			ceiling = min(ceiling, 2*bySource[source]/size)
+			ceiling = min(ceiling, 2*(bySource[source]+1)/size)
 		}
-		if total >= fewest && ceiling > 0 {
+		if total >= fewest && !slices.Contains(excluded, term) {
 			result[term] = min(ceiling, total/float64(len(turns)))
+			if len(bySource) == len(sizes) {
+				everywhere = append(everywhere, term)
+			}
 		}
 	}
-	return result
+	return result, everywhere
+}
+
+// projectWords are ordinary words that the sources of the turns use as names for their own things.
+const projectWords = "entire checkpoint strategy shadow rewind trail condense mise cobra copilot bugbot gemini transcript relay"
+
+// plainTerms returns the terms of the words of prose in text, and of its small numbers.
+// Code, paths and words that are capitalised within a sentence belong to one project, and are left out.
+func plainTerms(text string) []string {
+	var prose []string
+	for i, piece := range strings.Split(strings.ReplaceAll(text, "```", "`"), "`") {
+		for line := range strings.Lines(piece) {
+			opening := true
+			for field := range strings.FieldsSeq(line) {
+				word := strings.TrimFunc(field, func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSymbol(r) })
+				if i%2 == 0 && isPlain(word, opening) {
+					prose = append(prose, word)
+				}
+				opening = opening && !strings.ContainsFunc(word, unicode.IsLetter) || strings.ContainsAny(field, ".!?:")
+			}
+		}
+	}
+	return terms.Analyze(strings.Join(prose, " "))
+}
+
+func isPlain(word string, opensSentence bool) bool {
+	if n, err := strconv.Atoi(word); err == nil {
+		return 0 <= n && n <= 12
+	}
+	const longestAbbreviation = 4
+	if len(word) <= longestAbbreviation && word == strings.ToUpper(word) {
+		word = strings.ToLower(word)
+	} else if opensSentence && word != "" {
+		word = strings.ToLower(word[:1]) + word[1:]
+	}
+	return !strings.ContainsFunc(word, func(r rune) bool { return (r < 'a' || r > 'z') && r != '\'' })
 }
 
 // relate adds the thesaurus to the entries.

@@ -1,0 +1,72 @@
+package rank
+
+import (
+	"math"
+	"math/bits"
+	"strings"
+
+	"github.com/tacit/tacit/internal/terms"
+)
+
+// The coefficients of a logistic regression over stores of 1 to 100,000 memories; see docs/quality.md.
+var (
+	growth       = 0.7  // words come in topics, so each further one says less, shared or not
+	sharedWeight = 0.97 // of the evidence
+	missedWeight = 0.25 // of the terms that the memory lacks
+	storeWeight  = 0.47 // the best of many memories gathers more by chance
+	lengthWeight = 0.69 // and so does a long one
+	baseOdds     = 1.63
+	// sentenceCost is the price of answering one sentence of a prompt and ignoring the others.
+	sentenceCost = 1.5
+)
+
+// Confidence is the log of the odds that a memory bears on the query, roughly: above 0 it is worth showing.
+// A long prompt is about more than any one memory, so a close answer to one of its sentences will do.
+func (q *Query) Confidence(match Match) float64 {
+	best := q.support(match, ^sentences(0))
+	if count := bits.OnesCount64(uint64(q.sentences)); count > 1 {
+		for rest := q.sentences; rest != 0; rest &= rest - 1 {
+			best = max(best, q.support(match, rest&-rest)-sentenceCost-storeWeight*math.Log(float64(count)))
+		}
+	}
+	return baseOdds + best - storeWeight*math.Log(q.memories+1) - lengthWeight*math.Log(float64(match.bytes))
+}
+
+// support weighs what a memory shares with some sentences of the query against what it lacks of them.
+func (q *Query) support(match Match, within sentences) float64 {
+	shared, missed := 0.0, 0.0
+	for i, c := range q.Concepts {
+		switch met := match.Met[i]; {
+		case c.in&within == 0:
+		case met.Evidence == 0:
+			missed += c.Forms[0].Weight
+		default:
+			shared += met.Evidence
+		}
+	}
+	for i, pair := range q.neighbours {
+		if match.near[i] && q.Concepts[pair[0]].in&q.Concepts[pair[1]].in&within != 0 {
+			shared += q.phraseWeight(pair)
+		}
+	}
+	return sharedWeight*math.Pow(shared, growth) - missedWeight*math.Pow(missed, growth)
+}
+
+// sentences is a set of a query's sentences, a bit for each.
+type sentences uint64
+
+// sentencesOf returns the sentence of each token. Past the 64th they share bits with earlier ones.
+func sentencesOf(text string, tokens []terms.Token) []sentences {
+	in, current, end := make([]sentences, len(tokens)), uint64(1), 0
+	for i, token := range tokens {
+		if i > 0 && token.Start > end && endsSentence(text[end:token.Start]) {
+			current = bits.RotateLeft64(current, 1)
+		}
+		in[i], end = sentences(current), max(end, token.End)
+	}
+	return in
+}
+
+func endsSentence(gap string) bool {
+	return strings.ContainsAny(gap, "\n。？！") || strings.Contains(gap, ". ") || strings.Contains(gap, "? ") || strings.Contains(gap, "! ")
+}
