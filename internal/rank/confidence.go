@@ -17,7 +17,7 @@ var (
 	lengthWeight = 0.69 // and so does a long one
 	baseOdds     = 1.63
 	// sentenceCost is the price of answering one sentence of a prompt and ignoring the others.
-	sentenceCost = 1.5
+	sentenceCost = 0.5
 )
 
 // Confidence is the log of the odds that a memory bears on the query, roughly: above 0 it is worth showing.
@@ -29,7 +29,7 @@ func (q *Query) Confidence(match Match) float64 {
 			best = max(best, q.support(match, rest&-rest)-sentenceCost-storeWeight*math.Log(float64(count)))
 		}
 	}
-	return baseOdds + best - storeWeight*math.Log(q.memories+1) - lengthWeight*math.Log(float64(match.bytes))
+	return baseOdds + best - storeWeight*math.Log(q.memories+1) - lengthWeight*math.Log(float64(match.reading.bytes))
 }
 
 // support weighs what a memory shares with some sentences of the query against what it lacks of them.
@@ -45,7 +45,7 @@ func (q *Query) support(match Match, within sentences) float64 {
 		}
 	}
 	for i, pair := range q.neighbours {
-		if match.near[i] && q.Concepts[pair[0]].in&q.Concepts[pair[1]].in&within != 0 {
+		if match.reading.near[i] && q.Concepts[pair[0]].in&q.Concepts[pair[1]].in&within != 0 {
 			shared += q.phraseWeight(pair)
 		}
 	}

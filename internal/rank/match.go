@@ -21,14 +21,20 @@ var (
 	phraseShare  = 0.5
 )
 
+// A Reading is what one memory holds of a query's terms, whatever their weights.
+type Reading struct {
+	mentions map[place]float64
+	near     []bool // for each pair of neighbours in the query
+	bytes    int    // of the document
+}
+
 // A Match is how well one memory answers a query.
 type Match struct {
 	Evidence float64
 	Full     bool  // it holds every term of the query
 	Met      []Met // one for each concept
 
-	near  []bool // for each pair of neighbours in the query
-	bytes int    // of the document
+	reading Reading
 }
 
 // Met is how a memory meets one concept. The zero value is not at all.
@@ -37,17 +43,60 @@ type Met struct {
 	Evidence float64
 }
 
-// Match scores an indexed document. The query must have been weighed.
-func (q *Query) Match(document string) Match {
-	mentions, near := q.read(terms.ParseDocument(document))
-	length := (float64(len(document)) + lengthSlack) / (q.meanBytes + lengthSlack)
+// Read finds the query's terms in an indexed document. The query must have been weighed.
+func (q *Query) Read(indexed string) Reading {
+	document := terms.ParseDocument(indexed)
+	r := Reading{mentions: map[place]float64{}, near: make([]bool, len(q.neighbours)), bytes: len(indexed)}
+	lastAt, at := make([]int, len(q.Concepts)), phraseWindow
+	for term := range strings.FieldsSeq(document.Body) {
+		at++
+		for _, p := range q.placesOf(term) {
+			r.mentions[p]++
+			if q.form(p).Kind == Related {
+				continue
+			}
+			lastAt[p.concept] = at
+			for i, pair := range q.neighbours {
+				r.near[i] = r.near[i] || at-min(lastAt[pair[0]], lastAt[pair[1]]) <= phraseWindow
+			}
+		}
+	}
+	for term := range strings.FieldsSeq(document.Head) {
+		for _, p := range q.placesOf(term) {
+			r.mentions[p] += headMention
+		}
+	}
+	for term := range strings.FieldsSeq(document.Labels) {
+		for _, p := range q.placesOf(term) {
+			r.mentions[p] = max(1, r.mentions[p])
+		}
+	}
+	return r
+}
+
+// Holders counts, for each of the query's terms, the readings that have it.
+func (q *Query) Holders(readings []Reading) map[string]int {
+	holders := map[string]int{}
+	for _, r := range readings {
+		for p := range r.mentions {
+			if term := q.form(p).Term; len(q.formsByTerm[term]) == 0 || q.formsByTerm[term][0] == p { // it may stand for several concepts
+				holders[term]++
+			}
+		}
+	}
+	return holders
+}
+
+// Match scores a reading by the query's present weights.
+func (q *Query) Match(r Reading) Match {
+	length := (float64(r.bytes) + lengthSlack) / (q.meanBytes + lengthSlack)
 	half := saturation * (1 - lengthShare + lengthShare*length)
 
-	match := Match{Full: true, Met: make([]Met, len(q.Concepts)), near: near, bytes: len(document)}
+	match := Match{Full: true, Met: make([]Met, len(q.Concepts)), reading: r}
 	for i, c := range q.Concepts {
 		met, typed := &match.Met[i], false
 		for j, form := range c.Forms {
-			n := mentions[place{i, j}]
+			n := r.mentions[place{i, j}]
 			if evidence := form.Weight * n * (saturation + 1) / (n + half); evidence > met.Evidence {
 				*met = Met{j, evidence}
 			}
@@ -57,7 +106,7 @@ func (q *Query) Match(document string) Match {
 		match.Evidence += met.Evidence
 	}
 	for i, pair := range q.neighbours {
-		if near[i] {
+		if r.near[i] {
 			match.Evidence += q.phraseWeight(pair)
 		}
 	}
@@ -68,40 +117,12 @@ func (q *Query) phraseWeight(pair [2]int) float64 {
 	return phraseShare * min(q.Concepts[pair[0]].Forms[0].Weight, q.Concepts[pair[1]].Forms[0].Weight)
 }
 
-// read counts each form's mentions in a document, and finds which neighbours are near each other in it.
-func (q *Query) read(document terms.Document) (mentions map[place]float64, near []bool) {
-	mentions, near = map[place]float64{}, make([]bool, len(q.neighbours))
-	lastAt, at := make([]int, len(q.Concepts)), phraseWindow
-	for term := range strings.FieldsSeq(document.Body) {
-		at++
-		for _, p := range q.placesOf(term) {
-			mentions[p]++
-			if q.Concepts[p.concept].Forms[p.form].Kind == Related {
-				continue
-			}
-			lastAt[p.concept] = at
-			for i, pair := range q.neighbours {
-				near[i] = near[i] || at-min(lastAt[pair[0]], lastAt[pair[1]]) <= phraseWindow
-			}
-		}
-	}
-	for term := range strings.FieldsSeq(document.Head) {
-		for _, p := range q.placesOf(term) {
-			mentions[p] += headMention
-		}
-	}
-	for term := range strings.FieldsSeq(document.Labels) {
-		for _, p := range q.placesOf(term) {
-			mentions[p] = max(1, mentions[p])
-		}
-	}
-	return mentions, near
-}
+func (q *Query) form(p place) *Form { return &q.Concepts[p.concept].Forms[p.form] }
 
 func (q *Query) placesOf(term string) []place {
 	places := q.formsByTerm[term]
 	for _, p := range q.prefixes {
-		if strings.HasPrefix(term, strings.TrimSuffix(q.Concepts[p.concept].Forms[p.form].Term, "*")) {
+		if strings.HasPrefix(term, strings.TrimSuffix(q.form(p).Term, "*")) {
 			places = append(slices.Clip(places), p)
 		}
 	}
@@ -119,7 +140,7 @@ func (q *Query) Ideal() float64 {
 
 // Marks reports whether a term is one of the query's own, rather than a related one.
 func (q *Query) Marks(term string) bool {
-	return slices.ContainsFunc(q.placesOf(term), func(p place) bool { return q.Concepts[p.concept].Forms[p.form].Kind != Related })
+	return slices.ContainsFunc(q.placesOf(term), func(p place) bool { return q.form(p).Kind != Related })
 }
 
 // Explain says in words what a memory shares with the query.

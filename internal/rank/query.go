@@ -2,7 +2,7 @@
 // is worth whatever the query. It does no I/O.
 //
 // [Parse] a text, tell the query how rare its terms are with [Query.Weigh], and
-// [Query.Match] it against each candidate's indexed document.
+// [Query.Match] what [Query.Read] finds in each candidate's indexed document.
 //
 // # Evidence
 //
@@ -80,6 +80,8 @@ type Form struct {
 	Term   string // ending in "*" if any term that starts that way will do
 	Kind   FormKind
 	Weight float64 // the evidence that one mention gives
+
+	inTurns float64 // the share of turns that hold it, in general use
 }
 
 // FormKind says how a form stands to what was typed.
@@ -145,8 +147,9 @@ func conceptsOf(text string, tokens []terms.Token) []Concept {
 		i, ok := seen[token.Term]
 		if !ok {
 			i, seen[token.Term] = len(concepts), len(concepts)
+			general := usageOf(token.Term)
 			concepts = append(concepts, Concept{
-				Word: text[token.Start:token.End], Forms: []Form{{Term: token.Term}}, role: token.Role, usage: usageOf(token.Term),
+				Word: text[token.Start:token.End], Forms: []Form{{Term: token.Term, inTurns: general.inTurns}}, role: token.Role, usage: general,
 			})
 		}
 		c := &concepts[i]
@@ -183,7 +186,7 @@ func (q *Query) conceptOf(term string) int {
 func (q *Query) Extend(concept int, kind FormKind, others ...string) {
 	for _, term := range others {
 		if q.conceptOf(term) < 0 {
-			q.Concepts[concept].Forms = append(q.Concepts[concept].Forms, Form{Term: term, Kind: kind})
+			q.Concepts[concept].Forms = append(q.Concepts[concept].Forms, Form{Term: term, Kind: kind, inTurns: usageOf(term).inTurns})
 		}
 	}
 }
@@ -219,10 +222,10 @@ func (q *Query) Weigh(memories int, bytes int64, count func(term string) float64
 	q.meanBytes = float64(bytes) / q.memories
 	q.formsByTerm, q.prefixes = map[string][]place{}, nil
 	for i, c := range q.Concepts {
-		own := q.rarity(count(c.Forms[0].Term), c.usage)
+		own := q.rarity(count(c.Forms[0].Term), c.usage.inTurns)
 		for j := range c.Forms {
 			form := &c.Forms[j]
-			form.Weight = min(c.emphasis*own, q.rarity(count(form.Term), usageOf(form.Term))) * form.Kind.strength()
+			form.Weight = min(c.emphasis*own, q.rarity(count(form.Term), form.inTurns)) * form.Kind.strength()
 			if strings.HasSuffix(form.Term, "*") {
 				q.prefixes = append(q.prefixes, place{i, j})
 			} else {
@@ -234,9 +237,9 @@ func (q *Query) Weigh(memories int, bytes int64, count func(term string) float64
 
 // rarity is the evidence in sharing a term that count memories hold. Ten memories
 // cannot tell a rare word from a common one, so general use has its say too.
-func (q *Query) rarity(count float64, general usage) float64 {
-	here := (max(count, 1) + priorMemories*general.inTurns) / (q.memories + priorMemories)
-	return -math.Log((1-generalShare)*here + generalShare*general.inTurns)
+func (q *Query) rarity(count, general float64) float64 {
+	here := (max(count, 1) + priorMemories*general) / (q.memories + priorMemories)
+	return -math.Log((1-generalShare)*here + generalShare*general)
 }
 
 func (k FormKind) strength() float64 {

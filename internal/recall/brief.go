@@ -24,7 +24,7 @@ func (s Service) Brief(ctx context.Context, scene Scene) (Injection, error) {
 	if !scene.Rules.Enabled || !budget.Enabled {
 		return Injection{}, nil
 	}
-	held, err := s.held(ctx, scene)
+	held, err := heldIn(ctx, s.Store.Reader, scene)
 	if err != nil {
 		return Injection{}, err
 	}

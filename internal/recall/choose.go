@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -33,7 +34,7 @@ func (h held) has(id, session string, at time.Time) bool {
 	return h.ids[id] || session != "" && session == h.session && !at.Before(h.since)
 }
 
-func (s Service) held(ctx context.Context, scene Scene) (held, error) {
+func heldIn(ctx context.Context, db store.Reader, scene Scene) (held, error) {
 	h := held{ids: map[string]bool{}}
 	if scene.SessionID == "" {
 		return h, nil
@@ -41,7 +42,7 @@ func (s Service) held(ctx context.Context, scene Scene) (held, error) {
 	if scene.AgentID == "" {
 		h.session = scene.SessionID
 	}
-	injections, since, err := s.Store.InContext(ctx, scene.SessionID, scene.AgentID)
+	injections, since, err := db.InContext(ctx, scene.SessionID, scene.AgentID)
 	for _, i := range injections {
 		h.ids[i.ItemID] = true
 		if i.Kind == store.InjectedBrief {
@@ -62,7 +63,7 @@ func (s Service) offer(ctx context.Context, scene Scene, at moment, picks []pick
 	if len(picks) == 0 {
 		return Injection{}, nil
 	}
-	held, err := s.held(ctx, scene)
+	held, err := heldIn(ctx, s.Store.Reader, scene)
 	if err != nil {
 		return Injection{}, err
 	}
@@ -98,28 +99,49 @@ func (s Service) choose(ctx context.Context, scene Scene, held held, picks []pic
 			chosen = append(chosen, p)
 		}
 	}
-	return slices.DeleteFunc(first(chosen, count), func(p pick) bool { return held.has(p.ID, p.SourceRef, p.CreatedAt) }), nil
+	chosen = slices.DeleteFunc(first(chosen, count), func(p pick) bool { return held.has(p.ID, p.SourceRef, p.CreatedAt) })
+	return byTurn(chosen), nil
+}
+
+// byTurn brings the picks of one turn together at the place of their best, the turn's own words before its drafts.
+func byTurn(picks []pick) []pick {
+	place := func(p pick) int {
+		at := 2 * slices.IndexFunc(picks, func(other pick) bool { return other.ID == p.ID || p.TurnID != "" && other.TurnID == p.TurnID })
+		if p.Type.Promoted() {
+			at++
+		}
+		return at
+	}
+	return slices.SortedStableFunc(slices.Values(picks), func(a, b pick) int { return place(a) - place(b) })
 }
 
 // latest puts in each pick's place its session's last word on the same identifier,
 // since a session often corrects itself without saying so.
 func (s Service) latest(ctx context.Context, scene Scene, picks []pick) ([]pick, error) {
-	const lookAhead = 64
+	const lookAhead = 256
+	var sessions []string
+	names := make([][]string, len(picks))
+	for i, p := range picks {
+		if p.SourceRef != "" && !p.Vouched && !p.Pinned && !p.Type.Promoted() {
+			names[i] = terms.Identifiers(p.Gist)
+		}
+		if len(names[i]) > 0 {
+			sessions = append(sessions, p.SourceRef)
+		}
+	}
+	others, err := s.Store.FromSessions(ctx, scene.ProjectID, sessions, lookAhead)
+	if err != nil {
+		return nil, err
+	}
 	replaced := false
 	for i, p := range picks {
-		names := terms.Identifiers(p.Gist)
-		if len(names) == 0 || p.SourceRef == "" || p.Vouched || p.Pinned || p.Type.Promoted() {
-			continue
-		}
-		later, err := s.Store.LaterInSession(ctx, scene.ProjectID, p.SourceRef, p.CreatedAt, lookAhead)
-		if err != nil {
-			return nil, err
-		}
-		for _, c := range later {
-			if slices.ContainsFunc(terms.Identifiers(c.Gist), func(name string) bool { return slices.Contains(names, name) }) {
-				picks[i].Candidate, picks[i].why, replaced = c, "its session's last word on the subject", true
-				break
-			}
+		last := slices.IndexFunc(others, func(c store.Candidate) bool {
+			return c.SourceRef == p.SourceRef && c.CreatedAt.After(p.CreatedAt) && slices.ContainsFunc(names[i], func(name string) bool {
+				return strings.Contains(c.Gist, name) && slices.Contains(terms.Identifiers(c.Gist), name)
+			})
+		})
+		if last >= 0 {
+			picks[i].Candidate, picks[i].why, replaced = others[last], "its session's last word on the subject", true
 		}
 	}
 	if !replaced {
@@ -140,7 +162,18 @@ func (s Service) deliver(ctx context.Context, page *page) (Injection, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	err := s.Store.Write(ctx, func(tx *store.Tx) error { return tx.AddInjections(ctx, page.records...) })
+	err := s.Store.Write(ctx, func(tx *store.Tx) error {
+		// The hooks of parallel tool calls run at once, and another may have said the same meanwhile.
+		held, err := heldIn(ctx, tx.Reader, page.scene)
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(page.records, func(i store.Injection) bool { return !held.ids[i.ItemID] }) {
+			injection = Injection{}
+			return nil
+		}
+		return tx.AddInjections(ctx, page.records...)
+	})
 	if ctx.Err() != nil || errors.Is(err, store.ErrLocked) || errors.Is(err, store.ErrReadOnly) || errors.Is(err, store.ErrFull) {
 		err = nil
 	}

@@ -67,6 +67,28 @@ func (f *finder) intersect(ctx context.Context, terms []string, depth int) (foun
 	return len(nums), err
 }
 
+// intersectRarest finds the memories that hold the rarest few of some common terms: as many as
+// make chance unlikely, but not so many that more than about effort postings would be passed over.
+func (f *finder) intersectRarest(ctx context.Context, cut []string, effort float64) error {
+	const unlikely, depth = 8, 32
+	if len(cut) < 2 {
+		return nil
+	}
+	rarest := f.postings[cut[0]].Count
+	taken, byChance := 1, rarest
+	for ; taken < len(cut) && byChance >= unlikely; taken++ {
+		byChance *= f.postings[cut[taken]].Count / float64(f.corpus.Memories)
+		if rarest*min(1, depth/byChance) > effort {
+			break
+		}
+	}
+	if taken < 2 {
+		return nil
+	}
+	_, err := f.intersect(ctx, cut[:taken], depth)
+	return err
+}
+
 // shortlist returns the memories in the postings, those with the most weight of terms first, and then the newest.
 func (f *finder) shortlist() []int64 {
 	type tally struct {
@@ -92,15 +114,16 @@ func (f *finder) shortlist() []int64 {
 			}
 		}
 	}
-	slices.SortFunc(tallies, func(a, b tally) int {
-		if a.weight != b.weight {
-			return cmp.Compare(b.weight, a.weight)
-		}
-		return cmp.Compare(b.num, a.num)
-	})
+	// Plain numbers sort several times as fast, so each is a weight above a memory's number.
+	const numBits, weightSteps = 40, 1 << 10
 	nums := make([]int64, len(tallies))
 	for i, t := range tallies {
-		nums[i] = t.num
+		nums[i] = int64(t.weight*weightSteps)<<numBits | t.num
+	}
+	slices.Sort(nums)
+	slices.Reverse(nums)
+	for i := range nums {
+		nums[i] &= 1<<numBits - 1
 	}
 	return nums
 }

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -72,7 +73,21 @@ func (p *page) addPick(k pick, label, text string) {
 }
 
 func (p *page) addMemory(k pick) {
-	p.addPick(k, idOf(k.Memory)+p.describe(k.Memory), cmp.Or(k.Gist, k.Title, k.Reply()))
+	text := cmp.Or(k.Gist, k.Title, k.Reply())
+	if k.Type.Promoted() {
+		text = p.unsaid(text)
+	}
+	p.addPick(k, idOf(k.Memory)+p.describe(k.Memory), text)
+}
+
+// unsaid leaves out the sentences that the page already has: a draft quotes the cause from its turn's own memory.
+// The first stays, since it names the failure.
+func (p *page) unsaid(text string) string {
+	const shortest = 30
+	sentences := strings.SplitAfter(Inert(text), ". ")
+	return sentences[0] + strings.Join(slices.DeleteFunc(sentences[1:], func(sentence string) bool {
+		return len(sentence) >= shortest && strings.Contains(p.text.String(), strings.TrimRight(sentence, ".… "))
+	}), "")
 }
 
 // addFix writes the remedy, unless a person has since put the draft in their own words.

@@ -152,7 +152,7 @@ func (f *finder) intersectAll(ctx context.Context, cut []string) error {
 	if err != nil || found > 0 {
 		return err
 	}
-	return f.intersectRarest(ctx, cut)
+	return f.intersectRarest(ctx, cut, math.Inf(1))
 }
 
 // correct lets the words that are one slip away stand for a word that is in no memory and not in general use.
@@ -196,7 +196,7 @@ func (s Service) rankBatches(ctx context.Context, f *finder, filter store.Filter
 func (s Service) rankBatch(query *rank.Query, candidates []store.Candidate) []pick {
 	var picks []pick
 	for _, c := range candidates {
-		p := pick{Candidate: c, match: query.Match(c.Terms), tier: tierPartial}
+		p := pick{Candidate: c, match: query.Match(query.Read(c.Terms)), tier: tierPartial}
 		switch {
 		case p.match.Evidence == 0:
 			continue

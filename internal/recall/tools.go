@@ -30,7 +30,7 @@ func (s Service) ForFailure(ctx context.Context, scene Scene, failure memory.Occ
 	if err != nil || len(fixes)+len(found) == 0 {
 		return Injection{}, err
 	}
-	held, err := s.held(ctx, scene)
+	held, err := heldIn(ctx, s.Store.Reader, scene)
 	if err != nil {
 		return Injection{}, err
 	}
@@ -91,7 +91,7 @@ func (s Service) fixAsPick(ctx context.Context, fix memory.Fix) (p pick, offered
 	return p, true, nil
 }
 
-// ForEdit returns a decision or pitfall that is tied to a file, given relative to the scene's root.
+// ForEdit returns a decision, constraint or pitfall that is tied to a file, given relative to the scene's root.
 func (s Service) ForEdit(ctx context.Context, scene Scene, file string) (Injection, error) {
 	if !scene.allows(scene.Rules.Edit) || file == "" {
 		return Injection{}, nil

@@ -2,8 +2,8 @@ package store
 
 import (
 	"context"
+	"slices"
 	"strconv"
-	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 )
@@ -66,13 +66,20 @@ func (r Reader) Foremost(ctx context.Context, projectID int64, count int) ([]Can
 		"SELECT num FROM ("+shown+" ORDER BY created_at"+limit+") newest)", projectID, projectID)
 }
 
-// LaterInSession returns, with their gists but not their terms, the last count live
-// memories that a session's turns gave after a time, newest first.
-func (r Reader) LaterInSession(ctx context.Context, projectID int64, sessionID string, after time.Time, count int) ([]Candidate, error) {
-	return all(ctx, r, func(c *Candidate) []any { return append(candidateFields(c), &c.Gist) },
-		"SELECT "+candidateColumns+`, '', m.gist FROM memories m WHERE m.source_ref = ? AND m.project_id + 0 = ?
-		AND m.created_at + 0 > ? AND m.status = 'active' AND m.type NOT IN ('pattern', 'solution', 'pitfall')
-		ORDER BY m.created_at DESC LIMIT `+strconv.Itoa(count), sessionID, projectID, micros(after))
+// FromSessions returns, with their gists but not their terms, the active memories that
+// some sessions' turns gave, newest first. It reads no more than limit of those sessions' memories.
+func (r Reader) FromSessions(ctx context.Context, projectID int64, sessionIDs []string, limit int) ([]Candidate, error) {
+	if len(sessionIDs) == 0 {
+		return nil, nil
+	}
+	where := &conditions{}
+	oneOf(where, "source_ref", sessionIDs)
+	found, err := all(ctx, r, func(c *Candidate) []any { return append(candidateFields(c), &c.Gist) },
+		"SELECT "+candidateColumns+", '', m.gist FROM memories m WHERE m.num IN (SELECT num FROM memories WHERE "+where.String()+
+			r.dialect.page(limit, 0)+") AND m.project_id + 0 = ? AND m.status = 'active'", append(where.args, projectID)...)
+	found = slices.DeleteFunc(found, func(c Candidate) bool { return c.Type.Promoted() })
+	slices.SortFunc(found, func(a, b Candidate) int { return b.CreatedAt.Compare(a.CreatedAt) })
+	return found, err
 }
 
 // LastWork returns a project's last substantive turn on a branch, or else on any.

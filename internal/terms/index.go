@@ -52,7 +52,7 @@ func keys(m memory.Memory) []string {
 	if m.Signature != "" {
 		keys = append(keys, SignatureKey(m.Signature))
 	}
-	if m.Type == memory.TypeDecision || m.Type == memory.TypePitfall {
+	if m.Type == memory.TypeDecision || m.Type == memory.TypePitfall || m.Trigger == memory.TriggerImportant {
 		for _, file := range append(FileNames(m.Title+" "+m.Gist), m.Files...) {
 			keys = append(keys, FileKey(file))
 		}
@@ -63,7 +63,7 @@ func keys(m memory.Memory) []string {
 // SignatureKey is the term of the memories about an error with this signature. No text gives it.
 func SignatureKey(signature string) string { return key("#", signature) }
 
-// FileKey is the term of the decisions and pitfalls that touched or name exactly this file. No text gives it.
+// FileKey is the term of the decisions, constraints and pitfalls that touched or name exactly this file. No text gives it.
 func FileKey(file string) string { return key("+", strings.ToLower(file)) }
 
 func key(kind, value string) string {
