@@ -40,14 +40,14 @@ func Main(m *testing.M) int {
 // StopShared removes the shared cluster, if it was started.
 func StopShared() {
 	if shared.cluster != nil {
-		shared.cluster.remove()
+		shared.cluster.Remove()
 	}
 }
 
 // PostgresURL returns the URL of an empty database in the shared cluster.
 func PostgresURL(t testing.TB) string {
 	t.Helper()
-	shared.once.Do(func() { shared.cluster, shared.err = newCluster() })
+	shared.once.Do(func() { shared.cluster, shared.err = StartCluster() })
 	check(t, shared.err)
 	return shared.cluster.NewDatabase(t)
 }
@@ -55,9 +55,9 @@ func PostgresURL(t testing.TB) string {
 // NewCluster starts a cluster for one test, which may stop and start it.
 func NewCluster(t testing.TB) *Cluster {
 	t.Helper()
-	c, err := newCluster()
+	c, err := StartCluster()
 	check(t, err)
-	t.Cleanup(c.remove)
+	t.Cleanup(c.Remove)
 	return c
 }
 
@@ -71,7 +71,8 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func newCluster() (*Cluster, error) {
+// StartCluster is [NewCluster] outside a test. The caller removes it.
+func StartCluster() (*Cluster, error) {
 	initdb, err := exec.LookPath("initdb")
 	if err != nil {
 		installed, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
@@ -95,7 +96,7 @@ func newCluster() (*Cluster, error) {
 		err = c.Start()
 	}
 	if err != nil {
-		c.remove()
+		c.Remove()
 		return nil, err
 	}
 	return c, nil
@@ -130,16 +131,21 @@ func (c *Cluster) Start() error {
 // Crash stops the server without a checkpoint, so that the next start has to recover.
 func (c *Cluster) Crash() error { return c.run("pg_ctl", "stop", "--wait", "--mode=immediate") }
 
-func (c *Cluster) remove() {
+// Remove stops the server and deletes its data.
+func (c *Cluster) Remove() {
 	_ = c.Crash()
 	_ = os.RemoveAll(c.dir)
+}
+
+// URL names the cluster's own database.
+func (c *Cluster) URL() string {
+	return fmt.Sprintf("postgres://tacit@127.0.0.1:%d/postgres?sslmode=disable", c.port)
 }
 
 // NewDatabase returns the URL of an empty schema of its own, which is far cheaper to make than a database.
 func (c *Cluster) NewDatabase(t testing.TB) string {
 	t.Helper()
-	url := fmt.Sprintf("postgres://tacit@127.0.0.1:%d/postgres?sslmode=disable", c.port)
-	conn, err := pgx.Connect(t.Context(), url)
+	conn, err := pgx.Connect(t.Context(), c.URL())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -148,5 +154,5 @@ func (c *Cluster) NewDatabase(t testing.TB) string {
 	if _, err := conn.Exec(t.Context(), "CREATE SCHEMA "+schema); err != nil {
 		t.Fatal(err)
 	}
-	return url + "&search_path=" + schema
+	return c.URL() + "&search_path=" + schema
 }
