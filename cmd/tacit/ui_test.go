@@ -15,13 +15,22 @@ import (
 	"github.com/tacit/tacit/internal/testenv"
 )
 
+type browser struct {
+	*testing.T
+	client http.Client
+}
+
+func newBrowser(t *testing.T) *browser {
+	jar, _ := cookiejar.New(nil)
+	return &browser{t, http.Client{Jar: jar}}
+}
+
 // A dashboard is a command that serves one, and a browser of it.
 type dashboard struct {
-	*testing.T
-	browser http.Client
-	stdin   io.Writer
-	output  *bufio.Scanner
-	stop    func()
+	*browser
+	stdin  io.Writer
+	output *bufio.Scanner
+	stop   func()
 }
 
 func startDashboard(t *testing.T, home *testenv.Home, dir string, args ...string) *dashboard {
@@ -35,8 +44,7 @@ func startDashboard(t *testing.T, home *testenv.Home, dir string, args ...string
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	jar, _ := cookiejar.New(nil)
-	return &dashboard{t, http.Client{Jar: jar}, stdin, bufio.NewScanner(stdout), func() {
+	return &dashboard{newBrowser(t), stdin, bufio.NewScanner(stdout), func() {
 		_ = command.Process.Signal(os.Interrupt)
 		if err := command.Wait(); err != nil {
 			t.Errorf("after Ctrl-C: %v", err)
@@ -56,7 +64,7 @@ func (d *dashboard) nextLink() string {
 }
 
 // answers sends a request, under another Host if one is given.
-func (d *dashboard) answers(method, address, host string, form url.Values, phrase string) {
+func (d *browser) answers(method, address, host string, form url.Values, phrase string) {
 	d.Helper()
 	r, err := http.NewRequestWithContext(d.Context(), method, address, strings.NewReader(form.Encode()))
 	if err != nil {
@@ -64,7 +72,7 @@ func (d *dashboard) answers(method, address, host string, form url.Values, phras
 	}
 	r.Host = host
 	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	response, err := d.browser.Do(r)
+	response, err := d.client.Do(r)
 	if err != nil {
 		d.Fatal(err)
 	}
@@ -74,7 +82,7 @@ func (d *dashboard) answers(method, address, host string, form url.Values, phras
 	}
 }
 
-func (d *dashboard) shows(address, phrase string) {
+func (d *browser) shows(address, phrase string) {
 	d.Helper()
 	d.answers(http.MethodGet, address, "", nil, phrase)
 }
@@ -119,9 +127,7 @@ func TestServeHasTheDashboard(t *testing.T) {
 	home.Tacit(home.Repo("blog"), "remember", "Posts are Markdown.")
 	home.Tacit(home.Repo("shop"), "remember", "We deploy on Tuesdays.")
 	token := strings.TrimSpace(home.Tacit(".", "token", "create", "member", "--read", "shop"))
-	d := startDashboard(t, home, ".", "serve", "--addr", "127.0.0.1:0")
-	defer d.stop()
-	origin := d.nextLink()
+	d, origin := newBrowser(t), home.Serve().URL
 	d.shows(origin, "Your token")
 	d.answers(http.MethodPost, origin+"/login", "", url.Values{"token": {token}, "next": {"/memories"}}, "Tuesdays")
 	d.shows(origin+"/memories?q=posts", "No memory matches")

@@ -98,7 +98,7 @@ func (s Service) search(ctx context.Context, query *rank.Query, filter store.Fil
 	}
 	f.weigh(unseen)
 	ranked := map[int64]bool{}
-	picks, err := s.rankBatches(ctx, f, filter, ranked, wanted)
+	picks, err := s.rankBatches(ctx, query, f.shortlist(), filter, ranked, wanted)
 	var cut []string
 	for term, postings := range f.postings {
 		if postings.Cut {
@@ -108,11 +108,34 @@ func (s Service) search(ctx context.Context, query *rank.Query, filter store.Fil
 	if err != nil || len(picks) >= wanted || len(cut) == 0 {
 		return picks, err
 	}
-	if err := f.read(ctx, cut, 0); err != nil {
+	nums, err := s.beyondDepth(ctx, f, filter, cut)
+	if err != nil {
 		return nil, err
 	}
-	more, err := s.rankBatches(ctx, f, filter, ranked, wanted-len(picks))
+	more, err := s.rankBatches(ctx, query, nums, filter, ranked, wanted-len(picks))
 	return append(picks, more...), err
+}
+
+// beyondDepth returns the candidates among all memories. A narrow filter spares it reading those that it rules out.
+func (s Service) beyondDepth(ctx context.Context, f *finder, filter store.Filter, cut []string) ([]int64, error) {
+	const narrow = 10_000
+	selected, err := s.Store.Selected(ctx, filter, narrow)
+	if err != nil || len(selected) <= searchBatch {
+		return selected, err
+	}
+	err = f.read(ctx, cut, 0)
+	if len(selected) == narrow {
+		return f.shortlist(), err
+	}
+	slices.Sort(selected)
+	for term, postings := range f.postings {
+		postings.Nums = slices.DeleteFunc(postings.Nums, func(num int64) bool {
+			_, found := slices.BinarySearch(selected, num)
+			return !found
+		})
+		f.postings[term] = postings
+	}
+	return f.shortlist(), err
 }
 
 // readAll looks up the query's terms, corrections for those that no memory holds, and related terms.
@@ -176,9 +199,9 @@ func (f *finder) correct(ctx context.Context, budget int) error {
 }
 
 // rankBatches scores the candidates that are not yet ranked, a batch at a time, until it has enough.
-func (s Service) rankBatches(ctx context.Context, f *finder, filter store.Filter, ranked map[int64]bool, wanted int) ([]pick, error) {
+func (s Service) rankBatches(ctx context.Context, query *rank.Query, shortlist []int64, filter store.Filter, ranked map[int64]bool, wanted int) ([]pick, error) {
 	var picks []pick
-	for nums := range slices.Chunk(slices.DeleteFunc(f.shortlist(), func(num int64) bool { return ranked[num] }), searchBatch) {
+	for nums := range slices.Chunk(slices.DeleteFunc(shortlist, func(num int64) bool { return ranked[num] }), searchBatch) {
 		candidates, err := s.Store.Candidates(ctx, filter, nums)
 		if err != nil {
 			return nil, err
@@ -186,7 +209,7 @@ func (s Service) rankBatches(ctx context.Context, f *finder, filter store.Filter
 		for _, num := range nums {
 			ranked[num] = true
 		}
-		if picks = append(picks, s.rankBatch(f.query, candidates)...); len(picks) >= wanted {
+		if picks = append(picks, s.rankBatch(query, candidates)...); len(picks) >= wanted {
 			break
 		}
 	}

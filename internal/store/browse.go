@@ -35,6 +35,12 @@ func (r Reader) CountUpTo(ctx context.Context, filter Filter, most int) (int, er
 		r.dialect.page(most, 0)+") counted", where.args...)
 }
 
+// Selected returns the numbers of up to most of the memories that the filter selects, in no order.
+func (r Reader) Selected(ctx context.Context, filter Filter, most int) ([]int64, error) {
+	where := filter.byKind(r.dialect)
+	return all(ctx, r, column[int64], "SELECT m.num FROM memories m WHERE "+where.String()+r.dialect.page(most, 0), where.args...)
+}
+
 // A Holding is how many live memories a project has, and the times between which they were made.
 type Holding struct {
 	Project     string

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/tacit/tacit/internal/claudecode/scripted"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
@@ -86,11 +88,23 @@ func (s *site) work(name string, turns int, text babbler) string {
 
 // BenchmarkPages reports the mean and the slowest answer of each page, which should stay under 100 ms.
 func BenchmarkPages(b *testing.B) {
-	b.Run("sqlite", func(b *testing.B) { benchPages(b, storetest.SQLite(b)) })
-	b.Run("postgres", func(b *testing.B) { benchPages(b, storetest.Open(b, storetest.PostgresURL(b))) })
+	b.Run("sqlite", func(b *testing.B) { benchPages(b, storetest.SQLite(b), func() {}) })
+	b.Run("postgres", func(b *testing.B) {
+		location := storetest.PostgresURL(b)
+		benchPages(b, storetest.Open(b, location), func() { // what autovacuum would have done, had the memories come slowly
+			conn, err := pgx.Connect(b.Context(), location)
+			if err == nil {
+				defer conn.Close(b.Context())
+				_, err = conn.Exec(b.Context(), "VACUUM ANALYZE")
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
+		})
+	})
 }
 
-func benchPages(b *testing.B, db *store.Store) {
+func benchPages(b *testing.B, db *store.Store, settle func()) {
 	s, random := newSite(b, db), rand.New(rand.NewPCG(1, 2))
 	text := babbler{rand.NewZipf(random, 1.1, 8, 50_000)}
 	k := s.fill("shop", "xylophone")
@@ -99,14 +113,17 @@ func benchPages(b *testing.B, db *store.Store) {
 	}
 	long := s.work("long", 100, text)
 	s.crowd(random, text)
+	settle()
 	v := s.admin()
+	monthsAgo := func(n int) string { return time.Now().AddDate(0, -n, 0).Format(time.DateOnly) }
 	for _, page := range [][2]string{
 		{"overview", "/"}, {"overview-all-time", "/?period=all"},
 		{"memories", "/memories"}, {"memories-last-page", "/memories?page=40"}, {"memories-type", "/memories?type=decision&status=any"},
 		{"memories-pinned", "/memories?pinned=1"}, {"memories-common-tag", "/memories?tag=auto-captured"}, {"memories-absent-tag", "/memories?tag=absent"},
 		{"search-first-letters", "/memories?q=" + word(0)[:2]}, {"search-commonest-word", "/memories?q=" + word(0)},
 		{"search-rare-word", "/memories?q=" + word(9000)}, {"search-question", "/memories?q=" + url.QueryEscape(text.words(10))},
-		{"search-filtered", "/memories?status=retired&q=" + word(0)}, {"search-last-page", "/memories?page=40&q=" + word(0)},
+		{"search-absent-status", "/memories?status=retired&q=" + word(0)}, {"search-absent-tag", "/memories?tag=absent&q=" + word(0)},
+		{"search-a-year-ago", "/memories?from=" + monthsAgo(13) + "&to=" + monthsAgo(12) + "&q=" + word(0)}, {"search-last-page", "/memories?page=40&q=" + word(0)},
 		{"memory", "/memories/" + k.memory}, {"edit", "/memories/" + k.memory + "/edit"}, {"forget", "/memories/" + k.memory + "/forget"},
 		{"review", "/review"}, {"review-last-page", "/review?page=40"},
 		{"sessions", "/sessions"}, {"sessions-last-page", "/sessions?page=400"}, {"session-1000-events", "/sessions/" + long},

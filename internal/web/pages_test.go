@@ -96,6 +96,22 @@ func TestMemoriesAreFilteredAndPagedByTheAddress(t *testing.T) {
 	})
 }
 
+func TestAFilterReachesPastTheNewestMatchesOfACommonWord(t *testing.T) {
+	s := newSite(t, storetest.SQLite(t))
+	notes := make([]memory.Memory, 2400)
+	for i := range notes {
+		notes[i] = memory.Memory{Content: "Parcel", Type: memory.TypeContext}
+		if i < 300 {
+			notes[i].Tags = []string{"old"}
+		}
+	}
+	notes[0].Type, notes[1].Type, notes[1].Content = memory.TypeDecision, memory.TypeDecision, "Letter"
+	s.put("shop", notes...)
+	v := s.owner()
+	v.get("/memories?q=parcel&type=decision").shows("1 memory, best first")
+	v.get("/memories?q=parcel&tag=old&page=12").shows("276–299 of 299")
+}
+
 func TestHitsAreHighlighted(t *testing.T) {
 	s := newSite(t, storetest.SQLite(t))
 	s.put("shop", memory.Memory{

@@ -66,7 +66,9 @@ CREATE INDEX memories_by_time ON memories (project_id, created_at);
 CREATE INDEX memories_by_worth ON memories (project_id, pinned, importance, created_at)
   WHERE status = 'active' OR status = 'draft' AND type <> 'pattern';
 -- Every row has a type: the condition keeps the index to the queries that ask for it, which count and page without reading rows.
-CREATE INDEX memories_by_kind ON memories (project_id, status, type, created_at, num, pinned) WHERE type <> '';
+-- PostgreSQL limits the size of an index's entries, and tags have no such limit.
+sqlite: CREATE INDEX memories_by_kind ON memories (project_id, status, type, created_at, num, pinned, tags) WHERE type <> '';
+postgres: CREATE INDEX memories_by_kind ON memories (project_id, status, type, created_at, num, pinned) WHERE type <> '';
 CREATE INDEX memories_by_seq ON memories (project_id, seq);
 CREATE INDEX memories_by_hash ON memories (content_hash);
 CREATE INDEX memories_by_source ON memories (source_ref, turn_id);
