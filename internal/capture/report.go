@@ -181,8 +181,11 @@ func (r EventReport) described() memory.Occurrence {
 			o.Checks[i].Outcome = outcome
 		}
 	}
+	if outcome == memory.OutcomeFail && o.Diagnostic == "" {
+		o.Diagnostic = summary // it is all that is known of the failure
+	}
 	if r.Type == memory.EventError && o.Signature == "" {
-		o.Diagnostic, o.Signature = summary, activity.Signature(summary)
+		o.Signature = activity.Signature(summary)
 	}
 	return o
 }

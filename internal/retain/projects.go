@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -15,6 +16,9 @@ const maxProjectName = 200
 
 // ProjectName returns a name as projects are stored under it.
 func ProjectName(name string) (string, error) {
+	if strings.TrimSpace(name) == store.EveryProject || new(privacy.Scrubber).Scrub(name).Rule != "" {
+		return "", memory.InvalidError(`a project cannot be named "*", or anything that looks like a credential`)
+	}
 	name = strings.ToLower(strings.TrimSpace(name))
 	if name == "" || len(name) > maxProjectName || strings.ContainsFunc(name, unicode.IsControl) {
 		return "", memory.InvalidError(fmt.Sprintf("a project's name is one line of 1 to %d bytes", maxProjectName))

@@ -28,19 +28,25 @@ func decode(r *http.Request, into any) error {
 	if r.Method != http.MethodPost && r.Method != http.MethodPut {
 		return decodeQuery(r, reflect.ValueOf(into).Elem())
 	}
-	body, err := io.ReadAll(r.Body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+	body, err := readBody(r)
+	if err != nil {
 		return err
-	} else if errors.Is(err, os.ErrDeadlineExceeded) {
-		return refusal{http.StatusRequestTimeout, "the request's body did not arrive in time"}
-	} else if err != nil {
-		return invalidf("the request's body broke off")
 	}
-	body = bytes.TrimPrefix(body, []byte("\uFEFF"))
 	if strings.HasPrefix(r.URL.Path, "/api/brain/") {
 		body = withoutUnderscores(body)
 	}
 	return explainJSON(json.Unmarshal(body, into))
+}
+
+func readBody(r *http.Request) ([]byte, error) {
+	body, err := io.ReadAll(r.Body)
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case err == nil, tooLarge:
+		return bytes.TrimPrefix(body, []byte("\uFEFF")), err
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, refusal{http.StatusRequestTimeout, "the request's body did not arrive in time"}
+	}
+	return nil, invalidf("the request's body broke off")
 }
 
 // withoutUnderscores lets source_ref stand for sourceRef, as Zekra does. Letter case is the decoder's job.

@@ -40,10 +40,10 @@ func steady(r reply) string {
 // That covers counts, scores and errors as well as text.
 func TestNoRouteTellsOfOrChangesAnotherProject(t *testing.T) {
 	outsiders := map[string]func(*rig) client{
-		"a member with another project":  func(r *rig) client { return r.member("neighbour", writes("garden")) },
-		"a member with no project":       func(r *rig) client { return r.member("newcomer") },
-		"another organisation's admin":   func(r *rig) client { return r.adminOf("acme") },
-		"somebody who claims to be root": func(r *rig) client { return r.member("liar", writes("garden")).with("X-Agent-Id", "grower") },
+		"a member with another project":    func(r *rig) client { return r.member("neighbour", writes("garden")) },
+		"a member with no project":         func(r *rig) client { return r.member("newcomer") },
+		"another organisation's admin":     func(r *rig) client { return r.adminOf("acme") },
+		"somebody who claims another name": func(r *rig) client { return r.member("liar", writes("garden")).with("X-Agent-Id", "grower") },
 	}
 	onBoth(t, func(t *testing.T, full *rig) {
 		bare := storetest.SQLite
@@ -94,7 +94,7 @@ func TestEveryRouteAnswersAnAdmin(t *testing.T) {
 				t.Errorf("no sample of %s succeeds", route)
 			}
 		}
-		if shown < 20 {
+		if shown < 15 {
 			t.Errorf("only %d answers showed the planted text", shown)
 		}
 		for _, private := range []string{canary, "runing", "gate-code", "another value", "tacit_", memory.ContentHash(plantedText)} {

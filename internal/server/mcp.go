@@ -1,7 +1,9 @@
 package server
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"net/http"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -13,6 +15,11 @@ import (
 
 // mcp answers one MCP message with the caller's rights. It keeps no session, so any replica can take the next.
 func (s *Server) mcp(ctx context.Context, c *call, _ none) (http.HandlerFunc, error) {
+	message, err := readBody(c.request) // here, so that it is refused as on any other route
+	if err != nil {
+		return nil, err
+	}
+	c.request.Body = io.NopCloser(bytes.NewReader(message))
 	rights := mcp.Access{
 		Store: s.store, Read: c.Scope(), Write: c.ScopeOf(access.Write), Actor: c.Name, Author: c.Name,
 		Admit: func(ctx context.Context, project memory.Project, m *memory.Memory) error {

@@ -65,5 +65,5 @@ func TestMCPCreatesOnlyProjectsThatOtherRoutesCanName(t *testing.T) {
 
 func TestMCPBehindAProxy(t *testing.T) {
 	r := newRig(t, storetest.SQLite(t), func(o *server.Options) { o.Hosts = []string{"memory.example.com"} })
-	r.with("Host", "memory.example.com").post("/mcp", toolCall("recall", `{"query":"refunds"}`)).ok(`{"result":{"content":[{"text":"No memory matches."}]}}`)
+	r.with("Host", "memory.example.com").do(http.MethodPost, "/mcp", toolCall("recall", `{"query":"refunds"}`)).ok(`{"result":{"content":[{"text":"No memory matches."}]}}`)
 }

@@ -24,7 +24,7 @@ func TestMemoryServiceLifeOfAMemory(t *testing.T) {
 		path := "/api/memories/" + hash
 		r.post("/api/memories", hookCapture).ok(`{"success":true,"message":"Memory stored successfully","content_hash":%q,
 			"memory":{"content_hash":%[1]q,"memory_type":"decision","tags":["auto-captured","smart-ingest","decision","shop"],"metadata":{"hook":"PostToolUse"}}}`, hash)
-		r.post("/api/memories", strings.Replace(hookCapture, "Which queue", "WHICH QUEUE", 1)).
+		r.do(http.MethodPost, "/api/memories", strings.Replace(hookCapture, "Which queue", "WHICH QUEUE", 1)).
 			ok(`{"success":false,"message":"Duplicate content detected (exact match)","content_hash":null,"memory":null}`)
 		r.get(path).ok(`{"content":"User: Which queue?\n\nAssistant: We chose Postgres for jobs."}`)
 		r.get("/api/health/detailed").ok(`{"status":"healthy","version":"1.2.3","statistics":{"total_memories":1,"memories_this_week":1}}`)

@@ -45,7 +45,7 @@ func parseSpan(phrase string, now time.Time) (since, until time.Time, ok bool) {
 	case phrase == "recent", phrase == "recently", phrase == "lately":
 		return rolling("week", now, 1)
 	case len(words) == 1:
-		return named(phrase, now)
+		return named(phrase, now, 0)
 	case len(words) == 2 && words[0] == "this":
 		return calendar(words[1], now, 0)
 	case len(words) == 2 && (words[0] == "past" || phrase == "last hour"):
@@ -54,7 +54,7 @@ func parseSpan(phrase string, now time.Time) (since, until time.Time, ok bool) {
 		if since, until, ok = calendar(words[1], now, -1); ok {
 			return since, until, true
 		}
-		return named(words[1], now.AddDate(0, 0, -1))
+		return named(words[1], now, 1)
 	case len(words) == 3 && (words[0] == "last" || words[0] == "past") && countOf(words[1]) > 0:
 		return rolling(words[2], now, countOf(words[1]))
 	case len(words) == 3 && words[2] == "ago" && countOf(words[0]) > 0:
@@ -120,9 +120,9 @@ func calendar(unit string, t time.Time, offset int) (since, until time.Time, ok 
 	return since, until, ok
 }
 
-// named is the latest weekday or month of this name, up to and including t's.
-func named(name string, t time.Time) (since, until time.Time, ok bool) {
-	for back := range 12 {
+// named is the latest weekday or month of this name, at least skip days or months before t's.
+func named(name string, t time.Time, skip int) (since, until time.Time, ok bool) {
+	for back := skip; back < skip+12; back++ {
 		if since, until, _ = calendar("day", t, -back); strings.EqualFold(since.Weekday().String(), name) {
 			return since, until, true
 		}

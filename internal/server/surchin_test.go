@@ -146,7 +146,7 @@ func TestSurchinDepositsAndSenses(t *testing.T) {
 	onBoth(t, func(t *testing.T, r *rig) {
 		c := r.member("agent", writes("shop"))
 		const pitfall = `{"kind":"PITFALL","summary":"Totals round twice","content":"The cart test is flaky: totals round per line and again per order.",
-			"file_patterns":["cart/**/*.go"],"symbol_names":["Total"],"error_signature":"total_test.go:31: off by a cent"}`
+			"file_patterns":["cart/**/*.go"],"symbol_names":["Total"],"error_signature":"total_test.go:31: cents differ"}`
 		id := c.post("/api/v1/deposit", pitfall).ok(`{"decision":"add","kind":"PITFALL","status":"promoted","tags":["total"]}`).text("insight_id")
 		c.post("/api/v1/deposit", pitfall).ok(`{"decision":"noop","insight_id":%q}`, id)
 		c.post("/api/v1/deposit", `{"kind":"workflow","content":"Rerun a flaky cart test."}`).ok(`{"kind":"WORKFLOW","tags":[]}`)
@@ -158,7 +158,8 @@ func TestSurchinDepositsAndSenses(t *testing.T) {
 			t.Errorf("formatted_context = %q", context)
 		}
 		c.post("/api/v1/sense", `{"query":"flaky","kinds":["WORKFLOW"]}`).ok(`{"results":[{"kind":"WORKFLOW"}]}`)
-		c.post("/api/v1/sense", `{"query":"zeppelin","error_signature":"total_test.go:48: off by a cent"}`).ok(`{"results":[{"insight_id":%q}]}`, id)
+		c.post("/api/v1/sense", `{"query":"zeppelin","error_signature":"total_test.go:48: cents differ","limit":1}`).
+			ok(`{"results":[{"insight_id":%q,"semantic_similarity":1}]}`, id)
 		r.post("/api/v1/sense", `{"query":"flaky","repo_id":"new"}`).ok(`{"results":[]}`)
 	})
 }
