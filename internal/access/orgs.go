@@ -38,8 +38,7 @@ func (s *Service) SetThresholds(ctx context.Context, p Principal, t memory.Thres
 	if err := requireAdmin(p); err != nil {
 		return err
 	}
-	if min(t.MaxPerSession, t.TestFixEdits) < 0 || min(t.IterativeEdits, t.RecurringError) < 1 ||
-		max(t.MaxPerSession, t.TestFixEdits, t.IterativeEdits, t.RecurringError) > 1000 {
+	if !t.Valid() {
 		return memory.InvalidError("maxPerSession and testFixEdits must be 0 to 1000, and iterativeEdits and recurringError 1 to 1000")
 	}
 	return s.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetOrgThresholds(ctx, p.OrgID, t) })

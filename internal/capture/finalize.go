@@ -72,12 +72,30 @@ func covers(history insight.History, at time.Time) bool {
 	return len(history.Occurrences) > 0 && !at.Before(history.Occurrences[0].At)
 }
 
+// thresholds are those of the organisation that the project is shared with, if it has set any.
+func (r *recorder) thresholds(ctx context.Context) (memory.Thresholds, error) {
+	if len(r.settings.Remotes) == 0 {
+		return r.settings.Promotion, nil
+	}
+	links, err := r.tx.ProjectLinks(ctx, r.record.ProjectID)
+	for _, link := range links {
+		if _, set := r.settings.Remotes[link.Remote]; set && link.Thresholds != nil {
+			return *link.Thresholds, nil
+		}
+	}
+	return r.settings.Promotion, err
+}
+
 func (r *recorder) promote(ctx context.Context, history insight.History) error {
 	earlier, err := r.tx.SessionDrafts(ctx, r.record.ID)
 	if err != nil {
 		return err
 	}
-	drafts := insight.Promote(history, r.settings.Promotion)
+	thresholds, err := r.thresholds(ctx)
+	if err != nil {
+		return err
+	}
+	drafts := insight.Promote(history, thresholds)
 	for _, draft := range drafts {
 		if err := retain.PutDraft(ctx, r.tx, r.scrubber.Memory(r.stamp(draft))); err != nil {
 			return err

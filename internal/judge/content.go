@@ -18,7 +18,8 @@ func compose(user, assistant string) string {
 	case user == "":
 		return assistant
 	case assistant == "":
-		return memory.PromptLabel + user
+		// A pasted conversation must not pass for this turn's reply.
+		return memory.PromptLabel + strings.ReplaceAll(user, "\n"+memory.ReplyLabel, "\n "+memory.ReplyLabel)
 	}
 	return memory.PromptLabel + user + paragraphBreak + memory.ReplyLabel + assistant
 }

@@ -49,6 +49,12 @@ type Thresholds struct {
 	TestFixEdits   int `json:"testFixEdits"`   // edits between a failing and a passing run
 }
 
+// Valid reports whether every threshold is within its range.
+func (t Thresholds) Valid() bool {
+	return min(t.MaxPerSession, t.TestFixEdits) >= 0 && min(t.IterativeEdits, t.RecurringError) >= 1 &&
+		max(t.MaxPerSession, t.TestFixEdits, t.IterativeEdits, t.RecurringError) <= 1000
+}
+
 // DefaultThresholds returns the thresholds of a fresh install.
 func DefaultThresholds() Thresholds {
 	return Thresholds{MaxPerSession: 5, IterativeEdits: 3, RecurringError: 2, TestFixEdits: 1}

@@ -39,20 +39,20 @@ func (r Receiver) Erase(ctx context.Context, id string) error {
 }
 
 // Store merges a memory with the one of its id, if there is one, and returns what
-// is now stored and whether that is a change. The id must not have been erased.
-func (r Receiver) Store(ctx context.Context, in memory.Memory, base *Version) (stored memory.Memory, changed bool, err error) {
+// is now stored. The id must not have been erased.
+func (r Receiver) Store(ctx context.Context, in memory.Memory, base *Version) (memory.Memory, error) {
 	if in.SupersededBy != "" {
 		if _, err := r.Last(ctx, in.SupersededBy); err != nil {
-			return in, false, err
+			return in, err
 		}
 	}
 	in.ProjectID, in.Origin, in.Files = r.ProjectID, memory.OriginSync, SharedFiles(in.Files)
 	old, err := r.Tx.Memory(ctx, in.ID)
 	if errors.Is(err, store.ErrNotFound) {
-		return in, true, r.put(ctx, in)
+		return in, r.put(ctx, in)
 	}
 	if err != nil {
-		return in, false, err
+		return in, err
 	}
 	m := Merge(base, old, in)
 	m.Origin, m.Author = old.Origin, in.Author
@@ -60,7 +60,7 @@ func (r Receiver) Store(ctx context.Context, in memory.Memory, base *Version) (s
 		m.Author = old.Author
 	}
 	if VersionOf(m) == VersionOf(old) && m.Author == old.Author {
-		return old, false, nil
+		return old, nil
 	}
 	for _, file := range old.Files {
 		if onThisMachine(file) && !slices.Contains(m.Files, file) {
@@ -71,9 +71,9 @@ func (r Receiver) Store(ctx context.Context, in memory.Memory, base *Version) (s
 		m.UpdatedAt = old.UpdatedAt.Add(time.Microsecond)
 	}
 	if err := r.record(ctx, old, m); err != nil {
-		return m, false, err
+		return m, err
 	}
-	return m, true, r.put(ctx, m)
+	return m, r.put(ctx, m)
 }
 
 func (r Receiver) put(ctx context.Context, m memory.Memory) error {

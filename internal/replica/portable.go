@@ -30,40 +30,8 @@ func Outgoing(m memory.Memory) memory.Memory {
 	return new(privacy.Scrubber).Memory(m).Value()
 }
 
-// diskRemote starts the alias of a git remote that is a folder. It is followed by a digest of the path.
-const diskRemote = "disk:"
-
-// RefOf names a project to a server by its git remotes. Folders and fingerprints stay here.
-func RefOf(p memory.Project) ProjectRef {
-	ref := ProjectRef{Name: p.Name}
-	for _, alias := range p.Aliases {
-		address, isRemote := strings.CutPrefix(alias, memory.AliasRemote)
-		if isRemote && onThisMachine(address) {
-			ref.Aliases = append(ref.Aliases, diskRemote+memory.DeriveID(address))
-		} else if isRemote {
-			ref.Aliases = append(ref.Aliases, alias)
-		}
-	}
-	return ref
-}
-
-// Hosted reports whether an alias is a git remote that means the same on every machine.
-func Hosted(alias string) bool {
-	address, isRemote := strings.CutPrefix(alias, memory.AliasRemote)
-	return isRemote && !onThisMachine(address)
-}
-
 // maxLabelBytes bounds the fields that a database indexes.
 const maxLabelBytes = 1000
-
-// UsableAliases returns those of the aliases that a server may match and keep.
-func (r ProjectRef) UsableAliases() []string {
-	const most = 32
-	usable := slices.DeleteFunc(slices.Clone(r.Aliases), func(alias string) bool {
-		return !Hosted(alias) && !strings.HasPrefix(alias, diskRemote) || len(alias) > maxLabelBytes || scrub(alias) != alias
-	})
-	return usable[:min(len(usable), most)]
-}
 
 func scrub(text string) string { return new(privacy.Scrubber).Scrub(text).Text }
 

@@ -14,6 +14,8 @@
 package replica
 
 import (
+	"encoding/json"
+
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -45,6 +47,12 @@ type Change struct {
 	Base   *Version         `json:"base,omitempty" jsonschema:"in a push: the version that the client last saw on the server"`
 }
 
+// Size is the number of bytes that the change takes in a message.
+func (c Change) Size() int {
+	encoded, _ := json.Marshal(c) // what cannot be encoded is refused when it is sent
+	return len(encoded)
+}
+
 // A PullRequest asks for a project's changes.
 type PullRequest struct {
 	Project    ProjectRef `json:"project"`
@@ -54,6 +62,7 @@ type PullRequest struct {
 
 // A PullResponse is one page of changes.
 type PullResponse struct {
+	Server     string             `json:"server" jsonschema:"identifies the database and the organisation; a restore keeps it"`
 	Project    string             `json:"project" jsonschema:"empty if it does not exist yet"`
 	Writable   bool               `json:"writable"`
 	Rewound    bool               `json:"rewound,omitempty" jsonschema:"the checkpoint is unknown: pull from the start and push everything again"`

@@ -26,6 +26,12 @@ type Copy struct {
 	Reason   string
 }
 
+// Delivered returns the copy with the remote known to have a change.
+func (c Copy) Delivered(seq int64) Copy {
+	c.Seq, c.Refusals, c.RetryAt, c.Reason = seq, 0, time.Time{}, ""
+	return c
+}
+
 const copyColumns = "remote, memory_id, seq, shared, base, ref, source, ordinal, refusals, retry_at, reason"
 
 func copyFields(c *Copy) []any {
@@ -39,11 +45,6 @@ func (r Reader) Copy(ctx context.Context, remote, id string) (Copy, error) {
 		return Copy{Remote: remote, MemoryID: id}, nil
 	}
 	return c, err
-}
-
-// RefusedCopies returns the memories that did not get through at their last attempt.
-func (r Reader) RefusedCopies(ctx context.Context, remote string) ([]Copy, error) {
-	return all(ctx, r, copyFields, "SELECT "+copyColumns+" FROM copies WHERE remote = ? AND refusals > 0 ORDER BY memory_id", remote)
 }
 
 // PutCopy stores what is known of a memory on a remote.
@@ -60,8 +61,8 @@ func (r Reader) NextOrdinal(ctx context.Context, remote, source string) (int, er
 }
 
 // RequestCopies asks for memories to be sent that would not leave by themselves: the one with this
-// id, or with none all of the project's that are in use and did not come from a remote. It returns how many are new.
-func (tx *Tx) RequestCopies(ctx context.Context, l Link, id string) (int64, error) {
+// id, or with none all of the project's that are in use and did not come from a remote.
+func (tx *Tx) RequestCopies(ctx context.Context, l Link, id string) error {
 	where := &conditions{}
 	where.add("project_id = ? AND status IN ('active', 'draft')", l.ProjectID)
 	if id == "" {
@@ -69,28 +70,43 @@ func (tx *Tx) RequestCopies(ctx context.Context, l Link, id string) (int64, erro
 	} else {
 		where.add("id = ?", id)
 	}
-	return tx.exec(ctx, "INSERT INTO copies (remote, memory_id) SELECT ?, id FROM memories WHERE "+where.String()+" ON CONFLICT DO NOTHING",
+	return tx.run(ctx, "INSERT INTO copies (remote, memory_id) SELECT ?, id FROM memories WHERE "+where.String()+" ON CONFLICT DO NOTHING",
 		append([]any{l.Remote}, where.args...)...)
 }
 
 // An Offer says which of a link's memories go out for the first time. The zero value offers
 // those in use that were captured or written here since the link began, or that were requested.
 type Offer struct {
-	NoDrafts   bool
+	OneWay     bool // the remote knows of no drafts and no successors
 	RoutedOnly bool // in place of the time: only what was said in the turns routed to the remote
 }
+
+// ForgetCopies drops what is known of a link's memories on its remote, for one that turns out to be another server.
+func (tx *Tx) ForgetCopies(ctx context.Context, l Link) error {
+	return tx.run(ctx, "DELETE FROM copies WHERE remote = ? AND "+ofProject, l.Remote, l.ProjectID)
+}
+
+const ofProject = "memory_id IN (SELECT id FROM (" + selectChanges + "project_id = ?) own)"
 
 // An Unsent is a change that a remote does not have yet.
 type Unsent struct {
 	Change
-	Held    bool // its turn is open, or it gives way to a memory that has not been shared
-	RetryAt time.Time
+	Held bool // its turn is open, or it gives way to a memory that has not been shared
+
+	Refusals int
+	RetryAt  time.Time
+	Reason   string
 }
 
 // Unsent returns what a link has to send, in order.
 func (r Reader) Unsent(ctx context.Context, l Link, offer Offer) ([]Unsent, error) {
 	fresh, unasked := "m.status IN ('active', 'draft')", &conditions{}
-	if offer.NoDrafts || l.ApprovedOnly {
+	awaitsSuccessor := `EXISTS (SELECT 1 FROM memories s WHERE s.id = m.superseded_by AND s.status IN ('active', 'draft')
+		AND NOT EXISTS (SELECT 1 FROM copies WHERE remote = c.remote AND memory_id = s.id AND shared))`
+	if offer.OneWay {
+		awaitsSuccessor = "FALSE"
+	}
+	if offer.OneWay || l.ApprovedOnly {
 		fresh = "m.status = 'active'"
 	}
 	if l.ApprovedOnly {
@@ -104,14 +120,15 @@ func (r Reader) Unsent(ctx context.Context, l Link, offer Offer) ([]Unsent, erro
 		unasked.add("m.stored_at >= ?", micros(l.Since))
 	}
 	link := []any{l.Remote, l.ProjectID, l.Settled}
-	return all(ctx, r, func(u *Unsent) []any { return append(changeFields(&u.Change), &u.Held, timeField{&u.RetryAt}) },
-		`SELECT g.id, g.project_id, g.seq, g.kind, FALSE, c.retry_at FROM (`+removals+`) g
+	return all(ctx, r, func(u *Unsent) []any {
+		return append(changeFields(&u.Change), &u.Held, &u.Refusals, timeField{&u.RetryAt}, &u.Reason)
+	},
+		`SELECT g.id, g.project_id, g.seq, g.kind, FALSE, c.refusals, c.retry_at, c.reason FROM (`+removals+`) g
 			JOIN copies c ON c.remote = ? AND c.memory_id = g.id WHERE g.project_id = ? AND g.seq > ? AND c.shared AND c.seq <> g.seq
 		UNION ALL SELECT m.id, m.project_id, m.seq, 'stored',
-			EXISTS (SELECT 1 FROM turns WHERE id = m.turn_id AND stage = 'open') OR EXISTS (SELECT 1 FROM memories s
-				WHERE s.id = m.superseded_by AND s.status IN ('active', 'draft')
-				AND NOT EXISTS (SELECT 1 FROM copies WHERE remote = c.remote AND memory_id = s.id AND shared)),
-			c.retry_at FROM memories m LEFT JOIN copies c ON c.remote = ? AND c.memory_id = m.id
+			EXISTS (SELECT 1 FROM turns WHERE id = m.turn_id AND stage = 'open') OR `+awaitsSuccessor+`,
+			COALESCE(c.refusals, 0), c.retry_at, COALESCE(c.reason, '')
+			FROM memories m LEFT JOIN copies c ON c.remote = ? AND c.memory_id = m.id
 			WHERE m.project_id = ? AND m.seq > ? AND m.seq <> COALESCE(c.seq, 0)
 			AND (c.shared OR `+fresh+` AND (c.memory_id IS NOT NULL OR `+unasked.String()+`))
 		ORDER BY 3`, append(append(link, link...), unasked.args...)...)

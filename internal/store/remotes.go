@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -21,9 +22,20 @@ type RemoteState struct {
 	LastError string    `json:"last_error,omitempty"`
 }
 
+func remoteStateFields(s *RemoteState) []any { return []any{asJSON(s)} }
+
 // RemoteStates returns what is known of every remote, by name.
 func (r Reader) RemoteStates(ctx context.Context) ([]RemoteState, error) {
-	return all(ctx, r, func(s *RemoteState) []any { return []any{asJSON(s)} }, "SELECT state FROM remotes ORDER BY name")
+	return all(ctx, r, remoteStateFields, "SELECT state FROM remotes ORDER BY name")
+}
+
+// RemoteState returns what is known of a remote, which may be nothing but its name.
+func (r Reader) RemoteState(ctx context.Context, name string) (RemoteState, error) {
+	state, err := one(ctx, r, remoteStateFields, "SELECT state FROM remotes WHERE name = ?", name)
+	if errors.Is(err, ErrNotFound) {
+		return RemoteState{Name: name}, nil
+	}
+	return state, err
 }
 
 // PutRemoteState stores a remote's state.
@@ -50,6 +62,10 @@ type Link struct {
 	Since        time.Time `json:"since"`
 	ApprovedOnly bool      `json:"approved_only,omitempty"`
 
+	// KeyDigest tells which key the environment had for the project, where the key comes from there.
+	KeyDigest string `json:"key_digest,omitempty"`
+
+	Server     string `json:"server,omitempty"`  // as it identifies itself
 	Settled    int64  `json:"settled,omitempty"` // no change up to this number is still to be sent
 	Pulled     int64  `json:"pulled,omitempty"`  // the number of the server's last change that was received
 	Checkpoint string `json:"checkpoint,omitempty"`
@@ -63,6 +79,11 @@ type Link struct {
 const selectLinks = "SELECT remote, project_id, state FROM links WHERE "
 
 func linkFields(l *Link) []any { return []any{&l.Remote, &l.ProjectID, asJSON(l)} }
+
+// Link returns a project's link with a remote, or [ErrNotFound].
+func (r Reader) Link(ctx context.Context, remote string, projectID int64) (Link, error) {
+	return one(ctx, r, linkFields, selectLinks+"project_id = ? AND remote = ?", projectID, remote)
+}
 
 // RemoteLinks returns a remote's links.
 func (r Reader) RemoteLinks(ctx context.Context, remote string) ([]Link, error) {
@@ -88,9 +109,8 @@ func (tx *Tx) DeleteLink(ctx context.Context, l Link) error {
 // ResendLink makes all that a link has shared due again, for a server that has lost some of it.
 func (tx *Tx) ResendLink(ctx context.Context, l Link) error {
 	return tx.runAll(ctx, []string{
-		`UPDATE copies SET seq = 0, base = '', refusals = 0, retry_at = 0, reason = ''
-			WHERE remote = ? AND memory_id IN (SELECT id FROM (` + selectChanges + `project_id = ?) own)`,
-		`UPDATE routed_turns SET sent = '-', finalized = FALSE
+		"UPDATE copies SET seq = 0, base = '', refusals = 0, retry_at = 0, reason = '' WHERE remote = ? AND " + ofProject,
+		`UPDATE routed_turns SET sent = '` + PartlySent + `', finalized = FALSE
 			WHERE remote = ? AND sent <> '' AND session_id IN (SELECT id FROM sessions WHERE project_id = ?)`,
 	}, l.Remote, l.ProjectID)
 }

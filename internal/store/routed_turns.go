@@ -16,6 +16,9 @@ type RoutedTurn struct {
 	Finalized bool   // the remote has been told of the end of its session
 }
 
+// PartlySent is [RoutedTurn.Sent] while the remote may have any part of a turn.
+const PartlySent = "-"
+
 const selectRoutedTurns = "SELECT remote, turn_id, session_id, namespace, agent, sent, finalized FROM routed_turns WHERE "
 
 func routedTurnFields(t *RoutedTurn) []any {

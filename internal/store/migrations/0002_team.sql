@@ -101,7 +101,6 @@ CREATE TABLE copies (
   PRIMARY KEY (remote, memory_id)
 ) $KEYED;
 CREATE INDEX copies_by_source ON copies (remote, source) WHERE source <> '';
-CREATE INDEX copies_refused ON copies (remote) WHERE refusals > 0;
 
 CREATE TABLE routed_turns (
   remote TEXT NOT NULL,

@@ -1,0 +1,108 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// A Status says how a destination stands. It holds no key.
+type Status struct {
+	Name         string            `json:"name"`
+	Kind         config.RemoteKind `json:"kind"`
+	URL          string            `json:"url"`
+	Origin       string            `json:"origin"` // empty for a Zekra that this environment does not name
+	AllProjects  bool              `json:"all_projects"`
+	ApprovedOnly bool              `json:"approved_only"`
+	Sessions     bool              `json:"sessions"`
+	Projects     []ProjectStatus   `json:"projects"`
+	Unknown      []string          `json:"unknown_projects,omitempty"` // chosen in the settings, and not in the store
+
+	Backlog   int       `json:"backlog"`
+	Refused   []Refusal `json:"refused"` // a part of the backlog
+	SyncedAt  time.Time `json:"synced_at,omitzero"`
+	RetryAt   time.Time `json:"retry_at,omitzero"`
+	LastError string    `json:"last_error,omitempty"`
+}
+
+// A ProjectStatus is one project's part of a [Status].
+type ProjectStatus struct {
+	Name       string             `json:"name"`
+	NameThere  string             `json:"name_on_server,omitempty"`
+	Backlog    int                `json:"backlog"`
+	ReadOnly   bool               `json:"read_only,omitempty"`
+	Thresholds *memory.Thresholds `json:"thresholds,omitempty"`
+	LastError  string             `json:"last_error,omitempty"`
+}
+
+// A Refusal is a memory that the server did not take.
+type Refusal struct {
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+}
+
+// Statuses reports on the destinations, and on each Zekra of another environment that turns were captured for. It uses no network.
+func Statuses(ctx context.Context, db *store.Store, destinations []Destination) ([]Status, error) {
+	states, err := db.RemoteStates(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, state := range states {
+		if strings.HasPrefix(state.Name, routedPrefix) && !slices.ContainsFunc(destinations, func(d Destination) bool { return d.Name == state.Name }) {
+			destinations = append(slices.Clip(destinations), Destination{Name: state.Name, Remote: config.Remote{Kind: config.RemoteZekra, URL: state.URL}})
+		}
+	}
+	statuses := make([]Status, len(destinations))
+	for i, d := range destinations {
+		if statuses[i], err = d.status(ctx, db); err != nil {
+			return nil, err
+		}
+	}
+	return statuses, nil
+}
+
+func (d Destination) status(ctx context.Context, db *store.Store) (Status, error) {
+	state, err := db.RemoteState(ctx, d.Name)
+	if err != nil {
+		return Status{}, err
+	}
+	status := Status{
+		Name: d.Name, Kind: d.Kind, URL: d.URL, Origin: d.Origin, AllProjects: d.TakesAll(), ApprovedOnly: d.ApprovedOnly, Sessions: d.Sessions,
+		Projects: []ProjectStatus{}, Refused: []Refusal{},
+		SyncedAt: state.SyncedAt, RetryAt: state.RetryAt, LastError: cmp.Or(d.Fault, state.LastError),
+	}
+	links, err := db.RemoteLinks(ctx, d.Name)
+	if err != nil {
+		return status, err
+	}
+	status.Unknown = slices.DeleteFunc(slices.Clone(d.Projects), func(entry string) bool {
+		return entry == config.AllProjects || slices.ContainsFunc(links, func(l store.Link) bool { return l.ChosenAs == entry })
+	})
+	for _, link := range links {
+		project, err := db.Project(ctx, link.ProjectID)
+		if err != nil {
+			return status, err
+		}
+		unsent, err := db.Unsent(ctx, link, offerOf(d.Name, d.Kind))
+		if err != nil {
+			return status, err
+		}
+		for _, u := range unsent {
+			if u.Reason != "" {
+				status.Refused = append(status.Refused, Refusal{ID: u.ID, Reason: u.Reason})
+			}
+		}
+		status.Backlog += len(unsent)
+		status.Projects = append(status.Projects, ProjectStatus{
+			Name: project.Name, NameThere: link.RemoteProject, Backlog: len(unsent),
+			ReadOnly: link.ReadOnly, Thresholds: link.Thresholds, LastError: link.LastError,
+		})
+	}
+	return status, nil
+}

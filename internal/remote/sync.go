@@ -1,0 +1,226 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// The wait after a failure doubles from the first to the longest.
+const (
+	firstWait   = 2 * time.Second
+	longestWait = 30 * time.Minute
+)
+
+func retryAt(now time.Time, failures int) time.Time {
+	const pastLongest = 20
+	return now.Add(min(firstWait<<min(failures-1, pastLongest), longestWait))
+}
+
+// A Syncer sends what is unsent and receives what is new. Only one may run on a store at a time; see [Lock].
+type Syncer struct {
+	Store *store.Store
+	// Patient leaves alone what has failed until its wait is over.
+	Patient bool
+	// Here is the project that the environment belongs to, or 0.
+	Here int64
+	Now  func() time.Time // nil: the clock
+}
+
+// A Result is what one sync did with one destination.
+type Result struct {
+	Name     string `json:"name"`
+	Sent     int    `json:"sent"`
+	Received int    `json:"received"`
+	Refused  int    `json:"refused"`
+	Turns    int    `json:"turns"` // of sessions, reported
+	Error    string `json:"error,omitempty"`
+}
+
+func (s Syncer) now() time.Time {
+	if s.Now == nil {
+		return time.Now().UTC().Truncate(time.Microsecond)
+	}
+	return s.Now().UTC().Truncate(time.Microsecond)
+}
+
+// Sync works on destinations that have been through [Adopt], all at once, so that a slow one holds up no other.
+// A destination's failure is in its result and in the store; the error is the store's own.
+func (s Syncer) Sync(ctx context.Context, destinations []Destination) ([]Result, error) {
+	results, faults := make([]Result, len(destinations)), make([]error, len(destinations))
+	var running sync.WaitGroup
+	for i, d := range destinations {
+		results[i].Name = d.Name
+		running.Go(func() { faults[i] = s.syncOne(ctx, d, &results[i]) })
+	}
+	running.Wait()
+	return results, cmp.Or(ctx.Err(), errors.Join(faults...))
+}
+
+// Due reports whether a patient sync would try any of the destinations now.
+func Due(ctx context.Context, db *store.Store, destinations []Destination, now time.Time) (bool, error) {
+	for _, d := range destinations {
+		state, err := db.RemoteState(ctx, d.Name)
+		if err != nil || d.Fault == "" && (d.routed || len(d.Projects) > 0) && !now.Before(state.RetryAt) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+func (s Syncer) syncOne(ctx context.Context, d Destination, result *Result) error {
+	state, err := s.Store.RemoteState(ctx, d.Name)
+	if result.Error = d.Fault; err != nil || d.Fault != "" || s.Patient && s.now().Before(state.RetryAt) {
+		return err
+	}
+	failure := s.syncLinks(ctx, d, result)
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // being cut short is no failure of the destination, and Sync reports it
+	}
+	return s.Store.Write(ctx, func(tx *store.Tx) error {
+		state, err := tx.RemoteState(ctx, d.Name)
+		if err != nil {
+			return err
+		}
+		if failure == nil {
+			state.SyncedAt, state.Failures, state.RetryAt, state.LastError = s.now(), 0, time.Time{}, ""
+		} else {
+			state.Failures, result.Error = state.Failures+1, failure.Error()
+			state.RetryAt, state.LastError = retryAt(s.now(), state.Failures), result.Error
+		}
+		return tx.PutRemoteState(ctx, state)
+	})
+}
+
+// syncLinks stops at a failure that every project would meet. One that is a project's own is noted in its link.
+func (s Syncer) syncLinks(ctx context.Context, d Destination, result *Result) error {
+	projects, err := s.Store.Projects(ctx, store.Scope{})
+	if err != nil {
+		return err
+	}
+	c := newClient(d)
+	for _, p := range projects {
+		link, err := s.Store.Link(ctx, d.Name, p.ID)
+		// Another project's environment may hold another account's key for the same server.
+		if errors.Is(err, store.ErrNotFound) || err == nil && d.routed && link.KeyDigest != d.keyDigest() && p.ID != s.Here {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		r := &run{Syncer: s, to: d, client: c, project: p, link: link, saved: link, result: result, refused: map[string]bool{}}
+		if d.Kind == config.RemoteTacit {
+			err = r.bothWays(ctx)
+		} else {
+			err = r.drain(ctx, r.sendEach)
+		}
+		if r.link.LastError = ""; statusOf(err) == http.StatusForbidden || statusOf(err) == http.StatusBadRequest {
+			r.link.LastError, result.Error, err = err.Error(), p.Name+": "+err.Error(), nil
+		}
+		if err := cmp.Or(err, r.write(ctx, nil)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A run is the syncing of one project with one destination.
+type run struct {
+	Syncer
+	to          Destination
+	client      client
+	project     memory.Project
+	link, saved store.Link
+	result      *Result
+
+	refused map[string]bool // in this run, by id
+	faults  int             // answers of 500 since the last success
+}
+
+// write commits a change, which may be nil, together with the link as the change leaves it.
+func (r *run) write(ctx context.Context, change func(*store.Tx, *store.Link) error) error {
+	if change == nil && r.link == r.saved {
+		return nil
+	}
+	var link store.Link
+	err := r.Store.Write(ctx, func(tx *store.Tx) error {
+		if link = r.link; change != nil {
+			if err := change(tx, &link); err != nil {
+				return err
+			}
+		}
+		return tx.PutLink(ctx, link)
+	})
+	if err == nil {
+		r.link, r.saved = link, link
+	}
+	return err
+}
+
+func (r *run) putCopies(ctx context.Context, copies ...store.Copy) error {
+	return r.write(ctx, func(tx *store.Tx, _ *store.Link) error {
+		for _, c := range copies {
+			if err := tx.PutCopy(ctx, c); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// drain sends what is due until nothing is: sending one memory may release another that waited for it.
+func (r *run) drain(ctx context.Context, send func(context.Context, []store.Unsent) error) error {
+	offer := offerOf(r.to.Name, r.to.Kind)
+	for {
+		settled, err := r.Store.LastChange(ctx, r.project.ID)
+		if err != nil {
+			return err
+		}
+		unsent, err := r.Store.Unsent(ctx, r.link, offer)
+		if err != nil {
+			return err
+		}
+		if len(unsent) > 0 {
+			settled = min(settled, unsent[0].Seq-1)
+		}
+		if !offer.RoutedOnly { // a turn is routed after its memory is stored
+			r.link.Settled = settled
+		}
+		due := slices.DeleteFunc(unsent, func(u store.Unsent) bool {
+			return u.Held || r.refused[u.ID] || r.Patient && r.now().Before(u.RetryAt)
+		})
+		if len(due) == 0 {
+			return nil
+		}
+		slices.SortStableFunc(due, func(a, b store.Unsent) int { return cmp.Compare(a.Refusals, b.Refusals) })
+		if err := send(ctx, due); err != nil {
+			return err
+		}
+	}
+}
+
+// refuse sets one memory aside, to be tried again later and after the others.
+func (r *run) refuse(known store.Copy, reason string) store.Copy {
+	r.refused[known.MemoryID] = true
+	r.result.Refused++
+	known.Refusals++
+	known.RetryAt, known.Reason = retryAt(r.now(), known.Refusals), reason
+	return known
+}
+
+// broken reports whether so many memories in a row have made the server fail that they are hardly the cause.
+func (r *run) broken(err error) bool {
+	const tooMany = 5
+	if statusOf(err) == http.StatusInternalServerError {
+		r.faults++
+	}
+	return r.faults >= tooMany
+}
