@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+
+	"github.com/tacit/tacit/internal/jsonfile"
 )
 
 // A Scope is whose settings Tacit is registered in.
@@ -41,6 +43,17 @@ func (s Settings) SharesUserFile(scope Scope) bool {
 	user, _ := os.Stat(s.ConfigDir)
 	project, _ := os.Stat(filepath.Dir(s.HooksFile(scope)))
 	return scope == ScopeProject && (s.HooksFile(scope) == s.HooksFile(ScopeUser) || os.SameFile(user, project))
+}
+
+// Env returns the variables that the settings give to sessions, and so to hooks. A file that cannot be read gives none.
+func (s Settings) Env() map[string]string {
+	env := map[string]string{}
+	for _, scope := range []Scope{ScopeUser, ScopeProject, ScopeLocal} {
+		if file, err := jsonfile.Read(s.HooksFile(scope)); err == nil {
+			decodeSetting(file, &env, "env")
+		}
+	}
+	return env
 }
 
 // servers returns the file that holds a scope's MCP servers, and the keys of that object within it.

@@ -15,7 +15,7 @@ func newDoctorCommand(a *app) *cobra.Command {
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to mend it",
 		Long: `Checks the registration with Claude Code, the settings, the database, the last capture,
-recent faults and transcripts that are not caught up. It exits 1 if it finds a fault.`,
+recent faults, transcripts that are not caught up, and the remotes. It exits 1 if it finds a fault.`,
 		Example: `  tacit doctor
   tacit doctor --fix`,
 		Args: needArgs(0, 0),
@@ -54,6 +54,7 @@ func healthChecks(a *app) ([]doctor.Check, error) {
 		doctor.LastCapture(in.paths.Database),
 		doctor.Faults(in.paths.Log),
 		transcriptsCheck(in.paths),
+		remotesCheck(in.paths),
 	}, nil
 }
 

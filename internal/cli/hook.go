@@ -139,7 +139,7 @@ func (h *hook) handle(ctx context.Context) (injection string, err error) {
 		return "", captureErr
 	}
 	injection, err = recallFor(ctx, service.Store, p, outcome, settings.Recall)
-	return injection, errors.Join(captureErr, err)
+	return injection, errors.Join(captureErr, err, h.share(ctx, service.Store, settings, outcome))
 }
 
 func (h *hook) log(level faultlog.Level, message string) {

@@ -87,6 +87,9 @@ func (in *installer) run(ctx context.Context, scope claudecode.Scope) error {
 	if err := in.register(ctx, scope); err != nil {
 		return err
 	}
+	if err := in.carryOver(ctx); err != nil {
+		return err
+	}
 	switch {
 	case !in.changed:
 		in.say("Tacit is already installed; nothing changed.")

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
+
+	"golang.org/x/term"
 )
 
 // ask shows a prompt and returns the line typed, trimmed, or [io.EOF] when there is no more input.
@@ -31,6 +34,16 @@ func (a *app) ask(ctx context.Context, prompt string) (string, error) {
 		a.notef("")
 		return "", ctx.Err()
 	}
+}
+
+// readSecret reads a line that is kept off the screen, or else up to limit bytes of stdin.
+func (a *app) readSecret(prompt string, limit int64) ([]byte, error) {
+	if keyboard, ok := a.stdin.(*os.File); ok && isTerminal(keyboard) {
+		fmt.Fprint(a.stderr, prompt+" ")
+		defer a.notef("")
+		return term.ReadPassword(int(keyboard.Fd()))
+	}
+	return io.ReadAll(io.LimitReader(a.stdin, limit))
 }
 
 // readLine reads no further than the line's end, so that the rest is there for the next reader.

@@ -98,6 +98,8 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 		newMCPCommand(a),
 		newServeCommand(a),
 		newUICommand(a),
+		newRemoteCommand(a),
+		newSyncCommand(a),
 		newTokenCommand(a),
 		newVaultCommand(a),
 	)

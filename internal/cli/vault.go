@@ -4,13 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/memory"
@@ -117,7 +114,7 @@ func (v *vaultCommand) list(ctx context.Context, _ []string) error {
 }
 
 func (v *vaultCommand) put(ctx context.Context, args []string) error {
-	value, err := v.readSecret()
+	value, err := v.readSecret("Value:", 2*access.MaxSecretBytes)
 	if err != nil {
 		return fmt.Errorf("read the secret: %w", err)
 	}
@@ -127,16 +124,6 @@ func (v *vaultCommand) put(ctx context.Context, args []string) error {
 	}
 	v.printf("Stored [secret:%s] in %s.", inert(secret.Name), inert(v.project.Name))
 	return nil
-}
-
-// readSecret keeps what is typed off the screen.
-func (v *vaultCommand) readSecret() ([]byte, error) {
-	if keyboard, ok := v.stdin.(*os.File); ok && isTerminal(keyboard) {
-		fmt.Fprint(v.stderr, "Value: ")
-		defer v.notef("")
-		return term.ReadPassword(int(keyboard.Fd()))
-	}
-	return io.ReadAll(io.LimitReader(v.stdin, 2*access.MaxSecretBytes))
 }
 
 func (v *vaultCommand) reveal(ctx context.Context, args []string) error {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -134,7 +135,7 @@ const remotesPrefix = "remotes."
 
 func (l *loader) remote(key string, v *hujson.Value) {
 	remote, err := decodeRemote(jsonfile.Standard(v))
-	if err != nil {
+	if err := cmp.Or(err, CheckRemoteName(strings.TrimPrefix(key, remotesPrefix))); err != nil {
 		l.report(v, false, "%s: %v", key, err)
 		return
 	}

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"net/url"
+	"os"
 	"strings"
+	"unicode"
 )
 
 // RemoteKind is the protocol that a remote speaks.
@@ -48,10 +51,36 @@ func (r Remote) Check() error {
 		return errors.New("the kind must be tacit, mcp-memory or zekra")
 	case r.Sessions && r.Kind != RemoteTacit:
 		return errors.New("only a remote of the kind tacit takes sessions")
+	case strings.ContainsFunc(strings.TrimSpace(r.Key), unicode.IsControl):
+		return errors.New("the key must be one line of text")
 	case r.Key != "" && r.KeyEnv != "":
 		return errors.New("give either the key or the name of its variable, not both")
 	}
 	return nil
+}
+
+// CheckRemoteName says what is wrong with the name of a remote.
+func CheckRemoteName(name string) error {
+	const longest = 64
+	if name == "" || len(name) > longest || strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
+	}) {
+		return errors.New("a remote's name may have letters, digits, dots, hyphens and underscores, up to 64 bytes")
+	}
+	return nil
+}
+
+// SaveRemote writes a remote to config.json, or removes it if it is nil. A file that gets a key is made owner-only first.
+func SaveRemote(paths Paths, name string, remote *Remote) error {
+	if remote == nil {
+		return Write(paths, nil, "remotes", name)
+	}
+	if remote.Key != "" {
+		if err := os.Chmod(paths.ConfigFile, 0o600); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return Write(paths, remote, "remotes", name)
 }
 
 // decodeRemote reads one remote, naming a misspelt key or a wrong type.

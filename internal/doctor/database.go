@@ -23,7 +23,7 @@ const (
 // Database checks that the store at path is sound, private and writable. It does not create one.
 func Database(path string) Check {
 	return Check{Name: "database", Run: func(ctx context.Context) []Finding {
-		err := withStore(ctx, path, func(db *store.Store) error {
+		err := WithStore(ctx, path, func(db *store.Store) error {
 			if err := db.CheckIntegrity(ctx); err != nil {
 				return err
 			}
@@ -67,7 +67,7 @@ func storeRemedy(err error) string {
 func LastCapture(path string) Check {
 	return Check{Name: "capture", Run: func(ctx context.Context) []Finding {
 		var last time.Time
-		err := withStore(ctx, path, func(db *store.Store) (err error) {
+		err := WithStore(ctx, path, func(db *store.Store) (err error) {
 			last, err = db.LastCapture(ctx)
 			return err
 		})
@@ -86,7 +86,8 @@ func LastCapture(path string) Check {
 
 func stamp(at time.Time) string { return at.UTC().Format(time.RFC3339) }
 
-func withStore(ctx context.Context, path string, use func(*store.Store) error) error {
+// WithStore opens the store at path for a check, unless there is none.
+func WithStore(ctx context.Context, path string, use func(*store.Store) error) error {
 	if _, err := os.Stat(path); err != nil {
 		return err
 	}

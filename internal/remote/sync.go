@@ -30,6 +30,8 @@ type Syncer struct {
 	Store *store.Store
 	// Patient leaves alone what has failed until its wait is over.
 	Patient bool
+	// Probe makes a patient syncer try a destination that has failed all the same.
+	Probe bool
 	// Here is the project that the environment belongs to, or 0.
 	Here int64
 	Now  func() time.Time // nil: the clock
@@ -78,7 +80,7 @@ func Due(ctx context.Context, db *store.Store, destinations []Destination, now t
 
 func (s Syncer) syncOne(ctx context.Context, d Destination, result *Result) error {
 	state, err := s.Store.RemoteState(ctx, d.Name)
-	if result.Error = d.Fault; err != nil || d.Fault != "" || s.Patient && s.now().Before(state.RetryAt) {
+	if result.Error = d.Fault; err != nil || d.Fault != "" || s.Patient && !s.Probe && s.now().Before(state.RetryAt) {
 		return err
 	}
 	failure := s.syncLinks(ctx, d, result)

@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,14 +11,18 @@ import (
 // diskRemote starts the alias of a git remote that is a folder. It is followed by a digest of the path.
 const diskRemote = "disk:"
 
-// RefOf names a project to a server by its git remotes. Folders and fingerprints stay here.
+// RefOf names a project to a server by its git remotes. One that has none is named as its clones name it. No path leaves in the clear.
 func RefOf(p memory.Project) ProjectRef {
 	ref := ProjectRef{Name: p.Name}
+	onDisk := memory.AliasPath
+	if slices.ContainsFunc(p.Aliases, func(alias string) bool { return strings.HasPrefix(alias, memory.AliasRemote) }) {
+		onDisk = memory.AliasRemote
+	}
 	for _, alias := range p.Aliases {
 		if Hosted(alias) {
 			ref.Aliases = append(ref.Aliases, alias)
-		} else if folder, isRemote := strings.CutPrefix(alias, memory.AliasRemote); isRemote {
-			ref.Aliases = append(ref.Aliases, diskRemote+memory.DeriveID(folder))
+		} else if folder, ok := strings.CutPrefix(alias, onDisk); ok {
+			ref.Aliases = append(ref.Aliases, diskRemote+memory.DeriveID(filepath.ToSlash(folder)))
 		}
 	}
 	return ref

@@ -152,9 +152,7 @@ func (s *Server) receive(ctx context.Context, c *call, project memory.Project, c
 			continue
 		}
 		if m := clean.Memory; m != nil && m.Content != change.Memory.Content {
-			if vaulted, ok := s.moveSecrets(ctx, c, project, change.Memory.Content, m.SourceRef); ok {
-				m.Content = vaulted
-			}
+			m.Content = s.moveSecrets(ctx, c, project, *change.Memory).Content
 		}
 		admitted = append(admitted, clean)
 	}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/doctor"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/remote"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// remotesCheck reports what the last syncs left in the store. Its findings are warnings at worst: capture and recall go on.
+func remotesCheck(paths config.Paths) doctor.Check {
+	return doctor.Check{Name: "remotes", Run: func(ctx context.Context) []doctor.Finding {
+		settings, _ := config.Load(paths, "") // its problems have a check of their own
+		destinations := remote.Destinations(settings, os.Getenv)
+		var statuses []remote.Status
+		err := doctor.WithStore(ctx, paths.Database, func(db *store.Store) (err error) {
+			statuses, err = remote.Statuses(ctx, db, destinations)
+			return err
+		})
+		var findings []doctor.Finding
+		for _, s := range statuses {
+			findings = append(findings, remoteFindings(s)...)
+		}
+		if err != nil { // the database's check says why
+			for _, d := range destinations {
+				findings = append(findings, doctor.Fine("%s (%s at %s): backlog unknown", d.Name, d.Kind, d.URL))
+			}
+		}
+		if findings == nil {
+			return []doctor.Finding{doctor.Fine("none, so nothing leaves this machine")}
+		}
+		return findings
+	}}
+}
+
+func remoteFindings(s remote.Status) []doctor.Finding {
+	summary := fmt.Sprintf("%s (%s at %s): projects: %s; %d unsent", s.Name, s.Kind, s.URL, sharedWith(s), s.Backlog)
+	var findings []doctor.Finding
+	warn := func(remedy, format string, args ...any) {
+		findings = append(findings, doctor.Finding{Status: doctor.Warning, Message: fmt.Sprintf(format, args...), Remedy: remedy})
+	}
+	switch {
+	case s.Origin == "" && s.Backlog > 0:
+		warn("It is sent from the next session that has its ZEKRA_ variables; `tacit remote remove "+s.Name+"` drops it.", "%s; last sync: %s", summary, lastSync(s))
+	case s.LastError != "":
+		remedy := "Check its URL and key. `tacit sync` tries now"
+		if s.RetryAt.After(time.Now()) {
+			remedy += "; otherwise a new session does, or a turn after " + s.RetryAt.UTC().Format(time.RFC3339)
+		}
+		warn(remedy+".", "%s; last error: %s", summary, s.LastError)
+	default:
+		findings = append(findings, doctor.Fine("%s; last sync: %s", summary, lastSync(s)))
+	}
+	for _, p := range s.Projects {
+		if p.LastError != "" {
+			warn("Ask the server's admin for a grant, or stop sharing the project.", "%s, for %s: %s", s.Name, p.Name, p.LastError)
+		} else if p.ReadOnly && p.Backlog > 0 {
+			warn("Ask the server's admin for a write grant.", "%s, for %s: the key may only read, so %d stay unsent", s.Name, p.Name, p.Backlog)
+		}
+	}
+	for _, name := range s.Unknown {
+		if !s.SyncedAt.IsZero() {
+			warn("`tacit project` lists the names.", "%s: there is no project %q here", s.Name, name)
+		}
+	}
+	if len(s.Refused) > 0 {
+		first := s.Refused[0]
+		warn("The others still go. `tacit remote --json` lists what was refused; edit or forget it.", "%s refused %s, such as %s: %s",
+			s.Name, count(len(s.Refused), "memory", "memories"), memory.ShortID(first.ID), first.Reason)
+	}
+	return findings
+}

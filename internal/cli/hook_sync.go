@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/tacit/tacit/internal/capture"
+	"github.com/tacit/tacit/internal/claudecode"
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/remote"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// share notes what the remotes are to get, and between turns starts the sync that takes it to them.
+func (h *hook) share(ctx context.Context, db *store.Store, settings config.Config, outcome capture.Outcome) error {
+	p := h.payload
+	if p.Moment == claudecode.BeforeEdit || p.Moment == claudecode.AfterCall {
+		return nil
+	}
+	destinations := remote.Destinations(settings, os.Getenv)
+	if len(destinations) == 0 {
+		return nil
+	}
+	// A remote that is new to the store gets what this very hook has captured.
+	err := remote.Adopt(ctx, db, destinations, h.began)
+	if err == nil && outcome.TurnID != "" {
+		turn := remote.Turn{ProjectID: outcome.Project.ID, SessionID: p.Journal.SessionID, ID: outcome.TurnID, Dir: p.Dir}
+		err = remote.RouteTurn(ctx, db, destinations, turn)
+	}
+	if err != nil || p.Moment != claudecode.AtStart && p.Moment != claudecode.AtStop && p.Moment != claudecode.AtEnd {
+		return err
+	}
+	if p.Moment == claudecode.AtStart {
+		return startDetached("sync", "--background", "--probe")
+	}
+	if due, err := remote.Due(ctx, db, destinations, time.Now()); !due {
+		return err
+	}
+	return startDetached("sync", "--background")
+}
+
+// startDetached runs tacit so that it outlives this process. It has none of the hook's streams, whose end the client waits for.
+func startDetached(args ...string) error {
+	self, err := os.Executable()
+	command := exec.Command(self, args...)
+	command.SysProcAttr = detached()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		return fmt.Errorf("start the sync: %w", err)
+	}
+	return command.Process.Release()
+}

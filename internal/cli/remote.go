@@ -1,0 +1,291 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/remote"
+	"github.com/tacit/tacit/internal/store"
+)
+
+func newRemoteCommand(a *app) *cobra.Command {
+	command := newRemoteListCommand(a)
+	command.Use, command.Aliases, command.Short = "remote", []string{"remotes"}, "Choose servers to share projects with"
+	command.Example = `  tacit remote add team https://memory.example.com --key -
+  tacit remote
+  tacit remote send team`
+	command.AddCommand(newRemoteAddCommand(a), newRemoteListCommand(a), newRemoteSendCommand(a), newRemoteRemoveCommand(a))
+	return command
+}
+
+func newRemoteListCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use: "list", Short: "List the remotes, with what each has still to get", Example: "  tacit remote list --json", Args: needArgs(0, 0),
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		settings, err := a.settings()
+		if err != nil {
+			return err
+		}
+		db, err := a.openStore(command.Context())
+		if err != nil {
+			return err
+		}
+		statuses, err := remote.Statuses(command.Context(), db, remote.Destinations(settings, os.Getenv))
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return a.printJSON(statuses)
+		case len(statuses) == 0:
+			a.notef("No remotes, so nothing leaves this machine. `tacit remote add NAME URL` shares this project.")
+			return nil
+		}
+		var rows [][]string
+		for _, s := range statuses {
+			rows = append(rows, []string{s.Name, string(s.Kind), s.URL, sharedWith(s), strconv.Itoa(s.Backlog), lastSync(s)})
+		}
+		a.printTable([]string{"REMOTE", "KIND", "URL", "PROJECTS", "UNSENT", "LAST SYNC"}, rows)
+		return nil
+	}
+	return command
+}
+
+func sharedWith(s remote.Status) string {
+	var names []string
+	for _, p := range s.Projects {
+		names = append(names, p.Name)
+	}
+	text := strings.Join(append(names, s.Unknown...), ", ")
+	if s.AllProjects {
+		text = "all"
+	} else if text == "" {
+		text = "none"
+	}
+	if s.ApprovedOnly {
+		text += " (approved only)"
+	}
+	if s.Sessions {
+		text += " (with sessions)"
+	}
+	return text
+}
+
+func lastSync(s remote.Status) string {
+	if s.LastError != "" {
+		return "failed: " + s.LastError
+	}
+	for _, p := range s.Projects {
+		if p.LastError != "" {
+			return "failed for " + p.Name + ": " + p.LastError
+		}
+	}
+	if s.SyncedAt.IsZero() {
+		return "never"
+	}
+	return s.SyncedAt.UTC().Format(time.RFC3339)
+}
+
+func newRemoteSendCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "send NAME [ID...]",
+		Short: "Send earlier and imported memories",
+		Long: `What was stored before a project was shared, and what was imported, leaves only when you ask.
+This sends the memories with the given ids, or else all of this project's that are in use.`,
+		Example: `  tacit remote send team
+  tacit remote send team --all
+  tacit remote send team 3f2a9c1b`,
+		Args: needArgs(1, -1),
+	}
+	names := command.Flags().StringSlice("project", nil, "send this project's, by its `name`")
+	all := command.Flags().Bool("all", false, "send those of every project that is shared with the remote")
+	command.MarkFlagsMutuallyExclusive("project", "all")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		ctx := command.Context()
+		if len(args) > 1 && (*all || len(*names) > 0) {
+			return usagef("give either ids or projects, not both")
+		}
+		s, err := openSharing(ctx, a, remote.Lock)
+		if err != nil {
+			return err
+		}
+		d, err := s.find(args[0])
+		if err != nil {
+			return err
+		}
+		wanted, err := s.wanted(ctx, d, args[1:], *names, *all)
+		if err != nil {
+			return err
+		}
+		added := 0
+		for projectID, ids := range wanted {
+			n, err := remote.Request(ctx, s.db, d, projectID, ids...)
+			if added += n; err != nil {
+				return err
+			}
+		}
+		a.printf("Added %s to what %s is to get.", count(added, "memory", "memories"), oneLine(d.Name))
+		results, err := s.sync(ctx, remote.Syncer{}, d.Name)
+		printSynced(a, results)
+		return err
+	}
+	return command
+}
+
+// wanted returns the ids that were asked for by their project's id; a project with none is wanted whole.
+func (s *sharing) wanted(ctx context.Context, d remote.Destination, prefixes, names []string, all bool) (map[int64][]string, error) {
+	links, err := s.db.RemoteLinks(ctx, d.Name)
+	if err != nil {
+		return nil, err
+	}
+	wanted := map[int64][]string{}
+	want := func(p memory.Project, ids ...string) error {
+		if !slices.ContainsFunc(links, func(l store.Link) bool { return l.ProjectID == p.ID }) {
+			return fmt.Errorf("the project %s is not shared with %s; `tacit remote add` shares it", p.Name, d.Name)
+		}
+		wanted[p.ID] = append(wanted[p.ID], ids...)
+		return nil
+	}
+	var projects []memory.Project
+	switch {
+	case all:
+		for _, link := range links {
+			wanted[link.ProjectID] = nil
+		}
+	case len(prefixes) == 0:
+		projects, err = s.projects(ctx, names)
+	}
+	for _, p := range projects {
+		err = errors.Join(err, want(p))
+	}
+	for _, prefix := range prefixes {
+		m, _, findErr := s.app.findMemory(ctx, prefix)
+		if findErr != nil {
+			return nil, findErr
+		}
+		err = errors.Join(err, want(memory.Project{ID: m.ProjectID, Name: m.Project}, m.ID))
+	}
+	return wanted, err
+}
+
+// projects returns those of these names, or with none that of the working directory, which it creates if need be.
+func (s *sharing) projects(ctx context.Context, names []string) ([]memory.Project, error) {
+	projects := make([]memory.Project, max(1, len(names)))
+	var err error
+	for i, name := range names {
+		if projects[i], err = s.app.findProject(ctx, name); err != nil {
+			return nil, err
+		}
+	}
+	if len(names) == 0 {
+		err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
+			projects[0], err = tx.EnsureProject(ctx, memory.LocalOrg, s.app.place())
+			return err
+		})
+	}
+	return projects, err
+}
+
+func newRemoteRemoveCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "remove NAME",
+		Aliases: []string{"rm"},
+		Short:   "Stop sharing with a remote",
+		Long:    "Removes a remote with its key and its backlog. No memory is erased, here or there.",
+		Example: `  tacit remote remove team
+  tacit remote remove team --project shop`,
+		Args: needArgs(1, 1),
+	}
+	names := command.Flags().StringSlice("project", nil, "stop sharing only this project, by its `name`")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		s, err := openSharing(command.Context(), a, remote.Lock)
+		if err != nil {
+			return err
+		}
+		if len(*names) > 0 {
+			return s.unshare(command.Context(), args[0], *names)
+		}
+		return s.remove(command.Context(), args[0])
+	}
+	return command
+}
+
+func (s *sharing) remove(ctx context.Context, name string) error {
+	d, unknown := s.find(name)
+	state, err := s.db.RemoteState(ctx, name)
+	if err != nil {
+		return err
+	}
+	if unknown != nil && state.Kind == "" {
+		return unknown
+	}
+	if d.CarriedOver && d.Kind == config.RemoteZekra {
+		return errors.New("this remote comes from the environment; unset ZEKRA_CAPTURE and CABRAIN_CAPTURE, also in Claude Code's settings")
+	}
+	if err := s.save(ctx, name, nil); err != nil {
+		return err
+	}
+	// The other system's file is not ours to edit, so an entry with no projects stands in its way.
+	if carried, err := s.find(name); err == nil {
+		if err := s.save(ctx, name, &config.Remote{Kind: carried.Kind, URL: carried.URL, Projects: []string{}}); err != nil {
+			return err
+		}
+	}
+	if err := s.db.Write(ctx, func(tx *store.Tx) error { return tx.DeleteRemote(ctx, name) }); err != nil {
+		return err
+	}
+	s.app.printf("Nothing more goes to %s. What it has, and what came from it, stays.", oneLine(name))
+	return nil
+}
+
+func (s *sharing) unshare(ctx context.Context, name string, names []string) error {
+	d, err := s.find(name)
+	if err != nil {
+		return err
+	}
+	if d.TakesAll() || d.CarriedOver {
+		return fmt.Errorf("%s does not go by project; remove it, and add it again for those that it is to get", name)
+	}
+	entry := s.app.loaded.Remotes[name]
+	for _, project := range names {
+		chosenAs := project
+		if p, err := s.app.findProject(ctx, project); err == nil {
+			link, _ := s.db.Link(ctx, name, p.ID) // without one, no entry matches
+			chosenAs = link.ChosenAs
+		}
+		i := slices.Index(entry.Projects, chosenAs)
+		if i < 0 {
+			return fmt.Errorf("the project %s is not shared with %s; `tacit remote` lists what is", project, name)
+		}
+		entry.Projects = slices.Delete(entry.Projects, i, i+1)
+		delete(entry.Names, chosenAs)
+	}
+	if err := s.save(ctx, name, &entry); err != nil {
+		return err
+	}
+	s.app.printf("No longer sharing %s with %s.", oneLine(strings.Join(names, ", ")), oneLine(name))
+	return nil
+}
+
+// save writes a remote to the settings, or with nil removes it, and puts the result in force.
+func (s *sharing) save(ctx context.Context, name string, entry *config.Remote) error {
+	paths, err := s.app.paths()
+	if err != nil {
+		return err
+	}
+	if err := config.SaveRemote(paths, name, entry); err != nil {
+		return err
+	}
+	return s.load(ctx)
+}
