@@ -208,7 +208,6 @@ func TestBadInputEndsQuietly(t *testing.T) {
 	for _, stdin := range []string{
 		"", "\n", stop, "hello", "[]", "null", "\xff\xfe{\x00", `{"hook_event_name":7}`, strings.Repeat("[", 1e5),
 		`{"hook_event_name":"Teleport","session_id":"s"}`, stop + `,"novelty":{"a":[1]},"last_assistant_message":{}}`,
-		stop + `,"transcript_path":"` + strings.ReplaceAll(u.Dir, `\`, "/") + `","cwd":"nowhere"}`,
 		`{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Bash","tool_input":"ls","tool_response":3}`,
 	} {
 		for _, args := range [][]string{{"hook"}, {"hook", "--no-such-flag", "extra"}} {

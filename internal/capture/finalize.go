@@ -40,7 +40,7 @@ func (r *recorder) finalize(ctx context.Context, over bool) error {
 	if err := r.promote(ctx, history); err != nil {
 		return err
 	}
-	if err := r.putFixes(ctx, history); err != nil {
+	if err := r.replaceFixes(ctx, history); err != nil {
 		return err
 	}
 	if r.record.State = store.SessionFinalized; r.record.EndedAt == nil && !r.record.ActiveAt.IsZero() {
@@ -53,6 +53,14 @@ func (r *recorder) finalize(ctx context.Context, over bool) error {
 	r.record.Summary = insight.SummarizeSession(history.Turns)
 	r.stored.Summary = r.record.Summary
 	return r.tx.SetSessionSummary(ctx, r.record.ID, r.scrubber.Text(r.record.Summary))
+}
+
+func (r *recorder) unchangedSinceFinalized(ctx context.Context) (bool, error) {
+	if r.stored.State != store.SessionFinalized {
+		return false, nil
+	}
+	last, err := r.tx.RecentTurns(ctx, r.record.ID, 1)
+	return len(last) == 0 || !(&turn{TurnRecord: last[0]}).takesText(), err
 }
 
 // maxHistory bounds the time and memory that promoting one enormous session can take.
@@ -113,17 +121,14 @@ func (r *recorder) promote(ctx context.Context, history insight.History) error {
 	return err
 }
 
-func (r *recorder) putFixes(ctx context.Context, history insight.History) error {
+func (r *recorder) replaceFixes(ctx context.Context, history insight.History) error {
 	earlier, err := r.tx.SessionFixes(ctx, r.record.ID)
 	if err != nil {
 		return err
 	}
 	fixes := insight.Fixes(history)
-	for _, fix := range fixes {
-		fix.ProjectID, fix.SessionID = r.record.ProjectID, r.record.ID
-		if err := r.tx.PutFix(ctx, r.scrubber.Fix(fix)); err != nil {
-			return err
-		}
+	if err := r.putFixes(ctx, fixes); err != nil {
+		return err
 	}
 	for _, old := range earlier {
 		if covers(history, old.At) && !slices.ContainsFunc(fixes, func(f memory.Fix) bool { return f.ID == old.ID }) {
@@ -135,27 +140,47 @@ func (r *recorder) putFixes(ctx context.Context, history insight.History) error 
 	return nil
 }
 
+// fixWindow is how many turns back a fix is looked for at the end of each, so that
+// long sessions cost no more. Finalizing looks at all, and corrects what this finds.
+const fixWindow = 4
+
 // learnFixes makes a fix known at the end of its turn, since the error may return before the session ends.
-func (s *Service) learnFixes(ctx context.Context, ses *session) error {
-	if failed, err := s.Store.HasErrors(ctx, ses.record.ID); err != nil || !failed {
+func (r *recorder) learnFixes(ctx context.Context) error {
+	occurrences, err := r.tx.RecentTrouble(ctx, r.record.ID, fixWindow)
+	if err != nil || len(occurrences) == 0 {
 		return err
 	}
-	return s.write(ctx, ses, func(r *recorder) error {
-		history, err := r.history(ctx)
-		if err != nil {
+	recent, err := r.tx.RecentTurns(ctx, r.record.ID, fixWindow)
+	if err != nil {
+		return err
+	}
+	history := insight.History{SessionID: r.record.ID, Occurrences: occurrences}
+	for _, t := range slices.Backward(recent) {
+		history.Turns = append(history.Turns, t.Turn)
+	}
+	return r.putFixes(ctx, insight.Fixes(history))
+}
+
+func (r *recorder) putFixes(ctx context.Context, fixes []memory.Fix) error {
+	for _, fix := range fixes {
+		fix.ProjectID, fix.SessionID = r.record.ProjectID, r.record.ID
+		if err := r.tx.PutFix(ctx, r.scrubber.Fix(fix)); err != nil {
 			return err
 		}
-		return r.putFixes(ctx, history)
-	})
+	}
+	return nil
 }
 
 // expire removes old events, a few at a time so that no hook waits long.
 func (s *Service) expire(ctx context.Context, settings config.Config) error {
 	const batch = 500
 	before := time.Now().AddDate(0, 0, -settings.Retention.EventDays)
-	for expired := batch; expired == batch && settings.Retention.EventDays > 0 && !s.outOfTime(); {
-		err := s.Store.Write(ctx, func(tx *store.Tx) (err error) {
-			expired, err = tx.ExpireEvents(ctx, before, batch)
+	for settings.Retention.EventDays > 0 && !s.outOfTime() {
+		if due, err := s.Store.HasEventsStoredBefore(ctx, before); err != nil || !due {
+			return err
+		}
+		err := s.Store.Write(ctx, func(tx *store.Tx) error {
+			_, err := tx.ExpireEvents(ctx, before, batch)
 			return err
 		})
 		if err != nil {

@@ -100,9 +100,6 @@ func (s *Service) recordAfterCatchUp(ctx context.Context, ses *session, observat
 	if errors.Is(err, errTurnUnknown) {
 		err = nil // its prompt is in the part still unread, and so is the rest of it
 	}
-	if err == nil && ses.mayHaveFixed {
-		err = s.learnFixes(ctx, ses)
-	}
 	return errors.Join(readErr, err)
 }
 
@@ -129,7 +126,10 @@ func (s *Service) recordHook(ctx context.Context, ses *session, observations []m
 				return err
 			}
 		}
-		return nil
+		if err := r.switchTo(ctx, nil); err != nil || !ses.mayHaveFixed {
+			return err
+		}
+		return r.learnFixes(ctx)
 	})
 }
 
@@ -180,7 +180,9 @@ func (s *Service) begin(ctx context.Context, ses *session, o memory.Observation)
 		empty = journal.SessionID == ""
 	}
 	err := s.write(ctx, ses, func(r *recorder) error {
-		r.touch(o.At)
+		if r.stored.State != store.SessionFinalized { // it stays so until something happens in it
+			r.touch(o.At)
+		}
 		r.record.Fresh = r.record.Fresh || empty
 		if o.Kind == memory.Forked && r.stored.State == "" {
 			r.record.Since = o.At.Truncate(time.Millisecond)
@@ -204,6 +206,10 @@ func (s *Service) end(ctx context.Context, ses *session, now time.Time) error {
 		return readErr
 	}
 	err := s.write(ctx, ses, func(r *recorder) error {
+		if idle, err := r.unchangedSinceFinalized(ctx); err != nil || idle && done {
+			r.record.EndedAt = &now
+			return err
+		}
 		r.touch(now)
 		r.record.EndedAt = &now
 		if !done && readErr == nil {

@@ -18,18 +18,21 @@ const IdleAfter = 30 * time.Minute
 // manyNeighbours is the number of transcripts past which a folder remembers when it was last swept.
 const manyNeighbours = 20
 
+// latestSwept is how many sessions that may still be running are looked at when another starts.
+const latestSwept = 6
+
 // sweep recovers what other sessions left: first those beside this one that no
-// hook may have told of, then every session that was not finalized.
+// hook may have told of, then those that were not finalized.
 func (s *Service) sweep(ctx context.Context, own *session) error {
 	var faults error
 	if own.record.Journal != "" {
 		faults = s.sweepNeighbours(ctx, own.record.Journal)
 	}
-	return errors.Join(faults, s.sweepOpen(ctx, own.record.ID))
+	open, err := s.Store.RecoverableSessions(ctx, time.Now().Add(-IdleAfter), latestSwept)
+	return errors.Join(faults, err, s.sweepOpen(ctx, open, own.record.ID))
 }
 
-func (s *Service) sweepOpen(ctx context.Context, except string) error {
-	open, faults := s.Store.OpenSessions(ctx)
+func (s *Service) sweepOpen(ctx context.Context, open []store.SessionRecord, except string) (faults error) {
 	for _, record := range open {
 		if record.ID != except && !s.outOfTime() {
 			faults = errors.Join(faults, s.recoverSession(ctx, memory.Journal{Path: record.Journal, SessionID: record.ID}))
@@ -57,8 +60,8 @@ func (s *Service) sweepNeighbours(ctx context.Context, own string) error {
 	if faults != nil || s.outOfTime() || len(paths) < manyNeighbours {
 		return faults
 	}
-	// A minute's slack allows for file systems with coarse times.
-	return s.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetMetaTime(ctx, sweptAt, began.Add(-time.Minute)) })
+	// The slack allows for file systems with coarse times.
+	return s.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetMetaTime(ctx, sweptAt, began.Add(-2*time.Second)) })
 }
 
 // Pending returns those of the transcripts that have grown since the install, and
@@ -102,7 +105,8 @@ func (s *Service) Recover(ctx context.Context, pending []memory.Journal) error {
 	for _, journal := range pending {
 		faults = errors.Join(faults, s.recoverSession(ctx, journal))
 	}
-	return errors.Join(faults, s.sweepOpen(ctx, ""))
+	open, err := s.Store.OpenSessions(ctx)
+	return errors.Join(faults, err, s.sweepOpen(ctx, open, ""))
 }
 
 // recoverSession catches up with a session from outside it, and finalizes it if it has ended or is idle.

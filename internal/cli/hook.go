@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"sync"
 	"syscall"
@@ -123,6 +124,7 @@ func (h *hook) handle(ctx context.Context) (injection string, err error) {
 	if settings.Excludes(p.Journal.Dir) && !settings.Disabled {
 		return "", nil
 	}
+	reserveStack()
 	if service.Store, err = store.Open(ctx, h.settings.paths.Database, store.Options{LockWait: limit / 2}); err != nil {
 		return "", err
 	}
@@ -140,6 +142,15 @@ func (h *hook) handle(ctx context.Context) (injection string, err error) {
 	}
 	injection, err = recallFor(ctx, service.Store, p, outcome, settings.Recall)
 	return injection, errors.Join(captureErr, err, h.share(ctx, service.Store, settings, outcome))
+}
+
+// reserveStack grows the stack once, while it is shallow. SQLite would double it
+// several times from deep inside, where each move has many frames to look up.
+//
+//go:noinline
+func reserveStack() {
+	var frame [24 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 func (h *hook) log(level faultlog.Level, message string) {

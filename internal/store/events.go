@@ -38,9 +38,13 @@ func (r Reader) LastOccurrences(ctx context.Context, sessionID string, limit int
 	return found, err
 }
 
-// HasErrors reports whether a session met an error with a signature.
-func (r Reader) HasErrors(ctx context.Context, sessionID string) (bool, error) {
-	return r.exists(ctx, "SELECT 1 FROM occurrences WHERE session_id = ? AND signature <> ''", sessionID)
+// RecentTrouble returns the occurrences of a session's last turns in order, if an error with a signature is among them.
+func (r Reader) RecentTrouble(ctx context.Context, sessionID string, turns int) ([]memory.Occurrence, error) {
+	const recent = "turn_id IN (SELECT id FROM turns WHERE session_id = ? ORDER BY started_at DESC LIMIT ?)"
+	if failed, err := r.exists(ctx, "SELECT 1 FROM occurrences WHERE "+recent+" AND signature <> ''", sessionID, turns); err != nil || !failed {
+		return nil, err
+	}
+	return all(ctx, r, occurrenceFields, selectOccurrences+recent+" ORDER BY at, ord, num", sessionID, turns)
 }
 
 // TurnOccurrences returns a turn's occurrences in order, the quiet ones included.
@@ -149,6 +153,11 @@ func (tx *Tx) DeleteTurnEvents(ctx context.Context, sessionID, turnID string) er
 		return err
 	}
 	return tx.dropUnusedEvents(ctx, sessionID)
+}
+
+// HasEventsStoredBefore reports whether [Tx.ExpireEvents] has anything to do.
+func (r Reader) HasEventsStoredBefore(ctx context.Context, at time.Time) (bool, error) {
+	return r.exists(ctx, "SELECT 1 FROM occurrences WHERE num = (SELECT MIN(num) FROM occurrences) AND stored_at < ?", micros(at))
 }
 
 // ExpireEvents removes up to limit of the occurrences stored before a time, with

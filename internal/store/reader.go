@@ -20,50 +20,6 @@ type connection interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-// preparing compiles each of a transaction's statements once, which halves the cost of a batch.
-type preparing struct {
-	tx         *sql.Tx
-	direct     bool // the driver keeps statements itself
-	statements map[string]*sql.Stmt
-}
-
-func (p *preparing) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
-	if statement, ok := p.statements[query]; ok {
-		return statement, nil
-	}
-	statement, err := p.tx.PrepareContext(ctx, query) //nolint:sqlclosecheck // closed with the transaction
-	if err != nil {
-		return nil, err
-	}
-	if p.statements == nil {
-		p.statements = map[string]*sql.Stmt{}
-	}
-	p.statements[query] = statement
-	return statement, nil
-}
-
-func (p *preparing) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	if p.direct {
-		return p.tx.ExecContext(ctx, query, args...)
-	}
-	statement, err := p.prepare(ctx, query) //nolint:sqlclosecheck // closed with the transaction
-	if err != nil {
-		return nil, err
-	}
-	return statement.ExecContext(ctx, args...)
-}
-
-func (p *preparing) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	if p.direct {
-		return p.tx.QueryContext(ctx, query, args...)
-	}
-	statement, err := p.prepare(ctx, query) //nolint:sqlclosecheck // closed with the transaction
-	if err != nil {
-		return nil, err
-	}
-	return statement.QueryContext(ctx, args...)
-}
-
 // exec runs a statement and returns how many rows it changed.
 func (r Reader) exec(ctx context.Context, query string, args ...any) (int64, error) {
 	result, err := r.conn.ExecContext(ctx, r.dialect.bind(query), args...)

@@ -72,6 +72,14 @@ func (r Reader) OpenSessions(ctx context.Context) ([]SessionRecord, error) {
 	return all(ctx, r, sessionFields, selectSessions+"s.state = 'open' ORDER BY s.active_at DESC")
 }
 
+// RecoverableSessions returns those of the [Reader.OpenSessions] that have been idle
+// since a time, and the latest few of the others. Those in between become idle soon enough.
+func (r Reader) RecoverableSessions(ctx context.Context, idleSince time.Time, latest int) ([]SessionRecord, error) {
+	return all(ctx, r, sessionFields, selectSessions+`s.id IN (SELECT id FROM sessions WHERE state = 'open' AND active_at < ?
+		UNION ALL SELECT id FROM (SELECT id FROM sessions WHERE state = 'open' ORDER BY active_at DESC LIMIT ?) latest)
+		ORDER BY s.active_at DESC`, micros(idleSince), latest)
+}
+
 // FindSession returns the one session in scope whose id is, or starts with, prefix.
 func (r Reader) FindSession(ctx context.Context, scope Scope, prefix string) (memory.Session, error) {
 	where := scope.conditions("s.project_id + 0")

@@ -38,7 +38,7 @@ func openSQLite(path string, options Options) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := sql.OpenDB(stablePlans{connector})
+	db := sql.OpenDB(compileOnce{connector})
 	const connections = 8
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)

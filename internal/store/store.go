@@ -101,7 +101,7 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 			return explain(err)
 		}
 		defer sqlTx.Rollback() //nolint:errcheck // a no-op after the commit
-		tx = &Tx{Reader: Reader{conn: &preparing{tx: sqlTx, direct: s.dialect == postgres}, dialect: s.dialect}}
+		tx = &Tx{Reader: Reader{conn: sqlTx, dialect: s.dialect}}
 		if err := change(tx); err != nil {
 			return err
 		}

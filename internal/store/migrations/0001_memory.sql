@@ -148,7 +148,7 @@ CREATE TABLE sessions (
   marks TEXT NOT NULL
 ) $KEYED;
 CREATE INDEX sessions_by_time ON sessions (project_id, started_at);
-CREATE INDEX sessions_open ON sessions (state) WHERE state = 'open';
+CREATE INDEX sessions_open ON sessions (active_at) WHERE state = 'open';
 
 CREATE TABLE turns (
   id TEXT PRIMARY KEY,
