@@ -8,14 +8,14 @@ import (
 	"github.com/tacit/tacit/internal/terms"
 )
 
-// The coefficients of a logistic regression over stores of 1 to 100,000 memories; see docs/quality.md.
-var (
+// These began as the coefficients of a logistic regression over stores of many sizes; see docs/quality.md.
+const (
 	growth       = 0.7  // words come in topics, so each further one says less, shared or not
 	sharedWeight = 0.97 // of the evidence
 	missedWeight = 0.25 // of the terms that the memory lacks
-	storeWeight  = 0.47 // the best of many memories gathers more by chance
+	storeWeight  = 0.52 // the best of many memories gathers more by chance
 	lengthWeight = 0.69 // and so does a long one
-	baseOdds     = 1.63
+	baseOdds     = 1.6
 	// sentenceCost is the price of answering one sentence of a prompt and ignoring the others.
 	sentenceCost = 0.5
 )

@@ -8,7 +8,7 @@ import (
 )
 
 // Repeats of a term add less and less, and count for less in a long memory, as in BM25.
-var (
+const (
 	saturation  = 2.0
 	lengthShare = 0.9
 	lengthSlack = 200.0 // bytes: among a few sentences, length says little
@@ -16,7 +16,7 @@ var (
 )
 
 // Terms that are neighbours in the query and within phraseWindow terms in a memory add phraseShare of their weight.
-var (
+const (
 	phraseWindow = 4
 	phraseShare  = 0.5
 )

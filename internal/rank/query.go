@@ -30,24 +30,24 @@ const (
 )
 
 // How much a term says of a query's subject, next to a plain word.
-var (
+const (
 	partEmphasis    = 0.7  // the parts of a name repeat what its whole says
 	pairEmphasis    = 0.5  // pairs of characters overlap
 	grammarEmphasis = 0.15 // pairs of hiragana are mostly endings and particles
 	// A word that is in one of so many prompts, whatever they are about, counts half.
-	idleOneIn = 20.0
+	idleOneIn = 10.0
 	// Where not every term can be used, those of the first and last sentence go first: that is where people ask.
 	endsEmphasis = 1.5
 )
 
 // How much another term may stand for the one that was typed.
-var (
+const (
 	relatedStrength    = 0.8
 	correctionStrength = 0.9
 )
 
 // How the chance that a memory holds a term is estimated.
-var (
+const (
 	priorMemories = 60.0 // a small store counts as if it also held this many ordinary memories
 	generalShare  = 0.6  // however large it is, so much of the estimate is from general use
 )

@@ -9,7 +9,7 @@ import (
 )
 
 // What a prompt may cost, whatever the size of the store.
-var (
+const (
 	promptTerms      = 12 // look-ups; a long prompt gets one for every second term
 	promptDepth      = 64 // memories read of each
 	promptCandidates = 16 // memories scored
@@ -18,7 +18,7 @@ var (
 )
 
 // When a match is good enough to spend context on.
-var (
+const (
 	importanceWeight = 0.6 // how far the bar is lower for the most important memory than for the least
 	// runnerUpShare is how much of the best match's evidence another needs to be shown with it.
 	runnerUpShare = 0.6
@@ -74,7 +74,7 @@ func (s Service) matchPrompt(ctx context.Context, scene Scene, query *rank.Query
 	if err := f.read(ctx, wanted, promptDepth); err != nil {
 		return nil, err
 	}
-	if err := f.intersectRarest(ctx, f.cutTerms(), float64(maxIntersection)); err != nil {
+	if err := f.intersectRarest(ctx, f.cutTerms(), maxIntersection); err != nil {
 		return nil, err
 	}
 	f.weigh(unseen)

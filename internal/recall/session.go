@@ -1,8 +1,8 @@
 package recall
 
 // How much a term counts for a memory that lacks it, when another memory of its session has it.
-var (
-	sessionShare   = 0.3
+const (
+	sessionShare   = 0.4
 	neighbourShare = 0.25 // more, if that one was stored just before or after it
 )
 

@@ -32,7 +32,7 @@ func TestFormsOfOneWordMeet(t *testing.T) {
 }
 
 func TestDifferentWordsStayApart(t *testing.T) {
-	for _, pair := range []string{"worker work", "header head", "folder fold", "ticket tick", "user use", "C C++", "C++ C#"} {
+	for _, pair := range []string{"worker work", "header head", "folder fold", "ticket tick", "listener list", "user use", "C C++", "C++ C#"} {
 		if got := terms.Analyze(pair); len(got) != 2 || got[0] == got[1] {
 			t.Errorf("Analyze(%q) = %q", pair, got)
 		}

@@ -36,7 +36,7 @@ func isStopWord(word string) bool {
 // isOwnStem reports whether a word would become another one by losing what looks like a German ending.
 func isOwnStem(word string) bool {
 	switch word {
-	case "broker", "counter", "docker", "driver", "folder", "footer", "header", "manner", "market", "packet",
+	case "broker", "counter", "docker", "driver", "folder", "footer", "header", "listen", "manner", "market", "packet",
 		"planet", "pointer", "printer", "server", "socket", "ticket", "timer", "wallet", "worker":
 		return true
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tacit/tacit/tools/internal/dataset"
@@ -21,6 +20,9 @@ type recallRow struct {
 	Style     string    `json:"style"`
 	Evidence  []string  `json:"evidence"`
 }
+
+// notesDir holds a set of short memories such as people write by hand, which the coding set lacks.
+const notesDir = "tools/eval/testdata"
 
 func readRecallSet(dir, name string) (memories, queries []recallRow, err error) {
 	rows, err := dataset.Read[recallRow](dir, name)
@@ -46,19 +48,37 @@ func evalRecall(dir string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	t := newRecallTable()
-	err = withRecallers(ctx, memories, func(name string, r recaller) error {
-		return scoreRecall(ctx, t, name, r, queries, strangers(queries))
-	})
+	notes, noteQueries, err := readRecallSet(notesDir, "recall-notes.jsonl")
 	if err != nil {
 		return err
 	}
-	t.print(out)
-
-	if memories, queries, err = readRecallSet(dir, "recall-locomo-dev.jsonl"); err != nil {
+	turns, err := dataset.Read[prompted](dir, "capture-dev.jsonl")
+	if err != nil {
 		return err
 	}
-	t = newTable("LoCoMo", "Questions", "recall@5")
+	extra := slices.Concat(otherAuthors(queries), bury(queries, noteQueries), strangers(queries), strayPrompts(turns, memories))
+	if err := printRecall(ctx, out, "coding", memories, queries, extra); err != nil {
+		return err
+	}
+	if err := printRecall(ctx, out, "notes", notes, noteQueries, bury(noteQueries, noteQueries)); err != nil {
+		return err
+	}
+	return evalLoCoMo(ctx, dir, out)
+}
+
+// printRecall prints the table of both systems on one set.
+func printRecall(ctx context.Context, out io.Writer, set string, memories, queries, extra []recallRow) error {
+	t := newTable("System", "Queries of "+set, "Count", "hit@1", "hit@3", "Right memory injected", "Left silent")
+	defer t.print(out)
+	return withRecallers(ctx, memories, func(name string, r recaller) error { return scoreRecall(ctx, t, name, r, queries, extra) })
+}
+
+func evalLoCoMo(ctx context.Context, dir string, out io.Writer) error {
+	memories, queries, err := readRecallSet(dir, "recall-locomo-dev.jsonl")
+	if err != nil {
+		return err
+	}
+	t := newTable("LoCoMo", "Questions", "recall@5")
 	defer t.print(out)
 	return withRecallers(ctx, memories, func(name string, r recaller) error {
 		sum := 0.0
@@ -72,48 +92,6 @@ func evalRecall(dir string, out io.Writer) error {
 		t.add(name, len(queries), sum/float64(len(queries)))
 		return nil
 	})
-}
-
-// strangers puts each long query to the projects of other sources, where nothing fits it. The set itself has almost no long negatives.
-func strangers(queries []recallRow) []recallRow {
-	source := func(project string) string { return strings.SplitN(project, "/", 2)[0] }
-	var projects []string
-	for _, q := range queries {
-		if !slices.Contains(projects, q.Project) {
-			projects = append(projects, q.Project)
-		}
-	}
-	var moved []recallRow
-	for _, q := range queries {
-		for _, project := range projects {
-			if q.Style == "long" && source(project) != source(q.Project) {
-				moved = append(moved, recallRow{Project: project, Query: q.Query, Style: "long, in other projects"})
-			}
-		}
-	}
-	return moved
-}
-
-// bury puts each short query before, after or amid three long prompts that nothing fits, in turn: about 150 words in all.
-func bury(queries, notes []recallRow) []recallRow {
-	filler := slices.DeleteFunc(slices.Clone(notes), func(q recallRow) bool { return q.Style != "long, nothing fits" })
-	var buried []recallRow
-	for i, q := range queries {
-		if strings.HasPrefix(q.Style, "long") {
-			continue
-		}
-		var paragraphs []string
-		for j := range 3 {
-			paragraphs = append(paragraphs, filler[(i+j)%len(filler)].Query)
-		}
-		q.Query, q.Style = strings.Join(slices.Insert(paragraphs, [...]int{0, 3, 2}[i%3], q.Query), "\n\n"), "buried in 150 words"
-		buried = append(buried, q)
-	}
-	return buried
-}
-
-func newRecallTable() *table {
-	return newTable("System", "Queries", "Count", "hit@1", "hit@3", "Right memory injected", "Left silent")
 }
 
 type recallTally struct{ positives, negatives, first, topThree, injected, silent int }

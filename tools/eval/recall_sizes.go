@@ -32,14 +32,9 @@ func evalRecallSizes(dir string, out io.Writer) error {
 		} else {
 			rows, asked, extra = pad(memories, prose, size), inOneProject(queries), inOneProject(longNegatives(queries))
 		}
-		t := newRecallTable()
-		err := withRecallers(ctx, rows, func(name string, r recaller) error {
-			return scoreRecall(ctx, t, fmt.Sprintf("%s, %d memories", name, size), r, asked, extra)
-		})
-		if err != nil {
+		if err := printRecall(ctx, out, fmt.Sprint(size, " memories"), rows, asked, extra); err != nil {
 			return err
 		}
-		t.print(out)
 	}
 	return nil
 }
