@@ -23,7 +23,9 @@ func TestFailureGetsTheLatestFixesOfTheSameErrorInThisProject(t *testing.T) {
 		wantText(t, s.fail("another").Text)
 		wantText(t, s.fail("").Text)
 		wantText(t, newShop(t, s.Store, "blog").fail("undefined").Text)
-		wantText(t, s.must(s.ForFailure(t.Context(), s.scene, memory.Occurrence{Signature: "undefined", Incidental: true})).Text)
+		refused := memory.Occurrence{Signature: "undefined"}
+		refused.Incidental = true
+		wantText(t, s.must(s.ForFailure(t.Context(), s.scene, refused)).Text)
 		wantGists(t, "the failure", s.fail("undefined").Hits, "Run sqlc.", "Edit the query.")
 		wantText(t, s.fail("undefined").Text)
 	})
