@@ -78,7 +78,7 @@ func (r *recorder) summarize(ctx context.Context, t *turn) error {
 	before := t.Turn.FilesModified
 	t.Turn.TurnSummary = insight.SummarizeTurn(occurrences)
 	r.mayHaveFixed = r.mayHaveFixed || slices.ContainsFunc(occurrences, func(o memory.Occurrence) bool {
-		return o.Command != "" && o.Outcome != memory.OutcomeFail
+		return len(o.Checks) > 0 && o.Outcome != memory.OutcomeFail
 	})
 	if slices.Equal(before, t.Turn.FilesModified) || t.JudgedHash == "" && !t.Reports {
 		return nil

@@ -32,6 +32,7 @@ type Payload struct {
 	Dir          string
 	AgentID      string
 	EditedPath   string // before an edit
+	Emptied      bool   // at a start: the context was compacted or cleared
 	Observations []memory.Observation
 }
 
@@ -92,6 +93,7 @@ func (p *Payload) interpret(raw rawPayload, document []byte, o memory.Observatio
 	switch raw.Event {
 	case "SessionStart":
 		p.Moment, o.Kind = AtStart, kindOfStart(raw.Source.value)
+		p.Emptied = o.Kind == memory.Compacted || raw.Source.value == "clear"
 	case "UserPromptSubmit":
 		p.Moment, p.Observations = AtPrompt, heard(o, raw.Prompt.value)
 	case "PreToolUse":

@@ -27,7 +27,7 @@ func recallFor(ctx context.Context, db *store.Store, p claudecode.Payload, seen 
 	var resetErr, err error
 	switch {
 	case p.Moment == claudecode.AtStart:
-		if p.Observations[0].Kind == memory.Compacted {
+		if p.Emptied {
 			resetErr = service.Reset(ctx, scene.SessionID)
 		}
 		injection, err = service.Brief(ctx, scene)

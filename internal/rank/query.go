@@ -32,8 +32,8 @@ const (
 // How much a term says of a query's subject, next to a plain word.
 const (
 	partEmphasis    = 0.7  // the parts of a name repeat what its whole says
-	pairEmphasis    = 0.5  // pairs of characters overlap
-	grammarEmphasis = 0.15 // pairs of hiragana are mostly endings and particles
+	pairEmphasis    = 0.6  // pairs of characters overlap
+	grammarEmphasis = 0.15 // a pair with a character of grammar is seldom a word
 	// A word that is in one of so many prompts, whatever they are about, counts half.
 	idleOneIn = 10.0
 	// Where not every term can be used, those of the first and last sentence go first: that is where people ask.
@@ -172,10 +172,15 @@ func emphasisOf(token terms.Token) float64 {
 		return partEmphasis
 	case token.Role != terms.Pair:
 		return 1
-	case strings.ContainsFunc(token.Term, func(r rune) bool { return !unicode.Is(unicode.Hiragana, r) }):
-		return pairEmphasis
+	case strings.ContainsFunc(token.Term, isGrammar):
+		return grammarEmphasis
 	}
-	return grammarEmphasis
+	return pairEmphasis
+}
+
+// isGrammar reports whether a character is mostly a Japanese ending or particle, or a Chinese pronoun, particle or question word.
+func isGrammar(r rune) bool {
+	return unicode.Is(unicode.Hiragana, r) || strings.ContainsRune("的了吗嗎呢吧么麼什怎我你他们們这這那是候帮幫", r)
 }
 
 func (q *Query) conceptOf(term string) int {

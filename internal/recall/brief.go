@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/rank"
 	"github.com/tacit/tacit/internal/store"
@@ -47,24 +48,48 @@ func (s Service) Brief(ctx context.Context, scene Scene) (Injection, error) {
 		return Injection{}, err
 	}
 
-	at := moment{store.InjectedBrief, budget, "Notes from earlier sessions in " + Clip(scene.Project, maxLabelChars)}
+	at := moment{store.InjectedBrief, budget, "Notes from earlier sessions in " + asLabel(scene.Project)}
 	page := newPage(at, scene, now)
-	turn, err := s.Store.LastWork(ctx, scene.ProjectID, scene.Branch)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-	case err != nil:
+	if picks, err = s.addLastWork(ctx, page, held, picks); err != nil {
 		return Injection{}, err
-	case !held.has(turn.ID, turn.SessionID, turn.StartedAt):
-		// If the last turn's own memory is to be shown, its line does for both.
-		if i := slices.IndexFunc(picks, func(p pick) bool { return p.Gist == turn.Gist }); i >= 0 {
-			page.addLastWork(turn, &picks[i])
-			picks = slices.Delete(picks, i, i+1)
-		} else {
-			page.addLastWork(turn, nil)
-		}
 	}
 	for _, p := range picks {
 		page.addMemory(p)
 	}
 	return s.deliver(ctx, page)
+}
+
+// addLastWork says where work last stopped, and returns the picks that this leaves to be shown.
+// A turn that became a memory is shown as that memory, or not at all if the memory was taken back.
+func (s Service) addLastWork(ctx context.Context, page *page, held held, picks []pick) ([]pick, error) {
+	turn, err := s.Store.LastWork(ctx, page.scene.ProjectID, page.scene.Branch)
+	if errors.Is(err, store.ErrNotFound) || err == nil && held.has(turn.ID, turn.SessionID, turn.StartedAt) {
+		return picks, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(picks, func(p pick) bool { return p.Gist == turn.Gist }); i >= 0 {
+		page.addLastWork(turn, &picks[i])
+		return slices.Delete(picks, i, i+1), nil
+	}
+	kept, err := s.Store.MemoriesOfTurn(ctx, turn.SessionID, turn.ID)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(kept, func(m memory.Memory) bool { return m.Gist == turn.Gist })
+	if i < 0 { // a person may have put it in other words
+		i = slices.IndexFunc(kept, func(m memory.Memory) bool { return m.Vouched && !m.Type.Promoted() })
+	}
+	switch {
+	case i < 0:
+		page.addLastWork(turn, nil)
+	case kept[i].Live() && !held.ids[kept[i].ID]:
+		own := pick{why: "where work last stopped"}
+		own.Memory = kept[i]
+		own.Stale = evidence.Stale(page.scene.Root, own.Memory)
+		page.addLastWork(turn, &own)
+		picks = slices.DeleteFunc(picks, func(p pick) bool { return p.ID == own.ID })
+	}
+	return picks, nil
 }

@@ -13,12 +13,14 @@ import (
 	"github.com/tacit/tacit/internal/store/storetest"
 )
 
-func (s *shop) worked(gist, branch string, ago time.Duration) {
+func (s *shop) worked(gist, branch string, ago time.Duration) (turnID string) {
+	turnID = memory.NewID()
 	storetest.Write(s.t, s.Store, func(tx *store.Tx) error {
-		turn := memory.Turn{ID: memory.NewID(), SessionID: "then", Gist: gist, Branch: branch, StartedAt: today.Add(-ago)}
+		turn := memory.Turn{ID: turnID, SessionID: "then", Gist: gist, Branch: branch, StartedAt: today.Add(-ago)}
 		marks := store.TurnMarks{ProjectID: s.project.ID, Stage: store.TurnSettled}
 		return tx.PutTurn(s.t.Context(), marks, new(privacy.Scrubber).Turn(turn), store.PendingText{})
 	})
+	return turnID
 }
 
 func TestAnEmptyProjectGetsNoBrief(t *testing.T) {
@@ -45,6 +47,26 @@ func TestBriefSaysWhereWorkLastStopped(t *testing.T) {
 		if text := s.brief().Text; strings.Count(text, kept.Gist) != 1 || !strings.Contains(text, memory.ShortID(kept.ID)) {
 			t.Errorf("the last turn and its memory are not one line:\n%s", text)
 		}
+	})
+}
+
+func TestLastWorkFollowsItsMemory(t *testing.T) {
+	inBoth(t, func(t *testing.T, s *shop) {
+		s.scene.DryRun, s.scene.Rules.Brief.MaxMemories = true, 1
+		s.put(memory.Memory{Gist: "Pinned.", Pinned: true})
+		m := s.put(memory.Memory{Gist: "It is Redis.", SourceRef: "then", TurnID: s.worked("It is Redis.", "main", day)})
+		wantGists(t, "the brief", s.brief().Hits, "It is Redis.", "Pinned.")
+
+		m.Status = memory.StatusSuperseded
+		s.put(m)
+		if text := s.brief().Text; strings.Contains(text, "Redis") {
+			t.Errorf("a superseded memory came back as the last work:\n%s", text)
+		}
+		m.Gist, m.Status, m.Vouched, s.scene.DryRun = queueNote, memory.StatusActive, true, false
+		m.Content = m.Gist
+		s.put(m)
+		wantText(t, s.brief().Text, "Where work last stopped", queueNote)
+		wantText(t, s.brief().Text+s.prompt(queuePrompt).Text)
 	})
 }
 

@@ -164,6 +164,9 @@ func (s Service) deliver(ctx context.Context, page *page) (Injection, error) {
 	defer cancel()
 	err := s.Store.Write(ctx, func(tx *store.Tx) error {
 		// The hooks of parallel tool calls run at once, and another may have said the same meanwhile.
+		if err := tx.Lock(ctx, "context "+page.scene.SessionID); err != nil {
+			return err
+		}
 		held, err := heldIn(ctx, tx.Reader, page.scene)
 		if err != nil {
 			return err

@@ -102,15 +102,17 @@ func (p *page) addFix(k pick, fix memory.Fix) {
 	}
 }
 
-// addLastWork writes where work last stopped; kept is the memory that says the same, if it is to be shown.
-func (p *page) addLastWork(turn memory.Turn, kept *pick) {
+// addLastWork writes where work last stopped, as the turn's own memory if it has one.
+func (p *page) addLastWork(turn memory.Turn, own *pick) {
 	const label = "Where work last stopped, "
-	if kept != nil {
-		p.addPick(*kept, label+idOf(kept.Memory)+p.describe(kept.Memory), turn.Gist)
+	if own != nil {
+		p.addPick(*own, label+idOf(own.Memory)+p.describe(own.Memory), own.Gist)
 		return
 	}
 	p.add(turn.ID, label+Age(p.now.Sub(turn.StartedAt))+p.otherBranch(turn.Branch), turn.Gist)
 }
+
+func asLabel(text string) string { return Clip(Inert(text), maxLabelChars) }
 
 func idOf(m memory.Memory) string { return "[" + memory.ShortID(m.ID) + "] " }
 
@@ -122,10 +124,10 @@ func (p *page) describe(m memory.Memory) string {
 	}
 	label += ", " + Age(p.now.Sub(m.CreatedAt)) + p.otherBranch(m.Branch)
 	if m.Author != "" {
-		label += ", by " + Clip(m.Author, maxLabelChars)
+		label += ", by " + asLabel(m.Author)
 	}
 	if m.Stale != "" {
-		label += ", may be stale (" + Clip(m.Stale, maxLabelChars) + ")"
+		label += ", may be stale (" + asLabel(m.Stale) + ")"
 	}
 	return label
 }
@@ -134,7 +136,7 @@ func (p *page) otherBranch(branch string) string {
 	if branch == "" || branch == p.scene.Branch {
 		return ""
 	}
-	return ", on branch " + Clip(branch, maxLabelChars)
+	return ", on branch " + asLabel(branch)
 }
 
 // Age says in words how long ago something was.

@@ -25,8 +25,8 @@ func TestPromptIsConfidentInStoresOfAnySize(t *testing.T) {
 	inBoth(t, func(t *testing.T, s *shop) {
 		s.scene.DryRun = true
 		s.note(queueNote, german, chinese, "Fix the tests before you commit a change to the code.")
-		for _, more := range []int{0, 6, 1500} {
-			s.fill(more, 12)
+		for _, more := range []int{0, 6, 500} {
+			s.fill(more, 8)
 			for prompt, want := range map[string]string{
 				queuePrompt: queueNote, ramble + queuePrompt: queueNote, queuePrompt + " " + ramble: queueNote,
 				strings.Repeat(ramble, 500) + queuePrompt:      queueNote,

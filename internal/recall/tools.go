@@ -126,7 +126,7 @@ func (s Service) ForEdit(ctx context.Context, scene Scene, file string) (Injecti
 			tied = append(tied, p)
 		}
 	}
-	return s.offer(ctx, scene, moment{store.InjectedEdit, scene.Rules.Edit, "Noted earlier about " + Clip(file, maxLabelChars)}, tied)
+	return s.offer(ctx, scene, moment{store.InjectedEdit, scene.Rules.Edit, "Noted earlier about " + asLabel(file)}, tied)
 }
 
 // byKeys returns the live memories that have any of the keys, and the numbers of those that have the first.
