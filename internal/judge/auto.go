@@ -1,8 +1,8 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
 )
@@ -10,6 +10,9 @@ import (
 // keepThreshold is the score from which the model keeps a reply. It is below one half because
 // a memory that was missed is gone, while a weak one only ranks low.
 const keepThreshold = 0.45
+
+// doubtful is the score below which the model is fairly sure that a reply is not worth keeping.
+const doubtful = 0.3
 
 // germanThreshold is lower still: in German the model sees the cues but none of the words.
 const germanThreshold = 0.3
@@ -47,13 +50,9 @@ func (t *turn) byAuto(rules memory.CaptureRules) ruling {
 		func() ruling { return t.byInstruction(said, true) },
 		t.byPlan,
 		t.byModel,
-		func() ruling {
-			return t.byStatement(&t.reply, rules.Patterns, importanceExplicit, "the reply states %s")
-		},
+		func() ruling { return t.byReplyStatement(rules.Patterns) },
 		func() ruling { return t.byInstruction(said, false) },
-		func() ruling {
-			return t.byStatement(&t.concluded, rules.Patterns, importanceAside, "the assistant stated %s earlier in the turn")
-		},
+		func() ruling { return t.byConclusion(rules.Patterns) },
 		t.byLength,
 	}
 	var barred memory.Trigger
@@ -83,15 +82,9 @@ func (t *turn) byInstruction(said []instruction, standing bool) ruling {
 		}
 		if !r.keep {
 			r = kept(typeOf(in.trigger), in.trigger, "the user gave %s", in.what)
-			r.floor, r.essential = importanceAside, in.text
+			r.floor, r.essential = in.importance(), in.text
 		}
 		r.gist.add(in.text)
-	}
-	switch {
-	case r.keep && standing:
-		r.floor = importanceStanding
-	case r.trigger == memory.TriggerDecision:
-		r.floor = importanceExplicit
 	}
 	if r.keep && t.worthKeeping() {
 		r.gist.distil(&t.reply, t.scores)
@@ -112,7 +105,7 @@ func (t *turn) byPlan() ruling {
 	if g.distil(&t.plan, scores); g.text == "" {
 		return ruling{}
 	}
-	if first := t.plan.passages[0]; first.form == formHeading && first.sentences[0].substance > 1 {
+	if first := t.plan.passages[0]; first.form == formHeading && first.sentences[0].substance > 1 && len(first.sentences[0].words) > 2 {
 		g.title = first.text
 	}
 	r := kept(memory.TypeDecision, memory.TriggerDecision, "the user approved a plan")
@@ -154,35 +147,54 @@ func merit(trigger memory.Trigger) string {
 	}
 }
 
-// byStatement keeps a turn for the explicit statements in d.
-func (t *turn) byStatement(d *document, allowed []memory.Trigger, floor float64, reason string) ruling {
-	statements := d.statements
+// byReplyStatement keeps a reply for what it states outright, whatever the model makes of it.
+func (t *turn) byReplyStatement(allowed []memory.Trigger) ruling {
+	d, statements := &t.reply, slices.Clone(t.reply.statements)
+	if d.size > shortReply {
+		// Long talk mentions causes and choices in passing. Against the model's word, only an outright one counts.
+		statements = slices.DeleteFunc(statements, func(st statement) bool { return t.score < doubtful && !d.outright(st) })
+		slices.SortStableFunc(statements, func(a, b statement) int { return cmp.Compare(t.scores[b.passage], t.scores[a.passage]) })
+	}
+	r := d.byStatement(statements, allowed, "the reply states %s")
+	if r.keep && d.size <= shortReply && !d.passages[len(d.passages)-1].cues.has(cueErrand) {
+		r.floor = importanceExplicit
+	}
+	return r
+}
+
+// byConclusion keeps a turn for what was stated before its reply. What was concluded last is what stood.
+func (t *turn) byConclusion(allowed []memory.Trigger) ruling {
+	statements := slices.Clone(t.concluded.statements)
+	slices.Reverse(statements)
+	r := t.concluded.byStatement(statements, allowed, "the assistant stated %s earlier in the turn")
+	if r.trigger == memory.TriggerDecision {
+		r.floor = importanceExplicit
+	}
+	return r
+}
+
+// byStatement keeps a turn for the first of the statements whose pattern is allowed.
+func (d *document) byStatement(statements []statement, allowed []memory.Trigger, reason string) ruling {
 	if len(statements) == 0 {
 		return ruling{}
 	}
-	first := max(0, slices.IndexFunc(statements, func(st statement) bool { return slices.Contains(allowed, st.trigger) }))
-	if d == &t.concluded { // what was concluded last is what stood
-		for i, st := range statements {
-			if st.trigger == statements[first].trigger {
-				first = i
-			}
-		}
-	}
-	st := statements[first]
+	st := statements[max(0, slices.IndexFunc(statements, func(st statement) bool { return slices.Contains(allowed, st.trigger) }))]
 	r := kept(typeOf(st.trigger), st.trigger, reason, st.what)
-	if r.floor = floor; d.size > shortReply {
-		r.floor = importanceAside
-	} else if st.trigger == memory.TriggerDecision {
-		r.floor = importanceExplicit
+	r.floor = importanceAside
+	// The gist opens with the statement, or with the sentence that the statement leans on.
+	sentences, from := d.passages[st.passage].sentences, st.sentence
+	if from > 0 && sentences[from].cues.has(cueBackReference, cueConsequence) && !sentences[from-1].filler() &&
+		length(sentences[from-1].text+sentences[from].text) < MaxGist {
+		from--
 	}
 	used := make([]bool, len(d.passages))
-	r.gist.addPassage(d, st.passage, used)
-	if !strings.Contains(r.gist.text, prefix(withoutPreamble(d.passages[st.passage].sentences[st.sentence].text)[1:], MaxTitle/4)) {
-		r.gist = gist{}
-		r.gist.add(closed(withoutPreamble(d.passages[st.passage].sentences[st.sentence].text)))
-	}
+	r.gist.addSentences(d, st.passage, from, used)
 	for _, other := range statements {
-		r.gist.addPassage(d, other.passage, used)
+		if other.passage != st.passage {
+			r.gist.addPassage(d, other.passage, used)
+		} else if other.sentence < from {
+			r.gist.add(closed(withoutPreamble(sentences[other.sentence].text)))
+		}
 	}
 	return r
 }

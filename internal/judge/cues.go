@@ -68,11 +68,11 @@ var cueWords = phrasebook{lists: []phraseList{
 	cueDecided: `decided:
 	decided to/on/against/that/not, we/i/we've/i've/team ~ decided/chose/chosen/picked/opted/standardized/standardised
 	^chose/decided/opted, was/were chosen, settled/agreed on, we/we've agreed, opted/opting for/to/against
-	^decision $, the/our/final/design decision is/was, ^design/key/final decision/decisions $, we/i went with, ^went with, we're/i'm/are/am going/sticking/staying with
-	^going/sticking/staying with, we'll/i'll/will/let's go/stick/stay with, we'll/let's use/adopt/standardize, we will use/adopt
+	^decision $, the/our/final/design decision is/was, ^design/key/final decision/decisions $, we/i went with/for, ^went with, we've/i've/have gone with/for, we're/are dropping/abandoning/adopting/retiring/deprecating, we'll/will stay/remain on, we're/i'm/are/am going/sticking/staying with
+	^going/sticking/staying with, we'll/i'll/will/let's go/stick/stay with, we'll/let's use/adopt/standardize/standardise, we will use/adopt
 	we/i/we've/i've/we're ~ moved/switched/migrated/moving/switching/migrating ~ from ~ to, we/we've/i/i've switched/migrated ~ to
 	^switched/migrated ~ to, we/we've ~ replaced/dropped ~ with/for/favor/favour, we now use/store/keep/run/deploy
-	we use/keep/store ~ because/instead/rather, we're using ~ because/instead/rather, we/we've adopted/rejected/abandoned, ruled out ~ because
+	we use/keep/store ~ because/instead/rather, we're using ~ because/instead/rather, we/we've adopted/rejected/abandoned, ruled out ~ because/for, we will/shall store/keep/support/drop/require, we'll store/support/drop/require
 	entschieden/entschied/entschlossen/beschlossen/geeinigt/festgelegt/gewaehlt, ^entscheidung $, entscheidung fiel/ist/lautet, wahl fiel
 	wir nehmen/verwenden/nutzen/benutzen/waehlen/verzichten/entscheiden, nehmen/verwenden/nutzen/benutzen/verzichten wir
 	wir bleiben/setzen ~ bei/beim/auf, bleiben wir ~ bei/beim, es bleibt bei/beim, umgestiegen/verworfen, auf ~ umgestellt, ab jetzt/sofort, kuenftig, from now on, going forward, von ~ auf/zu ~ gewechselt`,
@@ -83,9 +83,10 @@ var cueWords = phrasebook{lists: []phraseList{
 	^the bug/problem/issue/cause $, real/actual/core/underlying bug/problem/issue $, found/see/here's/there's the bug/problem/issue $, ^bug/problem $, that's/is why, which/this/that caused/explains
 	fail/fails/failed/failing/failure/failures/broke/breaks/broken/crashed/crashes/crash/crashing ~ because/due
 	hang/hangs/hung/hanging/flaky/slow/happens/happened/occurs/occurred/panicked/panics/leaked/leaks/error/bug ~ because/due
-	timed/times/timing out ~ because/due, was/were causing, error/crash/failure/bug/leak came/comes from
+	timed/times/timing out ~ because/due, was/were causing, was/were due to, boils/boiled down to, comes/came down to, to blame
+	error/errors/crash/crashes/failure/failures/bug/leak/problem/issue/regression/slowdown/timeout/hang/deadlock came/comes/come/arose/arises/originates/originated/resulted/results from/in
 	ursache/ursachen/fehlerursache/grundursache/ausloeser/verursacht/verursachte/schuld, lag/liegt/lagen ~ daran, lag/liegt es/das an/am
-	es/das/fehler/problem lag/liegt, der grund ~ war/ist, ^grund, problem/fehler/bug war/entstand/kam, fehl/ab ; weil/da`,
+	es/das/fehler/problem lag/liegt, der grund ~ war/ist, ^grund, problem/fehler/bug/absturz war/entstand/entsteht/kam/kommt/ruehrt, problem/fehler ist ; dass, zurueckzufuehren, fehl/ab ; weil/da`,
 
 	cueDiscovery: `discovery:
 	turns/turned out, i/we/i've/we've ~ learned/learnt/discovered/realized/realised, found out, ^til, gotcha/gotchas/pitfall/quirk/footgun, ^caveat, one caveat
@@ -108,14 +109,14 @@ var cueWords = phrasebook{lists: []phraseList{
 	geirrt/getaeuscht/irrtum, lag ich ~ falsch/daneben, ich lag ~ falsch/daneben, ^korrektur, aussage/annahme/diagnose ~ falsch, gilt/stimmt nicht mehr, wir ~ nicht mehr`,
 
 	cueBecause: `because:
-	because, ^since, due to, the reason, ^reason/why/rationale, given that, weil/denn/wegen/aufgrund/begruendung/naemlich, ^da`,
+	because, ^since, since the/it/it's/they/there/we/a/an/no/its/this/that, ^as the/it/they/there/we, due/owing to, the reason, ^reason/why/rationale, given that, weil/denn/wegen/aufgrund/begruendung/naemlich, ^da`,
 
 	cueContrast: `contrast:
 	instead, rather than, in favor/favour of, as opposed to, unlike/whereas/versus/vs/tradeoff/tradeoffs, trade off/offs, ^not
-	statt/anstatt/anstelle/stattdessen/sondern/zugunsten/gegenueber`,
+	statt/anstatt/anstelle/stattdessen/sondern/zugunsten/gegenueber, ^nicht`,
 
 	cueFault: `fault:
-	bug/bugs/crash/crashes/crashed/crashing/panic/panics/panicked/broken/broke/breaks/regression/race/deadlock/leak/leaks/leaked/leaking
+	bug/bugs/crash/crashes/crashed/crashing/panic/panics/panicked/segfault/outage/froze/broken/broke/breaks/regression/race/deadlock/leak/leaks/leaked/leaking
 	fail/fails/failed/failing/failure/failures/error/errors/exception/hang/hangs/hung/flaky/corrupt/corrupted/overflow/vulnerability/problem
 	wrong/wrongly/incorrect/incorrectly/stale/missing/mismatch/lost/silently/truncated/truncates/overwritten/overwrote/swallowed/invalid/infinite
 	fehler/fehlers/fehlern/absturz/abgestuerzt/stuerzte/stuerzt/kaputt/fehlgeschlagen/fehl/scheitert/scheiterte/falsch/falsche/falschen
@@ -245,7 +246,7 @@ var cueWords = phrasebook{lists: []phraseList{
 
 	cueChoice: `choice:
 	i'll/we'll/let's, i/we will, ^use/using/used/keep/keeping/kept/prefer, i/we/i'm/we're use/using/used/keep/keeping/kept/store/prefer, should use
-	ich nehme/verwende/nutze/benutze/setze/behalte, nehme/verwende/nutze/benutze/behalte ich, wir speichern/setzen/behalten/lassen`,
+	ich nehme/verwende/nutze/benutze/setze/behalte, nehme/verwende/nutze/benutze/behalte ich, habe/haben ~ genommen/verwendet/benutzt/behalten/beibehalten, wir speichern/setzen/behalten/lassen`,
 
 	cueErrand: `errand:
 	let me, ^checking/looking/reading/searching/waiting/trying/investigating, shall/should ~ proceed/continue, ^proceed/continue, go ahead
@@ -333,6 +334,16 @@ func endsInInfinitive(tokens []string) bool {
 	return !participle && (strings.HasSuffix(verb, "en") || strings.HasSuffix(verb, "ern") || strings.HasSuffix(verb, "eln"))
 }
 
+// surmises reports whether a "must" guesses, as in "that must be it", and does not oblige.
+func surmises(tokens []string) bool {
+	i := slices.Index(tokens, "must")
+	if i < 1 || i+2 >= len(tokens) {
+		return false
+	}
+	return oneOf(tokens[i-1], "that/i/you/there/something") && oneOf(tokens[i+1], "be/have") ||
+		tokens[i+1] == "have" && (oneOf(tokens[i+2], "been/gone/got") || strings.HasSuffix(tokens[i+2], "ed") && len(tokens) < 2*maxGap)
+}
+
 // cuesOf finds the cues among masked words.
 func cuesOf(tokens []string) cueSet {
 	var found cueSet
@@ -342,6 +353,9 @@ func cuesOf(tokens []string) cueSet {
 		if !deniable || !negated(tokens, m.start) {
 			found |= 1 << c
 		}
+	}
+	if found.has(cueRule) && surmises(tokens) {
+		found = found&^(1<<cueRule) | 1<<cueHedge
 	}
 	if commands(tokens) {
 		found |= 1 << cueRule

@@ -41,12 +41,12 @@ func (f *features) cues(group string, set cueSet) {
 }
 
 // words adds each distinct word, scaled so that a long text weighs no more than a short one.
-func (f *features) words(tokens []string) {
+func (f *features) words(group string, tokens []string) {
 	slices.Sort(tokens)
 	tokens = slices.Compact(tokens)
 	value := 3 / math.Sqrt(float64(len(tokens)+8))
 	for _, word := range tokens {
-		f.add(GroupWord, word, value)
+		f.add(group, word, value)
 	}
 }
 

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,13 +12,13 @@ var emptyWords = phrasebook{lists: []phraseList{`
 	a/an/the/this/that/that's/these/those/it/it's/its/there/there's/here/here's/i/i've/i'm/i'll/we/we've/we'll/you/you're/your/my/our/me/us/them/they
 	is/are/was/were/be/been/has/have/had/do/does/did/will/would/should/can/let/let's/to/of/in/on/at/for/with/from/by/as/up/out/about/and/or/but/so/not/no
 	now/all/both/also/just/still/again/already/then/what/what's/why/how/which/where/when/one/two/three/few/some/more/everything/same/other/first/next/new/very
-	yes/ok/okay/good/great/perfect/excellent/right/correct/exactly/absolutely/sorry/thanks/ah/catch/point/question/clear/real/actual/actually/main/key/final/quick/full/result/results/happened/happens/note/answer/short/tldr/finding/findings/observation/sharp/fair
+	yes/ok/okay/good/great/perfect/excellent/right/correct/exactly/absolutely/sorry/thanks/ah/catch/point/question/clear/real/actual/actually/main/key/final/quick/full/result/results/happened/happens/note/answer/short/tldr/finding/findings/take/insight/plan/recommendation/verdict/conclusion/observation/sharp/fair
 	done/complete/completed/finished/ready/successfully/clean/cleanly/green/pass/passes/passed/passing/works/working/fine/expected/correctly/properly
 	see/found/find/identified/understand/confirmed/explains/look/looks/got/made/make/makes/sense/go/going/went/use/decided/chose/decision/wrong/mistake/applied/addressed
 	root/cause/causes/culprit/problem/problems/issue/issues/bug/bugs/reason/analysis/fix/fixes/fixed/change/changes/changed/summary/following/updated/implemented/implementation
 	test/tests/lint/linting/linter/build/builds/checks/ci/unit/integration/suite/committed/pushed/commit/files/file/modified/including/noted/always/never/remember/please
 	der/die/das/den/dem/ein/eine/einen/es/ich/wir/du/uns/mir/hier/ist/sind/war/hat/habe/haben/hast/wurde/und/oder/aber/zu/mit/von/fuer/im/auf/nicht/jetzt/alle/alles/auch/noch/wieder
-	ja/nein/gut/perfekt/genau/recht/erledigt/fertig/gruen/erfolgreich/laufen/laeuft/durch/gefunden/ursache/fehler/grund/behoben/entschieden/entscheidung/zusammenfassung/aenderungen/bitte/immer/nie`,
+	ja/nein/gut/perfekt/genau/recht/erledigt/fertig/gruen/erfolgreich/laufen/laeuft/durch/gefunden/ursache/fehler/grund/behoben/entschieden/entscheidung/geht/klappt/zusammenfassung/aenderungen/bitte/immer/nie`,
 }}
 
 // substanceOf counts the words that could be about a project.
@@ -38,6 +39,8 @@ func (s sentence) filler() bool {
 	switch {
 	case substance == 0 || s.asks():
 		return true
+	case substance <= 2 && (s.leansBack() && slices.Contains(s.words, "explains") || oneOf(s.words[0], "now/took") && len(s.words) <= 5 && !s.cues.has(cueMechanism, cueChange)):
+		return true // "That explains the failure.", "Now implementing the fix."
 	case s.cues.has(cueDecided, cueRootCause, cueReversal, cueRule, cueDiscovery, cueBecause), s.cues.has(cueChoice) && s.cues.has(cueContrast):
 		return false
 	case s.cues.has(cueErrand), s.cues.has(cueOffer) && s.cues.has(cueReader, cueSelf):
@@ -61,11 +64,14 @@ func (s sentence) leansBack() bool {
 // withoutPreamble removes the words that tie a sentence to the conversation, such as "You're right - " and "So ".
 func withoutPreamble(text string) string {
 	whole := text
+	if rest := strings.TrimLeft(text, ".…"); len(text)-len(rest) == len("...") && rest != "" && !strings.HasPrefix(rest, "/") {
+		text = strings.TrimSpace(rest)
+	}
 	for {
 		rest := afterOpeningClause(text)
 		if rest == text {
 			first, after, _ := strings.Cut(text, " ")
-			if after == "" || !oneOf(strings.ToLower(first), "so/but/and/also/aber/und") || strings.HasPrefix(after, "far") || strings.HasPrefix(after, "that ") {
+			if after == "" || !oneOf(strings.ToLower(first), "so/but/and/also/yeah/ok/okay/aber/und") || strings.HasPrefix(after, "far") || strings.HasPrefix(after, "that ") {
 				break
 			}
 			rest = after
@@ -77,6 +83,9 @@ func withoutPreamble(text string) string {
 	}
 	return capitalized(text)
 }
+
+// sourcing says how the speaker came to know what follows.
+var sourcing = phrasebook{lists: []phraseList{`^based on my/the/your, ^looking at the/your/this/it, ^after looking/reading/checking/reviewing, ^to answer your, ^in short/summary, ^as you ~ said/suspected/noted`}}
 
 // afterOpeningClause returns what follows a first clause of no substance, or else text.
 func afterOpeningClause(text string) string {
@@ -94,6 +103,7 @@ func afterOpeningClause(text string) string {
 	tokens := clause.words
 	const connectives = "no/nope/nein/so/however/also/actually/wait/well/oh/additionally/finally/meanwhile/anyway/honestly/basically/yeah/agree/confirmed"
 	if len(tokens) == 1 && oneOf(tokens[0], connectives) ||
+		strings.HasPrefix(text[end:], ", ") && sourcing.said(tokens) != 0 && occurrences(tokens, name) == 0 ||
 		clause.cues.has(cueAgreement, cueStatus, cueRecap) && !clause.cues.has(cueRootCause, cueReversal, cueDecided) && clause.substance <= 1 && occurrences(tokens, name) == 0 {
 		return text[end+width:]
 	}
@@ -104,8 +114,11 @@ func afterOpeningClause(text string) string {
 func capitalized(text string) string {
 	first, _, _ := strings.Cut(text, " ")
 	tokens := maskedWords(first)
-	const verbs = "keep/run/add/prefer/avoid/don't/stop/only/each/every/if/after/before/without/since/because/removed/added/uses/nimm/nutze/verwende"
-	if len(tokens) == 0 || !startsLower(first) || substanceOf(tokens[:1]) > 0 && !oneOf(tokens[0], verbs) || first == "go" {
+	const verbs = "built/wrote/split/set/keep/run/add/prefer/avoid/don't/stop/only/each/every/if/after/before/without/since/because/removed/added/uses/nimm/nutze/verwende"
+	if len(tokens) != 1 || !startsLower(first) || first == "go" {
+		return text
+	}
+	if word := tokens[0]; substanceOf(tokens) > 0 && cuesOf(tokens) == 0 && !oneOf(word, verbs) && !isPastTense(word) {
 		return text
 	}
 	r, size := utf8.DecodeRuneInString(text)

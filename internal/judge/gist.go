@@ -145,11 +145,11 @@ func (s sentence) weight() int {
 
 // addPassage adds a passage's sentences, and what it leads in to. It reports whether any fitted.
 func (g *gist) addPassage(d *document, at int, used []bool) bool {
-	if used[at] {
-		return false
-	}
+	return !used[at] && g.addSentences(d, at, max(0, d.passages[at].start()), used)
+}
+
+func (g *gist) addSentences(d *document, at, start int, used []bool) bool {
 	p := &d.passages[at]
-	start := p.start()
 	for i := start; i < len(p.sentences); i++ {
 		s := p.sentences[i]
 		text := s.text

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -12,6 +13,17 @@ type instruction struct {
 	trigger  memory.Trigger
 	what     string // in words, for the reason
 	standing bool   // it says itself that it holds from now on
+	grounded bool   // it gives its reason, or answers a question
+}
+
+func (in instruction) importance() float64 {
+	switch {
+	case in.standing:
+		return importanceStanding
+	case in.grounded:
+		return importanceExplicit
+	}
+	return importanceAside
 }
 
 // What a user's sentence can say.
@@ -20,20 +32,24 @@ const (
 	saysHabit
 	saysObjection
 	saysDirective
+	saysProhibition
+	saysUniversal
 	saysMomentary
 )
 
 var instructionWords = phrasebook{lists: []phraseList{
 	saysStanding: `from now on, going forward, ^in future, in the future ; use/always/never/don't/do/please, for future reference, as a rule, by convention
-	remember/sure to always/never, ^don't/dont ever, do not ever, you should/must/may always/never/only
+	remember/sure to/you/we always/never, ^next time, ^don't/dont/not ~ ever/again, ^ever $, ^please/and/also always/never, you never/always need/have to, ^don't/dont ever, do not ever, you should/must/may always/never/only
 	we should/must always/never, we always/never/only use/run/commit/push/deploy/write/keep/put/edit/merge/release/store/squash/rebase/support/allow
-	^remember that/$, keep in mind, i/we prefer, i/we always/never want/like, ^rule/convention/policy $
+	^remember that, ^remember $, keep in mind, i/we prefer, ^prefer/avoid/bevorzuge/vermeide, ^only use, ^use only, i want all/every ~ new/future, i/we always/never want/like, ^rule/convention/policy $
 	our/the/team ~ convention/rule/policy/standard is, must always/never, stop using/adding/doing/writing/putting/creating/committing
 	ab jetzt/sofort/heute, von nun/jetzt an, in zukunft, kuenftig/zukuenftig/grundsaetzlich/niemals, ^immer/nie, bitte ~ immer/nie/stets, merk/merke dir, denk/denke daran
 	^nimm/nutze/nutz/verwende/benutze/benutz/schreib/schreibe/mach/mache/fuehre/committe/pushe/teste/antworte ~ immer/nie/stets
+	muss/muessen/soll/sollen/darf/duerfen ~ immer/nie/stets, hoer/hoere auf/damit, naechstes/naechsten mal
 	wir ~ immer/nie/stets/ausschliesslich, ich bevorzuge, wir bevorzugen`,
 
-	saysHabit: `we use/prefer/follow/deploy/release/target/support, we don't/dont use/allow/commit/support, we do not use/allow/commit/support
+	saysHabit: `^we use/prefer/follow/deploy/release/target/support, ^actually/here/no/but/and/because we use/prefer/follow/deploy/release/target/support
+	 we don't/dont use/allow/commit/support, we do not use/allow/commit/support
 	this/our repo/project/codebase/team/repository uses/requires/follows, in this/our repo/project/codebase/team/repository
 	in diesem/unserem projekt/repo/team/repository, bei uns`,
 
@@ -44,7 +60,12 @@ var instructionWords = phrasebook{lists: []phraseList{
 	should/must/shouldn't be/use/go/live/stay/not, we use, belong/belongs/lives
 	^nimm/nutze/nutz/verwende/benutze/benutz, bitte kein/keine/keinen/nicht, gehoert/gehoeren/muss/muessen/soll/sollen`,
 
-	saysMomentary: `never mind, for now, this time/once, right now, just yet, yet $, today, this branch/pr/commit
+	saysProhibition: `^don't/dont, ^do not, ^please don't/dont, ^please do not, ^bitte kein/keine/keinen/nicht`,
+
+	saysUniversal: `^every/each/all/any ~ must/should/needs/need/requires/require, ^every/each/all/any ~ has/have to, ^whenever you/we, ^every/each/any time you/we
+	^before/after every/each, ^jeder/jede/jedes/alle ~ muss/muessen/soll/sollen/braucht/brauchen, ^jedes mal, vor/nach jedem/jeder ~ aus/ausfuehren/laufen/pruefen, ^vor/nach jedem/jeder`,
+
+	saysMomentary: `don't/dont know/think/worry/care/see/understand/bother/forget/remember/mind/have/need, never mind, for now, this time/once, right now, just yet, yet $, today, this branch/pr/commit
 	vorerst/erstmal/diesmal/heute, immer noch/wieder, noch nicht/nie/immer`,
 }}
 
@@ -81,7 +102,7 @@ func answered(d *document) (instruction, bool) {
 	if !ok || cuesOf(maskedWords(question)).has(cueErrand, cueHandover) && len(strings.Fields(answer)) < 4 {
 		return instruction{}, false
 	}
-	return instruction{question + answerMark + closed(answer), memory.TriggerDecision, "an answer to a question", false}, true
+	return instruction{question + answerMark + closed(answer), memory.TriggerDecision, "an answer to a question", false, true}, true
 }
 
 func (d *document) instructions(refusing, pasted bool) []instruction {
@@ -94,22 +115,20 @@ func (d *document) instructions(refusing, pasted bool) []instruction {
 		}
 		objecting := refusing
 		for j, s := range p.sentences {
-			var says cueSet
-			for m := range instructionWords.matches(s.words) {
-				says |= 1 << m.list
-			}
+			says := instructionWords.said(s.words)
 			objecting = objecting || says.has(saysObjection)
 			in := s.instructs(says, objecting, refusing)
 			if in.trigger == "" {
 				continue
 			}
-			in.text = closed(withoutPreamble(s.text))
+			in.text = closed(capitalized(withoutPreamble(s.text)))
 			if j > 0 && s.leansBack() && !p.sentences[j-1].filler() {
 				in.text = withoutPreamble(p.sentences[j-1].text) + " " + closed(s.text)
 			}
 			if j+1 < len(p.sentences) && p.sentences[j+1].explains() {
 				in.text += " " + closed(p.sentences[j+1].text)
 			}
+			in.grounded = s.cues.has(cueBecause, cuePurpose)
 			if len(found) == 0 || !strings.Contains(found[len(found)-1].text, s.text) {
 				found = append(found, in)
 			}
@@ -119,14 +138,17 @@ func (d *document) instructions(refusing, pasted bool) []instruction {
 }
 
 func (s sentence) instructs(says cueSet, objecting, refusing bool) instruction {
+	const brief = 20 // words; a longer sentence is an argument rather than a rule
 	// People leave out the question mark.
 	const questionWords = "can/could/would/should/why/what/how/is/are/does/did/which/where/kannst/warum/wieso/was/wie/ist"
-	if s.substance == 0 || s.asks() || says.has(saysMomentary) || s.cues.has(cueHedge, cueUnknown) || oneOf(s.words[0], questionWords) {
+	if s.substance == 0 || len(s.words) > 3*brief || s.asks() || says.has(saysMomentary) || s.cues.has(cueHedge, cueUnknown) || oneOf(s.words[0], questionWords) {
 		return instruction{}
 	}
 	switch {
 	case says.has(saysStanding) || commands(s.words):
 		return instruction{trigger: memory.TriggerImportant, what: "a standing instruction", standing: true}
+	case says.has(saysUniversal) && s.substance >= 1 && len(s.words) <= brief:
+		return instruction{trigger: memory.TriggerImportant, what: "a rule"}
 	case s.cues.has(cueSupposition):
 		return instruction{}
 	case s.cues.has(cueDecided) && !s.cues.has(cueErrand) && (!s.cues.has(cueNarration) || s.cues.has(cueBecause, cueContrast) || s.substance >= 2):
@@ -134,13 +156,13 @@ func (s sentence) instructs(says cueSet, objecting, refusing bool) instruction {
 	case s.cues.has(cueReversal):
 		return instruction{trigger: memory.TriggerLearning, what: "a correction", standing: true}
 	case says.has(saysHabit):
-		const brief = 20 // words; a longer sentence is an argument rather than a rule
 		pointed := objecting || s.cues.has(cueContrast, cueBecause, cueNegation, cueLimit, cueObligation)
 		if pointed || says.has(saysDirective) {
-			return instruction{trigger: memory.TriggerImportant, what: "a convention", standing: pointed && len(s.words) <= brief}
+			return instruction{trigger: memory.TriggerImportant, what: "a convention", standing: pointed && len(s.words) <= brief && s.text[0] != '('}
 		}
 	case objecting && (says.has(saysDirective) || s.cues.has(cueContrast, cueRule, cueBecause)),
-		says.has(saysDirective) && s.cues.has(cueContrast) && s.cues.has(cueNegation),
+		says.has(saysDirective) && s.cues.has(cueContrast) && (s.cues.has(cueNegation) || s.substance <= 3 && cuesOf(s.words[:1]) != 0 || oneOf(s.words[0], "nimm/nutze/verwende/benutze")),
+		says.has(saysProhibition) && !slices.Contains(s.words, "anything") && s.substance >= 2 && len(s.words) <= brief,
 		refusing && s.cues.has(cueNegation, cueObligation) && s.substance >= 2:
 		return instruction{trigger: memory.TriggerImportant, what: "a correction"}
 	}

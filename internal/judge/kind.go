@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"slices"
+
 	"github.com/tacit/tacit/internal/memory"
 )
 
@@ -16,7 +18,7 @@ func (r Reading) KindFeatures(scores []float64) [][]Feature {
 	return all
 }
 
-// gistFeatures are mostly the gist's own. The rest of the turn only says whether something was broken or asked.
+// gistFeatures describes a gist, and its setting: whether something was broken, built or asked.
 func (r Reading) gistFeatures(gist []sentence) []Feature {
 	f := features{{"is", "gist", 1}}
 	var said cueSet
@@ -26,28 +28,26 @@ func (r Reading) gistFeatures(gist []sentence) []Feature {
 			f.cues("opens", s.cues)
 		}
 	}
-	f.cues("cue", said)
-	f.words(tokens)
-	const setting cueSet = 1<<cueFault | 1<<cueFix | 1<<cueRootCause | 1<<cueChange | 1<<cueStatus | 1<<cueProposal | 1<<cueNow | 1<<cueOffer | 1<<cueIntention
-	f.cues("turn", r.reply.cues&setting)
-	f.cues("asked", r.prompt.cues&setting)
-	for i := range r.prompt.passages {
-		if r.prompt.passages[i].asks() {
-			f.flag("answer", true)
-			break
-		}
-	}
+	f.cues("gist", said)
+	f.words(GroupWord, tokens)
+	f.words("all/"+GroupWord, r.reply.words())
+	f.claims(&r.reply)
+	f.story(&r.reply)
+	f.cues("asked", r.prompt.cues)
+	f.flag("answer", slices.ContainsFunc(r.prompt.passages, func(p passage) bool { return p.asks() }))
 	return f
 }
 
 func asKind(kind memory.Trigger, shared []Feature) []Feature {
-	const abbreviation = 4
 	own := make([]Feature, len(shared))
 	for i, f := range shared {
-		own[i] = Feature{string(kind[:abbreviation]) + "/" + f.Group, f.Name, f.Value}
+		own[i] = Feature{kindPrefix(kind) + f.Group, f.Name, f.Value}
 	}
 	return own
 }
+
+// kindPrefix sets one pattern's weights apart from another's.
+func kindPrefix(kind memory.Trigger) string { return string(kind[:len(memory.TriggerCode)]) + "/" }
 
 // kindOf names the pattern that a gist belongs to: what its first sentence says outright, or else the model's pick.
 func (r Reading) kindOf(text string, table Table) memory.Trigger {
@@ -61,7 +61,7 @@ func (r Reading) kindOf(text string, table Table) memory.Trigger {
 	var best memory.Trigger
 	var bestScore float64
 	for _, kind := range memory.Patterns() {
-		if score := table.Score(asKind(kind, shared)); best == "" || score > bestScore {
+		if score := table.scoreUnder(kindPrefix(kind), shared); best == "" || score > bestScore {
 			best, bestScore = kind, score
 		}
 	}

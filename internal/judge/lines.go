@@ -35,14 +35,18 @@ func (r Reading) describeLines(use func([]Feature)) {
 	const substantial = 8 // words of substance
 	d := &r.reply
 	longest := 0
+	var uses [cueCount]int
 	for i := range d.passages {
 		longest = max(longest, len(d.passages[i].text))
+		for c := range d.passages[i].cues.all() {
+			uses[c]++
+		}
 	}
 	central, asked := r.overlaps()
 	var f features
 	var tokens []string
 	var seen cueSet
-	var substantialBefore, headings int
+	var substantialBefore, headings, blocks int
 	for i := range d.passages {
 		p := &d.passages[i]
 		f, tokens = f[:0], tokens[:0]
@@ -75,6 +79,13 @@ func (r Reading) describeLines(use func([]Feature)) {
 			f.count("item-substance", substance)
 		}
 		f.genre(d, i)
+		for c := range p.cues.all() {
+			f.add("rare", c.name(), 1/float64(uses[c]))
+		}
+		if p.afterCode {
+			blocks++
+		}
+		f.count("blocks-before", blocks)
 		f.cues("fresh", p.cues&^seen)
 		seen |= p.cues
 		use(f)
@@ -111,13 +122,14 @@ func (f *features) wording(p *passage, tokens []string) {
 		strings.Contains(p.text, "test_") || strings.Contains(p.text, ".test."))
 	f.flag("leans-back", p.opening().leansBack())
 	f.cues("cue", p.cues)
+	f.cues("opens", p.sentences[0].cues)
 	reasons := bits.OnesCount64(uint64(p.cues & reasoning))
 	f.count("reasoning", reasons)
 	f.add("share", "reasoning", 5*float64(reasons)/float64(len(tokens)+10))
 	if len(tokens) > 0 {
 		f.add(GroupOpener, tokens[0], 1)
 	}
-	f.words(tokens)
+	f.words(GroupWord, tokens)
 }
 
 // place describes where a passage stands among the others.
@@ -132,7 +144,15 @@ func (f *features) place(d *document, at int) {
 	f.flag("last", at == last)
 	f.flag("after-code", p.afterCode)
 	f.flag("before-code", at < last && d.passages[at+1].afterCode)
-	f.flag("after-lead-in", at > 0 && d.passages[at-1].leadsIn())
+	f.count("from-end", last-at)
+	if at > 0 {
+		before := &d.passages[at-1]
+		f.flag("after-lead-in", before.leadsIn())
+		f.flag("after-heading", before.form == formHeading)
+		f.flag("after-list", p.form == formProse && before.form != formProse && before.form != formHeading)
+		f.cues("after", before.cues)
+	}
+	f.flag("last-item", p.form != formProse && (at == last || d.passages[at+1].parent != p.parent))
 	f.flag("parent", at < last && d.passages[at+1].parent == at && p.form != formHeading)
 	f.flag("first-item", p.form == formItem && (at == 0 || d.passages[at-1].form != formItem && d.passages[at-1].form != formSubitem))
 	siblings := 0

@@ -3,9 +3,9 @@ package judge
 import (
 	_ "embed"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
-	"sort"
 	"strings"
 )
 
@@ -18,56 +18,80 @@ type Feature struct {
 // Key is the feature's name in a [Table].
 func (f Feature) Key() string { return f.Group + ":" + f.Name }
 
-// A Table holds the weights of a linear model as sorted lines of one width,
-// so that it is searched where it lies and costs nothing to load.
+// A Table holds the weights of a linear model as a hash table in text, a row a line,
+// so that it is searched where it lies and costs nothing to load. Sort it to read it.
 type Table string
 
-// A row is a key, padded with spaces, and a weight such as "+01.250".
+// A row is a key, padded with spaces, and a weight such as "+01.250". A vacant row has no key.
 const (
-	keyWidth = 32
+	keyWidth = 28
 	rowWidth = keyWidth + len("+00.000\n")
 )
 
 // NewTable lays out weights by key. It leaves out those that round to nothing.
 func NewTable(weights map[string]float64) Table {
-	var rows []string
-	for key, weight := range weights {
-		if len(key) < keyWidth && math.Abs(weight) >= 0.0005 {
-			rows = append(rows, fmt.Sprintf("%s%s%+07.3f\n", key, strings.Repeat(" ", keyWidth-len(key)), weight))
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(weights)), func(key string) bool {
+		return len(key) >= keyWidth || math.Abs(weights[key]) < 0.0005
+	})
+	slots := make([]string, len(keys)*3/2+1)
+	for _, key := range keys {
+		i := slotOf(key, len(slots))
+		for slots[i] != "" {
+			i = (i + 1) % len(slots)
 		}
+		slots[i] = key
 	}
-	slices.Sort(rows)
-	return Table(strings.Join(rows, ""))
+	var rows strings.Builder
+	for _, key := range slots {
+		fmt.Fprintf(&rows, "%-*s%+07.3f\n", keyWidth, key, weights[key])
+	}
+	return Table(rows.String())
+}
+
+// slotOf hashes a key by FNV-1a.
+func slotOf[T string | []byte](key T, slots int) int {
+	hash := uint32(2166136261)
+	for i := range len(key) {
+		hash = (hash ^ uint32(key[i])) * 16777619
+	}
+	return int(hash>>1) % slots
 }
 
 // Score is the weighted sum of features.
-func (t Table) Score(features []Feature) float64 {
-	sum := 0.0
+func (t Table) Score(features []Feature) float64 { return t.scoreUnder("", features) }
+
+// scoreUnder scores features as if their groups began with prefix.
+func (t Table) scoreUnder(prefix string, features []Feature) float64 {
+	sum, key := 0.0, append(make([]byte, 0, 2*keyWidth), prefix...)
 	for _, f := range features {
-		sum += f.Value * t.weight(f)
+		key = append(append(append(key[:len(prefix)], f.Group...), ':'), f.Name...)
+		sum += f.Value * t.weight(key)
 	}
 	return sum
 }
 
-func (t Table) weight(f Feature) float64 {
-	size := len(f.Group) + len(f.Name) + len(": ")
-	if size > keyWidth {
+func (t Table) weight(key []byte) float64 {
+	if len(key) >= keyWidth {
 		return 0
 	}
-	key := f.Group + ":" + f.Name + " "
-	rows := len(t) / rowWidth
-	i := sort.Search(rows, func(i int) bool { return string(t[i*rowWidth:i*rowWidth+size]) >= key })
-	if i == rows || string(t[i*rowWidth:i*rowWidth+size]) != key {
-		return 0
+	slots := len(t) / rowWidth
+	for i := slotOf(key, slots); t[i*rowWidth] != ' '; i = (i + 1) % slots {
+		if row := string(t[i*rowWidth:][:rowWidth-1]); row[len(key)] == ' ' && row[:len(key)] == string(key) {
+			return decimal(row[keyWidth:])
+		}
 	}
-	digits := t[i*rowWidth+keyWidth : (i+1)*rowWidth-1]
+	return 0
+}
+
+// decimal reads a row's weight, several times faster than strconv does.
+func decimal(text string) float64 {
 	thousandths := 0
-	for _, d := range []byte(digits[1:]) {
+	for _, d := range []byte(text[1:]) {
 		if d != '.' {
 			thousandths = 10*thousandths + int(d-'0')
 		}
 	}
-	if digits[0] == '-' {
+	if text[0] == '-' {
 		thousandths = -thousandths
 	}
 	return float64(thousandths) / 1000

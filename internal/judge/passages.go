@@ -29,6 +29,7 @@ type passage struct {
 	text      string // without list markers and emphasis
 	labelled  bool   // it opens with bold words
 	bold      bool
+	ticked    bool // it has a tick, as in a list of chores done
 	afterCode bool
 	code      string // the block of one short line that follows it
 	parent    int    // the heading or lead-in that it stands under, or -1
@@ -63,6 +64,17 @@ type document struct {
 	codeLines  int
 	statements []statement
 	cues       cueSet
+}
+
+// words returns the masked words of the whole document.
+func (d *document) words() []string {
+	all := make([]string, 0, min(d.size, maxRead)/5)
+	for i := range d.passages {
+		for _, s := range d.passages[i].sentences {
+			all = append(all, s.words...)
+		}
+	}
+	return all
 }
 
 func parse(text string) document {
@@ -213,6 +225,7 @@ func readLine(raw, line string) passage {
 			p.form = formSubitem
 		}
 	}
+	p.ticked = strings.ContainsAny(line, "✅✓✔")
 	p.labelled, p.bold = strings.HasPrefix(line, "**"), strings.Contains(line, "**")
 	p.text = withoutListMarker(plain(line))
 	const longestHeading = 70

@@ -83,6 +83,15 @@ func (b *phrasebook) matches(tokens []string) iter.Seq[match] {
 	}
 }
 
+// said returns the lists that have a phrase in tokens.
+func (b *phrasebook) said(tokens []string) cueSet {
+	var found cueSet
+	for m := range b.matches(tokens) {
+		found |= 1 << m.list
+	}
+	return found
+}
+
 // fill matches slots against tokens from at, and returns where they end.
 func fill(slots string, tokens []string, at int) (end int, ok bool) {
 	if slots == "" {

@@ -34,12 +34,24 @@ func (d *document) findStatements() []statement {
 			} else if p.sentences[j-1].announces() {
 				said |= p.sentences[j-1].cues & announceable
 			}
-			if trigger, what := s.states(said, d.size <= shortReply); trigger != "" {
+			trigger, what := s.states(said, d.size <= shortReply)
+			if trigger == "" && d.size <= MaxGist && p.form == formProse {
+				trigger, what = s.implies()
+			}
+			if trigger != "" {
 				found = append(found, statement{trigger, what, i, j})
 			}
 		}
 	}
 	return found
+}
+
+// outright reports whether a statement opens with its announcement, or gives its grounds.
+func (d *document) outright(st statement) bool {
+	const opening = 5 // words
+	s := d.passages[st.passage].sentences[st.sentence]
+	return s.cues.has(cueBecause, cueReversal) ||
+		s.text[0] != '(' && cuesOf(s.words[:min(len(s.words), opening)])&announceable != 0 && s.substance >= 2
 }
 
 // announceable are the cues that a heading or a pointer lends to the sentence after it.
@@ -67,12 +79,12 @@ func (s sentence) firm() bool {
 }
 
 func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what string) {
-	if !s.firm() || s.substance == 0 {
+	if !s.firm() || s.substance == 0 || s.form().has(isAboutTheChat) {
 		return "", ""
 	}
-	routine := said.has(cueErrand, cueTidying)
+	routine := said.has(cueErrand) || said.has(cueTidying) && !said.has(cueRule)
 	switch {
-	case said.has(cueReversal):
+	case said.has(cueReversal) && (s.substance > 1 || len(s.words) > 5):
 		return memory.TriggerLearning, "a correction of an earlier claim"
 	case said.has(cueRootCause) && !said.has(cueErrand) && (short || !said.has(cueFuture, cueProposal)):
 		return memory.TriggerError, "a root cause"
@@ -99,6 +111,10 @@ func Conclusions(text string) string {
 	var kept []string
 	for _, st := range d.statements {
 		sentences := d.passages[st.passage].sentences
+		// Mid-turn, what "needs to" happen is the next step, and no constraint.
+		if st.trigger == memory.TriggerImportant && !sentences[st.sentence].cues.has(cueRule) {
+			continue
+		}
 		from, to := st.sentence, st.sentence+1
 		if from > 0 && !sentences[from-1].filler() && sentences[from].cues.has(cueBackReference, cueContrast) {
 			from--

@@ -17,6 +17,7 @@ func (r Reading) KeepFeatures(scores []float64) []Feature {
 	f.shape(&r.reply)
 	f.claims(&r.reply)
 	f.story(&r.reply)
+	f.chores(&r.reply)
 	last := &passages[len(passages)-1]
 	f.flag("ends-asking", last.asks())
 	f.flag("ends-leading-in", last.leadsIn())
@@ -35,7 +36,7 @@ func (r Reading) KeepFeatures(scores []float64) []Feature {
 }
 
 func (f *features) shape(d *document) {
-	var tokens []string
+	tokens := d.words()
 	var sentences, questions, items, headings, rows, longest int
 	for i := range d.passages {
 		p := &d.passages[i]
@@ -50,8 +51,7 @@ func (f *features) shape(d *document) {
 		case formProse, formQuote, formFenced:
 		}
 		for _, s := range p.sentences {
-			sentences, tokens = sentences+1, append(tokens, s.words...)
-			if s.asks() {
+			if sentences++; s.asks() {
 				questions++
 			}
 		}
@@ -66,7 +66,7 @@ func (f *features) shape(d *document) {
 	f.count("headings", headings)
 	f.count("rows", rows)
 	f.count("code", d.codeLines)
-	f.words(tokens)
+	f.words(GroupWord, tokens)
 }
 
 // unsettling are the cues of a sentence that supposes, advises or plans, and so states no fact.
@@ -101,6 +101,31 @@ func (f *features) claims(d *document) {
 	f.count("settled", substance)
 	f.count("settled-names", names)
 	f.count("statements", len(d.statements))
+}
+
+// chores sets the work that a reply reports against its housekeeping: tests run, lint mended, commits pushed.
+func (f *features) chores(d *document) {
+	var all, routine, work, names int
+	for i := range d.passages {
+		p := &d.passages[i]
+		var under cueSet
+		if p.parent >= 0 {
+			under = d.passages[p.parent].cues
+		}
+		for _, s := range p.sentences {
+			all += s.substance
+			switch {
+			case s.asks() || s.cues&unsettling != 0 || s.filler():
+			case p.ticked || s.cues.has(cueStatus) || (s.cues|under).has(cueTidying, cueHandover, cueTests):
+				routine += s.substance
+			default:
+				work, names = work+s.substance, names+occurrences(s.words, name)
+			}
+		}
+	}
+	f.count("work", work)
+	f.count("work-names", names)
+	f.add("share", "chores", 3*float64(routine)/float64(all+5))
 }
 
 // story adds what the cues say together: whether work was done, or there was only talk.

@@ -75,7 +75,7 @@ func (p penalties) of(f judge.Feature) float64 {
 }
 
 func fitLines(examples []example) judge.Table {
-	const nextBest = 0.5 // a key line's credit, against the one before it
+	const nextBest = 1.0 / 3 // a key line's credit, against the one before it
 	var choices []choice
 	for _, e := range examples {
 		if len(e.KeyLines) == 0 {
@@ -118,6 +118,9 @@ func fitKeep(examples []example) judge.Table {
 		}
 		// A small source weighs more, so that the largest one's habits do not pass for everyone's.
 		weight := math.Sqrt(largest / sizes[e.Source])
+		if e.Type == string(memory.TriggerDecision) {
+			weight *= 2 // the rarest of keeps, and the worst to lose
+		}
 		choices = append(choices, choice{{e.KeepFeatures(e.scores), weight * keep}, {nil, weight * (1 - keep)}})
 	}
 	weights := softmax(choices, penalties{shape: 15, cue: 20, placedCue: 40, word: 5}.of)
@@ -145,8 +148,8 @@ func fitKinds(examples []example) judge.Table {
 			c = append(c, option{features: features})
 		}
 		// Rare kinds weigh more, or decisions would never be picked.
-		c[right].credit = math.Pow(float64(len(examples))/10/max(counts[e.Type], 50), .5)
+		c[right].credit = float64(len(examples)) / 20 / max(counts[e.Type], 50)
 		choices = append(choices, c)
 	}
-	return judge.NewTable(softmax(choices, penalties{shape: 5, cue: 8, placedCue: 10, word: 3}.of))
+	return judge.NewTable(softmax(choices, penalties{shape: 20, cue: 40, placedCue: 20, word: 20}.of))
 }
