@@ -237,7 +237,7 @@ func (s *sharing) remove(ctx context.Context, name string) error {
 		return err
 	}
 	// The other system's file is not ours to edit, so an entry with no projects stands in its way.
-	if carried, err := s.find(name); err == nil {
+	if carried, err := s.find(name); err == nil && carried.Fault == "" {
 		if err := s.save(ctx, name, &config.Remote{Kind: carried.Kind, URL: carried.URL, Projects: []string{}}); err != nil {
 			return err
 		}

@@ -103,7 +103,7 @@ func (c client) call(ctx context.Context, method, path string, in, out any) erro
 			return err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, method, c.base+path, &body)
+	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(body.Bytes()))
 	if err != nil {
 		return err
 	}

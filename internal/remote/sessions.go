@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"strings"
 
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/memory"
@@ -21,8 +22,11 @@ func (r *run) reportSessions(ctx context.Context) error {
 		case session.State == store.SessionOff:
 			err = r.eraseSession(ctx, session.ID)
 		case r.to.Sessions:
-			if err = r.reportSession(ctx, session); statusOf(err) == http.StatusGone {
+			switch err = r.reportSession(ctx, session); statusOf(err) {
+			case http.StatusGone:
 				err = r.unroute(ctx, session.ID)
+			case http.StatusInternalServerError: // it may be this one session's doing
+				r.result.Error, err = "a session was not taken: "+err.Error(), nil
 			}
 		}
 	}
@@ -45,6 +49,9 @@ func (r *run) reportSession(ctx context.Context, session store.SessionRecord) er
 		if _, err := r.push(ctx, replica.PushRequest{}); err != nil {
 			return err
 		}
+	}
+	if strings.Contains(r.link.RemoteProject, "/") { // the capture routes would take its last part for the project
+		return answerError{http.StatusBadRequest, "sessions cannot go to a project with a slash in its name"}
 	}
 	routed, err := r.Store.RoutedTurns(ctx, r.to.Name, session.ID)
 	if err != nil {
