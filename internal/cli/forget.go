@@ -21,7 +21,7 @@ func newForgetCommand(a *app) *cobra.Command {
 		Short: "Erase memories, a session or a project, for good",
 		Long: `Erase memories, a session or a project. The text leaves the database file, its log, the search
 index and backups, and no later import brings it back. To take a memory out of use and keep it,
-use tacit edit ID --retire.`,
+use tacit edit ID --retire. What is shared with a remote is erased there too, at the next sync.`,
 		Example: `  tacit forget 3f9a1c2e 77b0d4aa
   tacit forget --session 5c0375b4
   tacit forget --project shop --yes`,
@@ -141,7 +141,15 @@ func forgetProject(ctx context.Context, a *app, name string, confirm confirmatio
 	if err != nil {
 		return retain.Erased{}, err
 	}
-	err = confirm(ctx, fmt.Sprintf("Erase all of %s: %s, and every session and event? This cannot be undone.", p.Name, count(n, "memory", "memories")))
+	links, err := service.Store.ProjectLinks(ctx, p.ID)
+	if err != nil {
+		return retain.Erased{}, err
+	}
+	question := fmt.Sprintf("Erase all of %s: %s, and every session and event?", p.Name, count(n, "memory", "memories"))
+	for _, link := range links {
+		question += " Those shared with " + link.Remote + " are erased there too, for everybody."
+	}
+	err = confirm(ctx, question+" This cannot be undone.")
 	if err != nil {
 		return retain.Erased{}, err
 	}

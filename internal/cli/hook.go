@@ -141,7 +141,10 @@ func (h *hook) handle(ctx context.Context) (injection string, err error) {
 		return "", captureErr
 	}
 	injection, err = recallFor(ctx, service.Store, p, outcome, settings.Recall)
-	return injection, errors.Join(captureErr, err, h.share(ctx, service.Store, settings, outcome))
+	if !errors.Is(captureErr, store.ErrLocked) { // a second wait for the lock would cost the answer
+		err = errors.Join(err, h.share(ctx, service.Store, settings, outcome))
+	}
+	return injection, errors.Join(captureErr, err)
 }
 
 // reserveStack grows the stack once, while it is shallow. SQLite would double it

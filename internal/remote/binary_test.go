@@ -350,6 +350,7 @@ func TestTheRemoteCommand(t *testing.T) {
 		}
 	}
 
+	contains(t, home.Run(".", "n\n", "forget", "--project", "blog").Stderr, "shared with old are erased there too")
 	home.Tacit(".", "remote", "remove", "old", "--project", "blog")
 	contains(t, home.Run("blog", "", "remote", "send", "old").Stderr, "blog is not shared with old")
 	home.Tacit("blog", "remember", "The blog is built with Hugo.")

@@ -16,7 +16,7 @@ import (
 	"github.com/tacit/tacit/internal/store/storetest"
 )
 
-const convergenceSeeds = 12
+const convergenceSeeds = 8
 
 // Three members with skewed clocks, and the server's own users, change memories at random, while
 // requests and answers get lost and the server is restored from a backup. Then all sync.

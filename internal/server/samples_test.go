@@ -55,6 +55,13 @@ var samples = map[string][]string{
 	"POST /api/v1/deposit":               {`{"kind":"PITFALL","content":"Ladders sink in spring.","repo_id":"orchard"}`},
 	"GET /api/v1/thresholds":             {""},
 	"PUT /api/v1/thresholds":             {`{"iterativeEdits":9}`},
+	"POST /api/v1/sync/pull": {
+		`{"project":{"name":"orchard"}}`, `{"project":{"name":"garden","aliases":["remote:example.com/farm/orchard"]}}`,
+	},
+	"POST /api/v1/sync/push": {
+		`{"project":{"name":"orchard"},"changes":[{"id":"0b0e8f5c-52a1-4c0e-9a53-6f1d2c7e4b10","kind":"stored","memory":{"content":"Pears keep until March."}}]}`,
+		`{"project":{"name":"garden"},"erased_sessions":["s1"]}`,
+	},
 
 	"POST /mcp": {
 		toolCall("recall", `{"query":"pruning"}`), toolCall("recall", `{"query":"pruning","project":"orchard"}`),
@@ -86,6 +93,7 @@ func plant(r *rig) planting {
 	for _, file := range []string{"rows", canary, canary, canary} {
 		grower.post("/api/v1/auto-capture", `{"session_id":"s1","tool_name":"Edit","event_type":"edit","summary":"Edited %s.go (1→2 chars)"}`, file).ok(`{}`)
 	}
+	grower.post("/api/v1/sync/push", `{"project":{"name":"orchard","aliases":["remote:example.com/farm/orchard"]}}`).ok(`{}`)
 	return planting{id: id, token: grower.token}
 }
 
