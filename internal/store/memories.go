@@ -106,6 +106,11 @@ func (r Reader) MemoriesByHash(ctx context.Context, scope Scope, hash string) ([
 	return all(ctx, r, memoryFields, selectMemories+where.String()+" ORDER BY m.created_at, m.num", where.args...)
 }
 
+// HasMemoryAfter reports whether a project has a memory, of any status, that was said after a time.
+func (r Reader) HasMemoryAfter(ctx context.Context, projectID int64, at time.Time) (bool, error) {
+	return r.exists(ctx, "SELECT 1 FROM memories WHERE project_id = ? AND created_at > ?", projectID, micros(at))
+}
+
 // MemoriesOfTurn returns the memories that came from a turn, whatever their status.
 func (r Reader) MemoriesOfTurn(ctx context.Context, sessionID, turnID string) ([]memory.Memory, error) {
 	return all(ctx, r, memoryFields, selectMemories+"m.source_ref = ? AND m.turn_id = ? ORDER BY m.num", sessionID, turnID)
