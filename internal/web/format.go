@@ -74,7 +74,7 @@ func memoryPath(id string) string { return "/memories/" + url.PathEscape(id) }
 // inline writes a line of text with its `code` set as code.
 func inline(text string) template.HTML { return marked([]recall.Span{{Text: text}}, true) }
 
-// marked writes spans with the matches marked. A passage cut from a longer text cannot have its code set: a backtick may open or close.
+// marked writes spans with the matches marked. A passage cut from a longer text only loses its backticks: each may open or close.
 func marked(spans []recall.Span, setCode bool) template.HTML {
 	ticks := 0
 	for _, span := range spans {
@@ -92,7 +92,7 @@ func marked(spans []recall.Span, setCode bool) template.HTML {
 			case setCode && ticks >= 2:
 				html.WriteString("<code>")
 				inCode, ticks = true, ticks-2
-			default:
+			case setCode:
 				html.WriteString("`")
 			}
 			if piece = template.HTMLEscapeString(piece); span.Match {

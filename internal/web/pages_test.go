@@ -62,7 +62,7 @@ func TestOverview(t *testing.T) {
 		page := v.get("/").shows("blog 4", "shop · cart/xylophone.go")
 		v.get(page.find(`href="([^"]*call=[^"]*)"`)).is(http.StatusOK).find(`(id="found")`)
 		for strings.Contains(page.text(), "The checks are still running") {
-			page = v.get("/")
+			page = v.get("/").is(http.StatusOK)
 		}
 		page.shows("1 check needs attention", "the disk is full Free some space.")
 	})

@@ -69,7 +69,11 @@ type Dashboard struct {
 // NewLocal returns the dashboard of a personal store. It answers only to loopback names.
 func NewLocal(s *store.Store, options Options) *Dashboard {
 	links := &linkDoor{}
-	return (&Dashboard{store: s, door: links, links: links}).start(options)
+	d := (&Dashboard{store: s, door: links, links: links}).start(options)
+	if d.monitor != nil {
+		d.monitor.refresh() // the checks run while the browser starts
+	}
+	return d
 }
 
 // NewShared returns the dashboard of a server, which has to check the Host itself.
