@@ -109,3 +109,19 @@ func TestServeAnonymouslyOverTLS(t *testing.T) {
 		t.Errorf("%s: %d", server.URL, status)
 	}
 }
+
+func TestTheRealClientUsesMCPOverHTTP(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	client, repo := home.NewClient(), home.Repo("shop")
+	server := home.Serve()
+	token := strings.TrimSpace(home.Tacit(".", "token", "create", "agent", "--write", "shop"))
+	retainAt(t, http.DefaultClient, server, token)
+	if added := client.Run(repo, "mcp", "add", "--transport", "http", "team", server.URL+"/mcp?project=shop", "--header", "Authorization: Bearer "+token); added.ExitCode != 0 {
+		t.Fatalf("mcp add: %+v", added)
+	}
+	session := client.Prompt(repo, "What do we know?", testenv.Call("mcp__team__recall", "query", "refunds"), testenv.Say("Found it."))
+	if last := session.Requests[len(session.Requests)-1]; !strings.Contains(last, "Refunds run on the queue") {
+		t.Errorf("the model was told:\n%s", last)
+	}
+}

@@ -18,6 +18,32 @@ import (
 // leakedKey is put together here so that no scanner takes this file for a leak.
 var leakedKey = "ghp_" + "Zq8Lw3Rt7Yx1Vb5Nm9Kd2Hf6Js4Pc0Ga8Ue3"
 
+// Changes to a part of a value: to one field of an object, and to the first item of a list.
+type (
+	nested struct {
+		field string
+		value any
+	}
+	only struct{ item any }
+)
+
+// changed returns a value with a change made, so that the rest of it stays valid.
+func changed(old, change any) any {
+	switch change := change.(type) {
+	case nested:
+		fields, _ := old.(object)
+		if fields == nil {
+			fields = object{}
+		}
+		fields[change.field] = changed(fields[change.field], change.value)
+		return fields
+	case only:
+		items, _ := old.([]any)
+		return []any{changed(append(items, nil)[0], change.item)}
+	}
+	return change
+}
+
 // awkward returns values of a field's type that a database, a query or an encoder might choke on.
 func awkward(schema *jsonschema.Schema) []any {
 	types := append([]string{schema.Type}, schema.Types...)
@@ -33,7 +59,15 @@ func awkward(schema *jsonschema.Schema) []any {
 	case slices.Contains(types, "array"):
 		values := []any{[]any{nil}}
 		for _, item := range awkward(schema.Items) {
-			values = append(values, []any{item})
+			values = append(values, only{item})
+		}
+		return values
+	case schema.Properties != nil:
+		values := []any{"text"}
+		for _, field := range slices.Sorted(maps.Keys(schema.Properties)) {
+			for _, value := range awkward(schema.Properties[field]) {
+				values = append(values, nested{field, value})
+			}
 		}
 		return values
 	case slices.Contains(types, "object"):
@@ -48,19 +82,18 @@ func variants(t *testing.T, p probe) []probe {
 	schema := schemaOf(t, p.route.Request)
 	for _, field := range slices.Sorted(maps.Keys(schema.Properties)) {
 		for _, value := range awkward(schema.Properties[field]) {
-			changed, fields := p, object{}
+			bad, fields := p, object{}
 			if hasBody(p.route) {
 				_ = json.Unmarshal([]byte(p.body), &fields)
-				fields[field] = value
-				changed.body = string(must(json.Marshal(fields))(t))
+				bad.body = string(must(json.Marshal(changed(fields, nested{field, value})))(t))
 			} else {
 				target := must(url.Parse(p.path))(t)
 				query, text := target.Query(), string(must(json.Marshal(value))(t))
 				_ = json.Unmarshal([]byte(text), &text)
 				query.Set(field, text)
-				changed.path = target.Path + "?" + query.Encode()
+				bad.path = target.Path + "?" + query.Encode()
 			}
-			all = append(all, changed)
+			all = append(all, bad)
 		}
 	}
 	return all

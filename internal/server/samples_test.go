@@ -55,12 +55,16 @@ var samples = map[string][]string{
 	"POST /api/v1/deposit":               {`{"kind":"PITFALL","content":"Ladders sink in spring.","repo_id":"orchard"}`},
 	"GET /api/v1/thresholds":             {""},
 	"PUT /api/v1/thresholds":             {`{"iterativeEdits":9}`},
+
 	"POST /api/v1/sync/pull": {
-		`{"project":{"name":"orchard"}}`, `{"project":{"name":"garden","aliases":["remote:example.com/farm/orchard"]}}`,
+		`{"project":{"name":"orchard","named":true}}`,
+		`{"project":{"name":"garden","aliases":["remote:example.com/farm/orchard"]}}`,
 	},
 	"POST /api/v1/sync/push": {
-		`{"project":{"name":"orchard"},"changes":[{"id":"0b0e8f5c-52a1-4c0e-9a53-6f1d2c7e4b10","kind":"stored","memory":{"content":"Pears keep until March."}}]}`,
-		`{"project":{"name":"garden"},"erased_sessions":["s1"]}`,
+		`{"project":{"name":"orchard","named":true},"changes":[{"id":"5f0c1a52-7a3e-4b1d-9c44-2f6d8e9b0a11","kind":"stored","memory":{"content":"Bees arrive in April."}}]}`,
+		`{"project":{"name":"garden","named":true},"changes":[{"id":"$ID","kind":"stored","memory":{"content":"Overwritten."}}]}`,
+		`{"project":{"name":"garden","named":true},"changes":[{"id":"$ID","kind":"erased"},{"id":"$ID","kind":"withdrawn"}]}`,
+		`{"project":{"name":"garden","aliases":["remote:example.com/farm/orchard"]},"erased_sessions":["s1"]}`,
 	},
 
 	"POST /mcp": {
@@ -90,6 +94,7 @@ func plant(r *rig) planting {
 	id := grower.post("/api/v1/deposit", `{"kind":"CONTEXT","content":%q,"tags":["trees",%q],"error_signature":"frost damage"}`, plantedText, canary).text("insight_id")
 	grower.post("/api/brain/retain", `{"namespace":"orchard","content":"Pruning: see the %s handbook.","sourceKind":"doc","sourceRef":"handbook"}`, canary).ok(`{}`)
 	grower.post("/api/brain/secrets", `{"namespace":"orchard","name":"GATE","value":"gate-code-4711","kind":%q}`, canary).ok(`{}`)
+	grower.post("/api/v1/sync/push", `{"project":{"name":"orchard","aliases":["remote:example.com/farm/orchard"]}}`).ok(`{"project":"orchard"}`)
 	for _, file := range []string{"rows", canary, canary, canary} {
 		grower.post("/api/v1/auto-capture", `{"session_id":"s1","tool_name":"Edit","event_type":"edit","summary":"Edited %s.go (1→2 chars)"}`, file).ok(`{}`)
 	}

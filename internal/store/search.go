@@ -92,16 +92,18 @@ func (c Corpus) lookUp(ctx context.Context, terms []string, depth int) ([]sql.Nu
 		return all(ctx, c.r, column[sql.NullString], `SELECT (SELECT group_concat(rowid) FROM
 			(SELECT rowid FROM search WHERE search MATCH t.value ORDER BY rowid DESC`+page+`)) FROM json_each(?) t`, toJSON(matches))
 	}
-	// A whole token's rows are read from the end of its range of the index; a prefix's have to be sorted.
+	// A whole token's rows are read from the end of its range of the index; a prefix's, or several projects', have to be sorted.
 	var tokens []string
 	for _, term := range terms {
 		tokens = append(tokens, strings.Join(c.tokens(term), " "))
 	}
-	return all(ctx, c.r, column[sql.NullString], `SELECT (SELECT string_agg(num::text, ',' ORDER BY num DESC) FROM
+	return all(ctx, c.r, column[sql.NullString], `SELECT CASE WHEN t.tokens !~ '[ *]'
+		THEN NULLIF(array_to_string(ARRAY(SELECT num FROM search WHERE token = t.tokens ORDER BY num DESC`+page+`), ','), '')
+		ELSE (SELECT string_agg(num::text, ',' ORDER BY num DESC) FROM
 		(SELECT DISTINCT found.num FROM unnest(string_to_array(t.tokens, ' ')) wanted, LATERAL (
 			(SELECT num FROM search WHERE token = wanted ORDER BY num DESC`+page+`) UNION ALL
 			(SELECT num FROM search WHERE wanted LIKE '%*' AND token >= rtrim(wanted, '*') AND token < rtrim(wanted, '*') || chr(1114111))
-		) found ORDER BY num DESC`+page+`) nums)
+		) found ORDER BY num DESC`+page+`) nums) END
 		FROM unnest(?::text[]) WITH ORDINALITY t (tokens, place) ORDER BY place`, tokens)
 }
 

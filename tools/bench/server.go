@@ -35,8 +35,8 @@ func (b *bench) server(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Autovacuum would have done both long before a real store grew so large.
-	_, vacuumErr := conn.Exec(ctx, "VACUUM ANALYZE")
+	// Autovacuum would have done both long before a real store grew so large, and leaves empty tables alone.
+	_, vacuumErr := conn.Exec(ctx, "VACUUM ANALYZE projects, memories, search")
 	_, err = conn.Exec(ctx, "CHECKPOINT")
 	if err := errors.Join(vacuumErr, err, conn.Close(ctx)); err != nil {
 		return err
