@@ -134,11 +134,13 @@ func knownActivity(a memory.Activity) bool {
 }
 
 // valid holds the enumerations to their values, because the privacy step passes over them.
+// It also bounds the numbers, since summing up a turn does work for each stash.
 func (a *Analysis) valid() bool {
-	const longestSignature = 64
+	const longestSignature, mostStashes = 64, 100
 	purposes := []memory.Purpose{"", memory.PurposeCompile, memory.PurposeTypes, memory.PurposeLint}
 	effects := []memory.Effect{memory.EffectEnvironment, memory.EffectSource, memory.EffectFiles, memory.EffectFormat}
 	return knownActivity(a.Activity) && len(a.Signature) <= longestSignature &&
+		max(a.StashBefore, a.StashAfter) <= mostStashes && min(a.StashBefore, a.StashAfter) >= -mostStashes &&
 		!slices.ContainsFunc(a.Checks, func(c memory.Check) bool {
 			return !knownActivity(c.Activity) || !knownOutcome(c.Outcome) || !slices.Contains(purposes, c.Purpose)
 		}) &&

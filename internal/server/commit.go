@@ -54,6 +54,8 @@ type lane struct {
 	waiting []*write
 }
 
+const errAbandoned store.Error = "a write in the same transaction panicked"
+
 type write struct {
 	key    string
 	change func(context.Context, *store.Tx) error
@@ -90,19 +92,22 @@ func (l *lane) commit(ctx context.Context, w *write) error {
 	// The others' writes must not fail because this caller's client went away.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), l.timeout)
 	defer cancel()
+	defer abandon(batch)
 	l.run(ctx, batch)
-	select {
-	case err := <-w.done:
-		return err
-	default:
-		return errors.New("a write in the same transaction panicked")
+	return <-w.done
+}
+
+// abandon answers the writes that a panic left without an answer.
+func abandon(batch []*write) {
+	for _, w := range batch {
+		select {
+		case w.done <- errAbandoned:
+		default:
+		}
 	}
 }
 
 func (l *lane) run(ctx context.Context, batch []*write) {
-	if len(batch) == 0 {
-		return
-	}
 	refused := false
 	err := l.store.Write(ctx, func(tx *store.Tx) error {
 		for _, w := range batch {

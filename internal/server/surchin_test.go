@@ -81,6 +81,7 @@ func TestSurchinClassifiesCommands(t *testing.T) {
 
 	r.post(autoCapture, `{"tool_name":"Bash","command":"make"}`).refused(400, "session_id is empty")
 	r.post(autoCapture, `{"session_id":"s1","tool_name":"Bash"}`).refused(400, "event_type and summary, or else command")
+	r.post(autoCapture, `{"session_id":"s1","tool_name":"Bash","analysis":{"stash_before":101}}`).refused(400, "analysis is not one")
 	r.event("s1", "read", "Read a file").refused(400, "event_type must be")
 	r.event("s1", "edit", strings.Repeat("long ", 20000)).refused(400, "limit of 64 KiB")
 }
