@@ -69,7 +69,7 @@ func textLimit(rules memory.CaptureRules) int {
 	return min(max(32<<10, utf8.UTFMax*rules.MaxLength), memory.MaxContentBytes)
 }
 
-// classify scrubs a call's whole command and output before any excerpt is cut
+// classify scrubs a call's command and output before any excerpt is cut
 // from them, since a credential cut in two would no longer be recognised.
 func classify(scrubber *privacy.Scrubber, call memory.ToolCall, root, dir string) *memory.Occurrence {
 	occurrence, recorded := activity.Classify(call, root, dir)
@@ -77,13 +77,23 @@ func classify(scrubber *privacy.Scrubber, call memory.ToolCall, root, dir string
 		return nil
 	}
 	clean := call
-	clean.Command, clean.Output = scrubber.Scrub(call.Command).Text, scrubber.Scrub(call.Output).Text
+	clean.Command, clean.Output = scrubber.Scrub(call.Command).Text, scrubEnds(scrubber, call.Output)
 	if clean != call {
 		if occurrence, recorded = activity.Classify(clean, root, dir); !recorded {
 			return nil
 		}
 	}
 	return &occurrence
+}
+
+// scrubEnds leaves out the middle of a huge output. Classifying reads far less of
+// either end than this keeps, so it never meets a credential that is cut in two here.
+func scrubEnds(scrubber *privacy.Scrubber, output string) string {
+	const end = 512 << 10
+	if len(output) > 2*end {
+		output = output[:end] + "\n" + output[len(output)-end:]
+	}
+	return scrubber.Scrub(output).Text
 }
 
 // clip cuts text to a number of bytes, between characters.

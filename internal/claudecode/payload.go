@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"time"
@@ -69,16 +70,32 @@ const (
 	ErrPayloadInvalid  PayloadError = "the hook's payload is not one JSON object with an event and a session id"
 )
 
-// ReadPayload reads one payload, and does not wait for the input to be closed.
-// launchDir is where the session was launched, if the environment says.
+// ordinaryPayloadBytes is how much is decoded as it arrives, so that an input that is never closed does no harm.
+const ordinaryPayloadBytes = 1 << 20
+
+func readDocument(input io.Reader) ([]byte, error) {
+	var head bytes.Buffer
+	document, err := jsontext.NewDecoder(io.TeeReader(io.LimitReader(input, ordinaryPayloadBytes), &head), lenient()).ReadValue()
+	if err == nil || head.Len() < ordinaryPayloadBytes {
+		return document, nil // an invalid one is empty
+	}
+	// Pages that are never touched cost nothing, whereas a buffer that grows leaves as much again behind.
+	whole := make([]byte, memory.MaxLineBytes+1)
+	n, err := io.ReadFull(io.MultiReader(&head, input), whole)
+	if err == nil {
+		return nil, ErrPayloadTooLarge
+	}
+	return whole[:n], nil
+}
+
+// ReadPayload reads one payload. launchDir is where the session was launched, if the environment says.
 func ReadPayload(input io.Reader, launchDir string, now time.Time) (Payload, error) {
-	limited := &io.LimitedReader{R: input, N: memory.MaxLineBytes}
-	document, err := jsontext.NewDecoder(limited, lenient()).ReadValue()
-	if err != nil && limited.N == 0 {
-		return Payload{}, ErrPayloadTooLarge
+	document, err := readDocument(input)
+	if err != nil {
+		return Payload{}, err
 	}
 	var raw rawPayload
-	if err != nil || decode(document, &raw) != nil || raw.Event == "" || raw.SessionID == "" {
+	if decode(document, &raw) != nil || raw.Event == "" || raw.SessionID == "" {
 		return Payload{}, ErrPayloadInvalid
 	}
 	p := Payload{

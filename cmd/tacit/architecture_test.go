@@ -1,0 +1,74 @@
+package main_test
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/tacit/tacit/internal/testenv"
+)
+
+func TestImportsFollowTheArchitecturePage(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../../docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var order []string
+	pure := map[string]bool{}
+	for _, row := range regexp.MustCompile("(?m)^\\| \\d (\\w+) \\| `(\\w+)`").FindAllStringSubmatch(string(page), -1) {
+		order, pure[row[2]] = append(order, row[2]), row[1] == "Pure"
+	}
+	listing, err := testenv.Go(testenv.ModuleRoot(t), "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./internal/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A package's subfolders share its place.
+	ours := func(path string) string {
+		_, rest, _ := strings.Cut(path, "/tacit/internal/")
+		name, _, _ := strings.Cut(rest, "/")
+		return name
+	}
+	unseen := slices.Clone(order)
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		name := ours(paths[0])
+		if unseen = slices.DeleteFunc(unseen, func(listed string) bool { return listed == name }); !slices.Contains(order, name) {
+			t.Errorf("the page does not list %s", name)
+			continue
+		}
+		for _, imported := range paths[1:] {
+			if slices.Index(order, ours(imported)) > slices.Index(order, name) || strings.Contains(imported, "/tacit/tools/") ||
+				pure[name] && slices.Contains([]string{"os", "os/exec", "net", "net/http", "database/sql"}, imported) {
+				t.Errorf("%s imports %s", paths[0], imported)
+			}
+		}
+	}
+	if len(unseen) > 0 {
+		t.Errorf("the page lists %v, which do not exist", unseen)
+	}
+}
+
+// Every hook pays for every package's initialisation. Allocations stand for that cost, since they do not vary with the machine.
+func TestInitialisationAllocatesLittle(t *testing.T) {
+	t.Parallel()
+	const maxBytes, maxAllocations, maxOfOurs = 400_000, 2200, 30
+	home := testenv.NewHome(t)
+	home.Env = append(home.Env, "GODEBUG=inittrace=1")
+	trace := home.Run(".", "", "hook").Stderr
+	var bytes, allocations, ours int
+	for _, row := range regexp.MustCompile(`(?m)^init (\S+) .* (\d+) bytes, (\d+) allocs`).FindAllStringSubmatch(trace, -1) {
+		size, _ := strconv.Atoi(row[2])
+		n, _ := strconv.Atoi(row[3])
+		if bytes, allocations = bytes+size, allocations+n; strings.Contains(row[1], "/tacit/") {
+			ours += n
+		}
+	}
+	if allocations == 0 || bytes > maxBytes || allocations > maxAllocations || ours > maxOfOurs {
+		t.Errorf("initialisation allocates %d bytes in %d objects, %d of them Tacit's own; the limits are %d, %d and %d:\n%s",
+			bytes, allocations, ours, maxBytes, maxAllocations, maxOfOurs, trace)
+	}
+}
