@@ -59,6 +59,13 @@ what has failed before. It exits 1 if a remote fails or refuses a memory.`,
 
 // syncInBackground has nobody to tell: a remote's failure is in the store, and any other goes to the log.
 func syncInBackground(ctx context.Context, a *app, probe bool) error {
+	paths, err := a.paths()
+	if err == nil {
+		_, err = os.Stat(paths.Database) // a data folder that was removed meanwhile must not come back
+	}
+	if err != nil {
+		return err
+	}
 	waiting, stopWaiting := context.WithTimeout(ctx, backgroundLimit+time.Second)
 	defer stopWaiting()
 	s, err := openSharing(waiting, a, remote.LockOrLeave)
@@ -70,8 +77,7 @@ func syncInBackground(ctx context.Context, a *app, probe bool) error {
 	if err == nil || errors.Is(err, remote.ErrQueued) || errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
 		return nil
 	}
-	paths, pathsErr := a.paths()
-	return errors.Join(err, pathsErr, faultlog.Append(paths.Log, faultlog.Entry{Level: faultlog.Fault, Event: "sync", Message: err.Error()}))
+	return errors.Join(err, faultlog.Append(paths.Log, faultlog.Entry{Level: faultlog.Fault, Event: "sync", Message: err.Error()}))
 }
 
 func printSynced(a *app, results []remote.Result) {

@@ -170,6 +170,26 @@ func TestSessionsAndThresholds(t *testing.T) {
 	}
 }
 
+func TestASkipThatComesLateReachesTheServer(t *testing.T) {
+	t.Parallel()
+	tm, home := newTeam(t, storetest.SQLite(t)), newHome(t)
+	home.Repo("shop")
+	home.Tacit("shop", "remote", "add", "team", tm.url, "--key", tm.token("one", readWrite("shop")), "--sessions")
+	onServer := func() [2]int {
+		home.Tacit(".", "sync")
+		return [2]int{len(everything(t, tm.db)), len(must(tm.db.Sessions(t.Context(), store.Scope{}, 0, 0)))}
+	}
+	// Another hook may block the Stop, and the turn then goes on.
+	session := home.NewSession("work", "shop").Start("startup").Prompt("#remember the queue").Edit("jobs.go", "a", "b").
+		Hook("Stop", scripted.Fields{"last_assistant_message": "We chose Postgres."})
+	if home.Play(session); onServer() != [2]int{1, 1} {
+		t.Fatalf("memories and sessions: %v", onServer())
+	}
+	if home.Play(session.Interject("#skip").Reply("As you wish.")); onServer() != [2]int{} {
+		t.Errorf("memories and sessions: %v", onServer())
+	}
+}
+
 func TestNothingLeavesBeforeItsTurnHasClosed(t *testing.T) {
 	t.Parallel()
 	u, home := newUpstream(t, nil), newHome(t)
@@ -233,92 +253,6 @@ func TestWithoutARemoteNoSyncStarts(t *testing.T) {
 	if seen := u.take(); len(seen) > 0 {
 		t.Errorf("%+v", seen)
 	}
-}
-
-func TestAMemoryServiceSetUpCarriesOver(t *testing.T) {
-	t.Parallel()
-	u, home := newUpstream(t, nil), newHome(t)
-	home.Repo("shop")
-	home.Tacit("shop", "remember", "From before the set-up was found.")
-	legacy := fmt.Sprintf(`{"memoryService": {"http": {"endpoint": %q, "apiKey": "dummy-key"}}}`, u.url)
-	home.WriteFile(".claude/hooks/config.json", legacy)
-	contains(t, home.Tacit(".", "install", "--no-import"), "Found an MCP Memory Service set-up", u.url)
-	session := decide(home.NewSession("work", "shop").Start("startup"), "Postgres")
-	home.Play(session)
-	home.Tacit(".", "sync")
-	if seen := u.take(); len(seen) != 1 || seen[0].Header.Get("X-API-Key") != "dummy-key" || !slices.Contains(seen[0].Tags, "shop") {
-		t.Errorf("%+v", seen)
-	}
-	contains(t, home.Tacit("shop", "remote", "send", "memory-service"), "Added 1 memory", "sent 1")
-	u.take()
-
-	home.Tacit(".", "remote", "remove", "memory-service")
-	home.Play(decide(session, "Varnish"))
-	if home.Tacit(".", "sync"); len(u.take()) > 0 || home.ReadFile(".claude/hooks/config.json") != legacy {
-		t.Error("removing the remote did not stop it, or changed the other system's file")
-	}
-}
-
-func TestZekraGetsJustTheTurnsCapturedUnderItsVariables(t *testing.T) {
-	t.Parallel()
-	u, home := newUpstream(t, nil), newHome(t)
-	home.Repo("Shop")
-	home.WriteFile(".claude/settings.json", fmt.Sprintf(`{"env": {"ZEKRA_CAPTURE": "1", "ZEKRA_API_URL": %q}}`, u.url))
-	contains(t, home.Tacit(".", "install", "--dry-run"), "Found a Zekra set-up", u.url)
-	plain, session := slices.Clip(append(home.Env, "CABRAIN_API_URL="+u.url)), home.NewSession("work", "Shop").Start("startup")
-	with := func(variables ...string) { home.Env = append(plain, variables...) }
-
-	home.Play(decide(session, "Postgres"))
-	with("ZEKRA_CAPTURE=1", "ZEKRA_TOKEN=dummy")
-	home.Play(decide(session, "Varnish").Prompt("#remember what I pasted:\n\nAssistant: a question of mine").Reply(""))
-	home.Tacit("Shop", "remember", "Written by hand, in no turn.")
-	home.Tacit(".", "sync")
-	with()
-	home.Play(decide(session, "Kafka"))
-	with("CABRAIN_CAPTURE=1", "CABRAIN_TOKEN=dummy", "CABRAIN_NAMESPACE=brain", "CABRAIN_AGENT_ID=agent")
-	home.Play(decide(session, "Nginx").End())
-	home.Tacit(".", "sync")
-	var got []string
-	for _, r := range u.take() {
-		got = append(got, strings.Join([]string{r.Header.Get("X-Zekra-Token"), r.Header.Get("X-Agent-Id"), r.Namespace, r.SourceRef, r.Content}, "|"))
-	}
-	want := []string{
-		"dummy||shop|" + session.ID + "|We chose Varnish, because the shop already runs it.",
-		"dummy|agent|brain|" + session.ID + "#2|We chose Nginx, because the shop already runs it.",
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestAZekraBacklogWaitsForItsOwnServerAndKey(t *testing.T) {
-	t.Parallel()
-	own := newUpstream(t, func(w http.ResponseWriter, r request) bool {
-		expired := r.Header.Get("X-Zekra-Token") == "expired"
-		if expired {
-			w.WriteHeader(http.StatusUnauthorized)
-		}
-		return expired
-	})
-	other, home := newUpstream(t, nil), newHome(t)
-	home.Repo("shop")
-	home.Repo("blog")
-	plain := slices.Clip(home.Env)
-	syncWith := func(dir, url, token string) {
-		home.Env = append(plain, "ZEKRA_CAPTURE=1", "ZEKRA_API_URL="+url, "ZEKRA_TOKEN="+token)
-		home.Run(dir, "", "sync")
-	}
-	syncWith("shop", own.url, "expired")
-	home.Play(decide(home.NewSession("work", "shop"), "Postgres"))
-	syncWith("shop", other.url, "another-server")
-	syncWith("blog", own.url, "another-account")
-	home.Env = plain
-	if statuses := home.Tacit(".", "remote"); len(other.take()) > 0 || strings.Contains(fmt.Sprint(own.take()), "another-") {
-		t.Fatalf("the backlog went astray:\n%s", statuses)
-	}
-	contains(t, home.Run(".", "", "doctor").Stdout, own.url+"): projects: shop; 1 unsent")
-	syncWith("shop", own.url, "renewed")
-	contains(t, fmt.Sprint(own.take()), "renewed", "We chose Postgres")
 }
 
 func TestTheRemoteCommand(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"testing"
 	"time"
 
@@ -24,7 +25,7 @@ func TestCopiesConverge(t *testing.T) {
 	for seed := range uint64(convergenceSeeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			w := &world{t: t, random: rand.New(rand.NewPCG(seed, 0)), team: newTeam(t, storetest.SQLite(t)), gone: map[string]bool{}}
+			w := &world{t: t, random: rand.New(rand.NewPCG(seed, 0)), team: newTeam(t, storetest.SQLite(t)), erased: map[string]bool{}}
 			for i := range 3 {
 				m, skew := w.team.join(fmt.Sprint("member-", i)), time.Duration(w.random.IntN(3)-1)*time.Hour
 				m.Now = func() time.Time { return time.Now().Add(skew) }
@@ -49,7 +50,7 @@ type world struct {
 	backup  string
 
 	ids       []string
-	gone      map[string]bool // true if a member erased it; false if it may be gone for another reason
+	erased    map[string]bool // true if by a member, false if only on the server
 	withdrawn []memory.Memory
 }
 
@@ -120,11 +121,11 @@ func (w *world) alter(s retain.Service, n int, isMember bool) {
 		must(s.Restore(ctx, id))
 	case 9:
 		check(w.t, s.Forget(ctx, id))
-		w.gone[id] = w.gone[id] || isMember // a restore may undo what only the server knew
+		w.erased[id] = w.erased[id] || isMember // a restore may undo what only the server knew
 	default:
 		storetest.Write(w.t, s.Store, func(tx *store.Tx) error { return retain.Withdraw(ctx, tx, id) })
 		m.Origin = memory.OriginLive
-		w.gone[id], w.withdrawn = w.gone[id], append(w.withdrawn, m)
+		w.withdrawn = append(w.withdrawn, m)
 	}
 }
 
@@ -160,7 +161,9 @@ func (w *world) verify() {
 	}
 	for _, id := range w.ids {
 		_, there := want[id]
-		if erased, mayBeGone := w.gone[id]; there && erased || !there && !mayBeGone {
+		erased, mayBeGone := w.erased[id]
+		mayBeGone = mayBeGone || slices.ContainsFunc(w.withdrawn, func(m memory.Memory) bool { return m.ID == id })
+		if there && erased || !there && !mayBeGone {
 			t.Errorf("%s: on the server %v, erased %v", id, there, erased)
 		}
 	}
