@@ -34,6 +34,7 @@ type Journals interface {
 	Source() string
 	Identify(path string) (memory.Journal, error)
 	Open(path string, from memory.Bookmark, finished bool) (memory.JournalReader, error)
+	Tail(path string) ([]memory.Observation, error)
 	Subagents(path string) []string
 	Neighbours(path string) []string
 }

@@ -96,11 +96,34 @@ func (s *Service) recordAfterCatchUp(ctx context.Context, ses *session, observat
 	if errors.Is(readErr, store.ErrLocked) {
 		return readErr
 	}
-	err := s.recordHook(ctx, ses, observations, outcome, done || readErr != nil)
+	mayOpen := done || readErr != nil
+	if stop := observations[0]; !mayOpen && stop.Kind == memory.Stopped {
+		var prompts []memory.Observation
+		prompts, mayOpen, readErr = s.promptsAtEnd(ses.record.Journal, stop.TurnAlias)
+		observations = append(prompts, observations...)
+	}
+	err := s.recordHook(ctx, ses, observations, outcome, mayOpen)
 	if errors.Is(err, errTurnUnknown) {
 		err = nil // its prompt is in the part still unread, and so is the rest of it
 	}
 	return errors.Join(readErr, err)
+}
+
+// promptsAtEnd looks for a turn's prompts at the end of a transcript that is too
+// long to catch up with now. It reports whether the turn can have had no others.
+func (s *Service) promptsAtEnd(path, alias string) (prompts []memory.Observation, complete bool, err error) {
+	tail, err := s.Journals.Tail(path)
+	ours := false
+	for _, o := range tail {
+		if o.TurnKey != "" {
+			prompts, complete, ours = nil, true, alias == "" || o.TurnAlias == "" || o.TurnAlias == alias
+		}
+		if ours && (o.Kind == memory.Prompted || o.Kind == memory.Notified) {
+			o.TurnKey, o.TurnAlias = "", alias
+			prompts = append(prompts, o)
+		}
+	}
+	return prompts, complete, err
 }
 
 func (s *Service) recordHook(ctx context.Context, ses *session, observations []memory.Observation, outcome *Outcome, mayOpen bool) error {

@@ -47,6 +47,31 @@ func (Transcripts) Open(path string, from memory.Bookmark, finished bool) (memor
 	return r, nil
 }
 
+// tailBytes is more than nearly any turn takes, and quick to read.
+const tailBytes = 8 << 20
+
+// Tail returns what the end of a transcript tells, for when there is no time to read up to it.
+func (Transcripts) Tail(path string) ([]memory.Observation, error) {
+	file, info, err := openRegular(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	c := conversation{path: path, now: info.ModTime()}
+	for lines := newLineReader(file, max(0, info.Size()-tailBytes), info.Size()); ; {
+		line, err := lines.next()
+		if errors.Is(err, io.EOF) {
+			return c.observed, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		if e, readable := parseEntry(line.text); readable {
+			c.read(&e, line.start)
+		}
+	}
+}
+
 // openRegular refuses pipes and devices, which could keep a reader waiting for ever.
 func openRegular(path string) (*os.File, os.FileInfo, error) {
 	info, err := os.Stat(path)
