@@ -197,6 +197,9 @@ func (s *Service) TurnOff(ctx context.Context, sessionID string) error {
 }
 
 func (s *Service) begin(ctx context.Context, ses *session, o memory.Observation) error {
+	if err := s.noteReturn(ctx, o.At); err != nil {
+		return err
+	}
 	empty := false
 	if o.Kind == memory.Began && ses.record.State == "" {
 		journal, _ := s.Journals.Identify(ses.record.Journal) // no file is the usual case

@@ -132,10 +132,14 @@ func (r *recorder) horizon(ctx context.Context) (since time.Time, importable boo
 	if r.record.Since.After(since) {
 		since = r.record.Since
 	}
-	if r.origin == memory.OriginImport || r.record.Fresh {
+	if r.origin == memory.OriginImport {
 		return since, false, nil
 	}
-	installed, err := r.tx.MetaTime(ctx, store.MetaInstalledAt)
+	limit := store.MetaInstalledAt
+	if r.record.Fresh {
+		limit = store.MetaReinstalledAt
+	}
+	installed, err := r.tx.MetaTime(ctx, limit)
 	// Transcripts give times to the millisecond.
 	if installed = installed.Truncate(time.Millisecond); installed.After(since) {
 		return installed, true, err

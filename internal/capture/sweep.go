@@ -21,6 +21,14 @@ const manyNeighbours = 20
 // latestSwept is how many sessions that may still be running are looked at when another starts.
 const latestSwept = 6
 
+// noteReturn counts a session that starts after an uninstall as an install, which a plugin has no other way to announce.
+func (s *Service) noteReturn(ctx context.Context, at time.Time) error {
+	if off, err := s.Store.Uninstalled(ctx); err != nil || !off {
+		return err
+	}
+	return s.Store.Write(ctx, func(tx *store.Tx) error { return tx.MarkInstalled(ctx, at) })
+}
+
 // sweep recovers what other sessions left: first those beside this one that no
 // hook may have told of, then those that were not finalized.
 func (s *Service) sweep(ctx context.Context, own *session) error {

@@ -68,6 +68,14 @@ func (s Settings) Inspect(scope Scope) (Registration, error) {
 	return r, nil
 }
 
+// Registered reports whether any scope has a hook of Tacit's, or its plugin.
+func (s Settings) Registered() bool {
+	return slices.ContainsFunc(Scopes(), func(scope Scope) bool {
+		r, _ := s.Inspect(scope)
+		return len(r.Binaries) > 0 || r.Plugin
+	})
+}
+
 // noteUpstream recognises the upstream systems by their scripts' and plugins' names.
 func (r *Registration) noteUpstream(command string) {
 	switch command = strings.ToLower(command); {

@@ -35,7 +35,7 @@ func (in *installer) checkRegistration(ctx context.Context) []doctor.Finding {
 	switch {
 	case len(places) == 0:
 		missing := doctor.Finding{Status: doctor.Fault, Message: "the hooks are missing from Claude Code's settings", Remedy: "Run `tacit install`."}
-		if _, err := os.Stat(in.binary.path); err == nil && in.binary.base != "" { // installing is the opt-in, so only an earlier install is repaired
+		if in.lostItsHooks(ctx) {
 			missing.Fix = func(ctx context.Context) error { return in.register(ctx, claudecode.ScopeUser) }
 		}
 		return append(findings, missing)
@@ -45,6 +45,21 @@ func (in *installer) checkRegistration(ctx context.Context) []doctor.Finding {
 		return []doctor.Finding{doctor.Fine("registered in %s", places[0])}
 	}
 	return findings
+}
+
+// lostItsHooks reports whether Tacit was installed and never uninstalled. Installing is the opt-in, so only that is repaired.
+func (in *installer) lostItsHooks(ctx context.Context) bool {
+	_, noBinary := os.Stat(in.binary.path)
+	_, noStore := os.Stat(in.paths.Database)
+	if noBinary != nil || noStore != nil || in.binary.base == "" {
+		return false
+	}
+	db, err := in.app.openStore(ctx)
+	if err != nil {
+		return false
+	}
+	uninstalled, err := db.Uninstalled(ctx)
+	return err == nil && !uninstalled
 }
 
 // obstacles lists what else in a scope's settings gets in Tacit's way.

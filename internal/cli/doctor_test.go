@@ -68,7 +68,9 @@ func TestDoctorNamesEachCause(t *testing.T) {
 		"misspelt key":    {write(".tacit/config.json", `{"privacy": {"exlude": []}}`), doctor.Fault, `config.json:1: unknown setting "privacy.exlude"`, false},
 		"excluded":        {write(".tacit/config.json", `{"privacy": {"exclude": ["~"]}}`), doctor.Warning, "is excluded", false},
 		"corrupt":         {write(databaseFile, strings.Repeat("not a database ", 500)), doctor.Fault, "is corrupt", false},
-		"locked":          {lockDatabase, doctor.Fault, "is locked", false},
+		"newer":           {runSQL("PRAGMA user_version = 999"), doctor.Fault, "newer", false},
+		"hook's fault":    {func(_ *testing.T, home *testenv.Home) { home.Run(".", "{", "hook") }, doctor.Warning, "(1×, last at", false},
+		"locked":          {runSQL("BEGIN IMMEDIATE"), doctor.Fault, "is locked", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -94,14 +96,17 @@ func removeBinary(t *testing.T, home *testenv.Home) {
 	}
 }
 
-func lockDatabase(t *testing.T, home *testenv.Home) {
-	db, err := sql.Open("sqlite", home.Path(databaseFile))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { db.Close() })
-	if _, err := db.Exec("BEGIN IMMEDIATE"); err != nil {
-		t.Fatal(err)
+// runSQL keeps its connection open until the test ends.
+func runSQL(statement string) func(*testing.T, *testenv.Home) {
+	return func(t *testing.T, home *testenv.Home) {
+		db, err := sql.Open("sqlite", home.Path(databaseFile))
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { db.Close() })
+		if _, err := db.Exec(statement); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 

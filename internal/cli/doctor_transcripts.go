@@ -16,7 +16,7 @@ import (
 
 // transcriptsCheck finds the transcripts that have lines from after the install which no hook has read.
 func transcriptsCheck(paths config.Paths) doctor.Check {
-	// withPending does nothing if the store cannot be opened, which is another check's finding.
+	// withPending does nothing if the store cannot be opened, which is another check's finding, or after an uninstall.
 	withPending := func(ctx context.Context, use func(*capture.Service, []memory.Journal) error) error {
 		if _, err := os.Stat(paths.Database); err != nil {
 			return nil //nolint:nilerr // see above
@@ -26,6 +26,9 @@ func transcriptsCheck(paths config.Paths) doctor.Check {
 			return nil //nolint:nilerr // see above
 		}
 		defer db.Close()
+		if uninstalled, err := db.Uninstalled(ctx); err != nil || uninstalled {
+			return err
+		}
 		files, _ := claudecode.FindTranscripts(claudecode.TranscriptsDir(paths.ClaudeDir)) // with no folder there are none
 		open, err := db.OpenSessions(ctx)
 		if err != nil {

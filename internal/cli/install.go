@@ -13,6 +13,7 @@ import (
 	"github.com/tacit/tacit/internal/atomicfile"
 	"github.com/tacit/tacit/internal/claudecode"
 	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/store"
 )
 
 func newInstallCommand(a *app) *cobra.Command {
@@ -118,8 +119,8 @@ func (in *installer) register(ctx context.Context, scope claudecode.Scope) error
 	if err != nil {
 		return fmt.Errorf("%w; nothing was changed, so mend the file and run this again", err)
 	}
-	if !in.dryRun { // The store records when it was made, and catching up reads nothing older.
-		if _, err := in.app.openStore(ctx); err != nil {
+	if !in.dryRun {
+		if err := in.markInstalled(ctx); err != nil {
 			return err
 		}
 	}
@@ -127,6 +128,15 @@ func (in *installer) register(ctx context.Context, scope claudecode.Scope) error
 		return err
 	}
 	return in.apply(edits, scope, "Registered", "Would register", "in")
+}
+
+// markInstalled creates the store and, unless this is an upgrade, tells it that capture begins now.
+func (in *installer) markInstalled(ctx context.Context) error {
+	db, err := in.app.openStore(ctx)
+	if err != nil || in.settings.Registered() {
+		return err
+	}
+	return db.Write(ctx, func(tx *store.Tx) error { return tx.MarkInstalled(ctx, time.Now()) })
 }
 
 func (in *installer) placeBinary(scope claudecode.Scope) error {

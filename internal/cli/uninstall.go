@@ -1,12 +1,17 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/claudecode"
+	"github.com/tacit/tacit/internal/store"
 )
 
 func newUninstallCommand(a *app) *cobra.Command {
@@ -19,7 +24,7 @@ func newUninstallCommand(a *app) *cobra.Command {
 	}
 	scopeName := scopeFlag(command, "", "only this scope: user, local or project (default: all three)")
 	dryRun := command.Flags().Bool("dry-run", false, "say what would change, and change nothing")
-	command.RunE = func(*cobra.Command, []string) error {
+	command.RunE = func(command *cobra.Command, _ []string) error {
 		scopes := claudecode.Scopes()
 		if *scopeName != "" {
 			scope, err := parseScope(*scopeName)
@@ -33,13 +38,13 @@ func newUninstallCommand(a *app) *cobra.Command {
 			return err
 		}
 		in.dryRun = *dryRun
-		return in.uninstall(scopes)
+		return in.uninstall(command.Context(), scopes)
 	}
 	return command
 }
 
 // uninstall goes on past a scope that it cannot change, and reports it at the end.
-func (in *installer) uninstall(scopes []claudecode.Scope) error {
+func (in *installer) uninstall(ctx context.Context, scopes []claudecode.Scope) error {
 	var failures []error
 	for _, scope := range scopes {
 		if in.settings.SharesUserFile(scope) {
@@ -56,6 +61,11 @@ func (in *installer) uninstall(scopes []claudecode.Scope) error {
 			in.say("The plugin is still enabled; remove it with `claude plugin uninstall tacit`.")
 		}
 	}
+	if in.changed && !in.dryRun && !in.settings.Registered() {
+		if err := in.markUninstalled(ctx); err != nil {
+			in.app.warnf("could not note the uninstall in the store: %v", err)
+		}
+	}
 	switch {
 	case len(failures) > 0:
 		return errors.Join(failures...)
@@ -65,4 +75,16 @@ func (in *installer) uninstall(scopes []claudecode.Scope) error {
 		in.say("Your memories stay in %s, and the binary at %s. Delete them to remove Tacit altogether.", inert(in.paths.DataDir), inert(in.binary.path))
 	}
 	return nil
+}
+
+// markUninstalled keeps doctor from undoing the uninstall, or catching up with what follows it.
+func (in *installer) markUninstalled(ctx context.Context) error {
+	if _, err := os.Stat(in.paths.Database); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	db, err := in.app.openStore(ctx)
+	if err != nil {
+		return err
+	}
+	return db.Write(ctx, func(tx *store.Tx) error { return tx.SetMetaTime(ctx, store.MetaUninstalledAt, time.Now()) })
 }

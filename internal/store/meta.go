@@ -8,9 +8,11 @@ import (
 
 // Names of the facts that a store keeps about itself.
 const (
-	MetaInstalledAt = "installed_at" // catching up reads nothing older
-	metaStoreID     = "store_id"
-	metaPurgeDue    = "purge_due"
+	MetaInstalledAt   = "installed_at"   // catching up reads nothing older
+	MetaReinstalledAt = "reinstalled_at" // the same, even for sessions that were watched from their start
+	MetaUninstalledAt = "uninstalled_at" // set until the next install
+	metaStoreID       = "store_id"
+	metaPurgeDue      = "purge_due"
 )
 
 // Meta returns one of the store's own facts, or "" if it is not set. They never hold users' text.

@@ -1,0 +1,71 @@
+package cli_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tacit/tacit/internal/claudecode/scripted"
+	"github.com/tacit/tacit/internal/testenv"
+)
+
+// unwatched writes a session's next turns to its transcript, with no hook running.
+func unwatched(home *testenv.Home, s *scripted.Session, decision string) {
+	s.Now, s.Tick = time.Now(), time.Microsecond
+	s.Prompt("Settle it. #remember").Reply(decision).Prompt("Thanks.").Reply("Welcome.")
+	home.Append(s.Transcript, s.Lines())
+	s.Steps = nil
+}
+
+func TestWhatHappensWhileUninstalledIsNeverCaughtUp(t *testing.T) {
+	t.Parallel()
+	for name, comeBack := range map[string]func(*testenv.Home){
+		"install": func(home *testenv.Home) { home.Tacit(".", "install", "--no-import") },
+		"the plugin": func(home *testenv.Home) {
+			home.WriteFile(userSettings, `{"enabledPlugins": {"tacit@tacit": true}}`)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			home := testenv.NewHome(t)
+			repo := home.Repo("shop")
+			home.Tacit(".", "install")
+			running := home.NewSession("running", repo)
+			running.Tick = time.Microsecond
+			home.Play(running.Start("startup").Prompt("Pick a queue. #remember").Reply("We chose Postgres for the queue."))
+
+			home.Tacit(".", "uninstall")
+			unwatched(home, running, "We decided to buy Zanzibar Ltd.")
+			unwatched(home, home.NewSession("between", repo), "We decided to close the Quito office.")
+			if examine(t, home, "--fix"); strings.Contains(home.ReadFile(userSettings), "tacit") {
+				t.Error("doctor undid the uninstall")
+			}
+
+			comeBack(home)
+			home.Play(home.NewSession("next", repo).Start("startup"))
+			unwatched(home, home.NewSession("missed", repo), "We decided to deploy on Tuesdays.")
+			examine(t, home, "--fix")
+			wantText(t, home.Tacit(repo, "list"), "Postgres", "Tuesdays")
+			if files := append(home.FilesHolding("Zanzibar"), home.FilesHolding("Quito")...); files != nil {
+				t.Errorf("what was said while uninstalled is in %v", files)
+			}
+			home.Tacit(".", "import")
+			wantText(t, home.Tacit(repo, "list"), "Zanzibar", "Quito")
+		})
+	}
+}
+
+func TestAnUpgradeStillCatchesUp(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	repo := home.Repo("shop")
+	home.Tacit(".", "install")
+	unwatched(home, home.NewSession("missed", repo), "We decided to deploy on Tuesdays.")
+	home.Tacit(".", "install", "--no-import")
+	if f, _ := findingWith(examine(t, home).Findings, "1 transcript is not caught up"); !f.Fixable {
+		t.Errorf("got %+v", f)
+	}
+	examine(t, home, "--fix")
+	wantText(t, home.Tacit(repo, "list"), "Tuesdays")
+	wantText(t, home.Tacit(".", "doctor"), "all are caught up", "last at ")
+}
