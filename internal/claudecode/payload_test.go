@@ -41,6 +41,15 @@ func TestHowAFailedCallEnded(t *testing.T) {
 	}
 }
 
+func TestTheClientsAdviceIsNoPartOfAToolsError(t *testing.T) {
+	payload := `{"hook_event_name": "PostToolUseFailure", "session_id": "s", "tool_name": "mcp__notes__search",
+		"error": "query is empty\n\nThis tool's input schema was not in your prompt when you called it.\nIf it matches, the error above has another cause."}`
+	p, err := claudecode.ReadPayload(strings.NewReader(payload), "", time.Now())
+	if err != nil || p.Observations[0].Call.Output != "query is empty" {
+		t.Errorf("got %+v, %v", p.Observations, err)
+	}
+}
+
 // FuzzPayload holds that any input is either refused in our own words, or can be answered in valid JSON.
 func FuzzPayload(f *testing.F) {
 	for _, content := range recordedFiles(f, "hooks.jsonl") {

@@ -155,7 +155,8 @@ func finishCommand(called *memory.Observation, end result) {
 // failure tells a tool's own failure from the client's and the user's objections,
 // and takes what the user typed with a refusal out of the message.
 func failure(kind memory.ToolKind, end result) (ending memory.Ending, message, feedback string) {
-	message = end.message()
+	// The transcript, and not the hook, has the client's advice after an MCP tool's own error.
+	message, _, _ = strings.Cut(end.message(), "\n\nThis tool's input schema was not in your prompt")
 	opening, _, _ := strings.Cut(message[:min(len(message), 400)], "\n")
 	switch {
 	case end.interrupted, strings.HasPrefix(opening, "[Request interrupted"):

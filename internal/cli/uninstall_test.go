@@ -45,12 +45,12 @@ func TestWhatHappensWhileUninstalledIsNeverCaughtUp(t *testing.T) {
 			home.Play(home.NewSession("next", repo).Start("startup"))
 			unwatched(home, home.NewSession("missed", repo), "We decided to deploy on Tuesdays.")
 			examine(t, home, "--fix")
-			wantText(t, home.Tacit(repo, "list"), "Postgres", "Tuesdays")
+			wantText(t, home.Tacit(repo, "export"), "Postgres", "Tuesdays")
 			if files := append(home.FilesHolding("Zanzibar"), home.FilesHolding("Quito")...); files != nil {
 				t.Errorf("what was said while uninstalled is in %v", files)
 			}
 			home.Tacit(".", "import")
-			wantText(t, home.Tacit(repo, "list"), "Zanzibar", "Quito")
+			wantText(t, home.Tacit(repo, "export"), "Zanzibar", "Quito")
 		})
 	}
 }
@@ -66,6 +66,6 @@ func TestAnUpgradeStillCatchesUp(t *testing.T) {
 		t.Errorf("got %+v", f)
 	}
 	examine(t, home, "--fix")
-	wantText(t, home.Tacit(repo, "list"), "Tuesdays")
+	wantText(t, home.Tacit(repo, "export"), "Tuesdays")
 	wantText(t, home.Tacit(".", "doctor"), "all are caught up", "last at ")
 }

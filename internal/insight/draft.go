@@ -33,7 +33,7 @@ func (s *session) draft(kind memory.Type, heuristic memory.Trigger, subject stri
 func (s *session) solutions(minEdits int) []memory.Memory {
 	var drafts []memory.Memory
 	for _, r := range s.repairs {
-		tellsSomething := len(r.failure.Failing) > 0 || r.failure.Diagnostic != "" || s.cause(r) != ""
+		tellsSomething := len(r.failure.Failing) > 0 || r.failure.Diagnostic != "" && !r.isSlip() || s.cause(r) != ""
 		if r.lead == r && r.check.Activity == memory.ActivityTest && r.edits >= minEdits && tellsSomething {
 			drafts = append(drafts, s.solution(r))
 		}
@@ -43,10 +43,10 @@ func (s *session) solutions(minEdits int) []memory.Memory {
 
 func (s *session) solution(r *repair) memory.Memory {
 	m := s.draft(memory.TypeSolution, memory.TriggerTestFix, r.subject, r.pass)
-	cause, commit := s.cause(r), s.commit(r)
-	m.Title = clip("Fixed "+topic(r.failure), maxTitle)
-	m.Gist = gist(r.failure, "", cause, "Fixed by "+remedy(r, 2)+inCommit(commit)+".")
-	m.Signature = r.failure.Signature
+	failure, cause, commit := cmp.Or(r.clearer, r.failure), s.cause(r), s.commit(r)
+	m.Title = clip("Fixed "+topic(failure), maxTitle)
+	m.Gist = gist(failure, "", cause, "Fixed by "+remedy(r, 2)+inCommit(commit)+".")
+	m.Signature = failure.Signature
 	m.Files = append(m.Files, first(r.files, maxFiles)...)
 	m.Reason = fmt.Sprintf("a run failed, and after %s a run that covers it passed", cmp.Or(editCount(r), "a change"))
 
@@ -54,18 +54,18 @@ func (s *session) solution(r *repair) memory.Memory {
 	if cause != "" {
 		m.Importance += 0.1
 	}
-	if len(r.failure.Failing) > 0 {
+	if len(failure.Failing) > 0 {
 		m.Importance += 0.05
 	}
 
-	content := failureSheet(r.failure)
+	content := failureSheet(failure)
 	content.line("Cause, as the assistant stated it", cause)
 	content.line("Fixed by", remedy(r, maxFiles))
 	if r.pass.Command != "" {
 		content.line("Then passed", code(r.pass.Command))
 	}
 	content.line("Commit", commit)
-	content.block("Output", excerpt(r.failure))
+	content.block("Output", excerpt(failure))
 	m.Content = content.String()
 	return m
 }

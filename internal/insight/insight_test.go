@@ -108,12 +108,46 @@ func TestASolutionIsUsefulAlone(t *testing.T) {
 	}
 }
 
-func TestALongCauseIsQuotedWholeOrNotAtAll(t *testing.T) {
-	h := bugfix()
-	h.Turns[0].Cause = "The cause was " + strings.Repeat("sehr größe ", 25)
-	m := promote(h)[0]
-	if !strings.Contains(m.Content, h.Turns[0].Cause) || strings.Contains(m.Gist, "The cause") {
-		t.Errorf("got %q and %q", m.Gist, m.Content)
+func TestTheGistQuotesAsMuchOfALongCauseAsFits(t *testing.T) {
+	const sentence = "The root cause was that `Total` summed prices as floats and then truncated, so 59.97 became 5996 cents."
+	for cause, want := range map[string]string{
+		sentence + " " + strings.Repeat("It drifts on large carts. ", 6): sentence + " Fixed by",
+		"The cause was " + strings.Repeat("größe ", 50):                  "größe größe… Fixed by",
+	} {
+		h := bugfix()
+		h.Turns[0].Cause = cause
+		m := promote(h)[0]
+		if !strings.Contains(m.Content, cause) || !strings.Contains(m.Gist, want) || !strings.Contains(m.Gist, "got 1998, want 1999") {
+			t.Errorf("got %q and %q", m.Gist, m.Content)
+		}
+		for _, quote := range insight.Quotes(cause) {
+			m.Gist = strings.ReplaceAll(m.Gist, quote, "")
+		}
+		if !strings.HasSuffix(m.Gist, "want 1999.  Fixed by editing cart/cart.go (commit 4d63aee).") {
+			t.Errorf("without its quotes the gist is %q", m.Gist)
+		}
+	}
+}
+
+func TestASolutionTakesItsMessageFromARunThatShowedIt(t *testing.T) {
+	drafts := promote(history(prints("go test ./... | tail -3", "--- FAIL: TestTotal (0.00s)\nFAIL"),
+		fails("go test ./...", goFailure("TestTotal")), edit("cart/cart.go"), passes("go test ./...")))
+	if kinds(drafts) != "solution" || !strings.Contains(drafts[0].Gist, "got 1998, want 1999") {
+		t.Errorf("got %+v", drafts)
+	}
+}
+
+func TestACompileErrorTakesOnlyACauseThatConcernsIt(t *testing.T) {
+	for cause, want := range map[string]bool{
+		"The issue is that the client parses the reply as a stream.": false,
+		"The build failed because the queries were stale.":           true,
+		"The cause was that cart.Total had been renamed.":            true,
+	} {
+		h := history(fails("go build ./...", compileError), edit("main.go"), passes("go build ./..."))
+		h.Turns[0].Cause = cause
+		if remedy := insight.Fixes(h)[0].Remedy; strings.Contains(remedy, cause) != want {
+			t.Errorf("%q gave %q", cause, remedy)
+		}
 	}
 }
 
@@ -169,6 +203,7 @@ func TestWhatIsPromoted(t *testing.T) {
 		"edited by sed":           {calls{failure, passes("sed -i s/a/b/ cart/cart.go && go test ./...")}, "solution", 1},
 		"never passed":            {calls{failure, change}, "", 0},
 		"no test was selected":    {calls{failure, change, prints("go test ./...", "ok  \tshop\t0.1s [no tests to run]")}, "", 0},
+		"a slip in a new test":    {calls{fails("go test ./...", "# shop\n./a_test.go:6:2: \"strings\" imported and not used\nFAIL\tshop [build failed]"), edit("a_test.go"), pass}, "", 1},
 		"nothing to tell":         {calls{fails("go test ./...", "FAIL"), change, pass}, "", 0},
 		"one story, two messages": {calls{failure, change, fails("go test ./...", strings.ReplaceAll(goFailure("TestTotal"), "1998", "2000")), edit("b.go"), pass}, "solution", 2},
 		"a recurring error":       {calls{broken, fails("go test ./...", strings.ReplaceAll(compileError, "10:19", "12:1"))}, "pitfall", 0},
@@ -200,7 +235,7 @@ func TestRemediesThatAreCommands(t *testing.T) {
 		"running `ruff format`":                    {fails("ruff format --check", "Would reformat: a.py"), passes("ruff format"), passes("ruff format --check")},
 		"running it as `uv run pytest`":            {fails("pytest", "bash: pytest: command not found"), passes("uv run pytest")},
 		"running it as `python3 a.py`":             {fails("python a.py", "bash: python: command not found"), passes("python3 a.py")},
-		"running it as `TZ=UTC go test ./...`":     {fails("go test ./...", goFailure("TestDay")), passes("TZ=UTC go test ./...")},
+		"running it as `TZ=UTC go test ./...`":     {fails("go test ./...", goFailure("TestDay")), prints("TZ=UTC go test ./... 2>&1 | tail -20", "ok  \tshop\t0.1s")},
 		"running it as `npm i --legacy-peer-deps`": {fails("npm i", "npm error ERESOLVE could not resolve"), passes("npm i --legacy-peer-deps")},
 		"running it as `cd web && npm test`":       {fails("npm test", "npm error enoent Could not read package.json"), passes("cd web && npm test")},
 	} {

@@ -21,7 +21,8 @@ type repair struct {
 	failure *memory.Occurrence
 	check   memory.Check
 	pass    *memory.Occurrence
-	lead    *repair // of the repairs that one pass confirmed, the one whose draft tells the story
+	clearer *memory.Occurrence // a later failure of the same test that shows its message, if this one does not
+	lead    *repair            // of the repairs that one pass confirmed, the one whose draft tells the story
 
 	firstChange, lastChange int // how many changes preceded the failure's first and last sighting
 	changesAtPass           int
@@ -83,6 +84,9 @@ func chooseLead(together []*repair) {
 					r.lead = earlier.lead
 					break
 				}
+			}
+			if r.lead.failure.Diagnostic == "" && r.failure.Diagnostic != "" {
+				r.lead.clearer = cmp.Or(r.lead.clearer, r.failure)
 			}
 		case r.check.Activity != memory.ActivityTest:
 			r.lead = r
@@ -162,6 +166,12 @@ func (t *tracker) explain(r *repair, pass memory.Check) bool {
 	slices.Reverse(commands.items) // commands are for running again, in their order
 	r.files, r.commands = files.items, commands.items
 	return true
+}
+
+// isSlip reports whether a test file that would not load was mended in place, which teaches nothing.
+func (r *repair) isSlip() bool {
+	return len(r.failure.Failing) == 0 && len(r.files) == 1 && slices.Contains(r.failure.Mentions, r.files[0]) &&
+		strings.HasPrefix(r.failure.Diagnostic, r.files[0]+":") && strings.Contains(path.Base(r.files[0]), "test")
 }
 
 func isRewrite(remedy memory.Remedy) bool { return remedy.Effect == memory.EffectSource }

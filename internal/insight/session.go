@@ -79,12 +79,20 @@ func (s *session) cause(r *repair) string {
 		if cause == "" {
 			continue
 		}
-		alone := s.rivals[id] <= 1 && r.check.Purpose != memory.PurposeLint
+		inSource := r.check.Activity == memory.ActivityBuild && len(r.failure.Mentions) > 0
+		alone := s.rivals[id] <= 1 && r.check.Purpose != memory.PurposeLint && (!inSource || speaksOfBuilding(cause))
 		if alone || len(r.failure.Failing) > 0 || concerns(cause, r.failure) {
 			return cause
 		}
 	}
 	return ""
+}
+
+func speaksOfBuilding(sentence string) bool {
+	sentence = strings.ToLower(sentence)
+	return slices.ContainsFunc([]string{"build", "compil", "kompil", "typ", "import", "generat"}, func(stem string) bool {
+		return strings.Contains(" "+sentence, " "+stem)
+	})
 }
 
 // concerns reports whether a sentence names an identifier or file of a failure.

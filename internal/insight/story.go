@@ -16,7 +16,7 @@ func (s *session) account(r *repair) string {
 
 func remedy(r *repair, limit int) string {
 	if r.rerun {
-		return "running it as " + code(r.pass.Command)
+		return "running it as " + code(withoutPager(r.pass.Command))
 	}
 	var parts []string
 	if len(r.files) > 0 {
@@ -88,7 +88,7 @@ func failedCommand(o *memory.Occurrence) string {
 			return c.Command
 		}
 	}
-	return cmp.Or(o.Command, o.Tool)
+	return cmp.Or(withoutPager(o.Command), o.Tool)
 }
 
 // problem says in one sentence what failed and how.
@@ -97,21 +97,53 @@ func problem(o *memory.Occurrence, limit int) string { return failedHow(o, "", l
 func failedHow(o *memory.Occurrence, times string, limit int) string {
 	what := code(clip(failedCommand(o), limit/3))
 	if len(o.Failing) > 0 {
-		what = clip(list(o.Failing, 1), limit/2)
+		what = list(append([]string{clip(o.Failing[0], limit/2)}, o.Failing[1:]...), 1)
 	}
 	if o.Diagnostic == "" {
 		return what + " failed" + times + "."
 	}
-	return stopped(clip(what+" failed"+times+": "+o.Diagnostic, limit-1))
+	if text := what + " failed" + times + ": " + o.Diagnostic; length(text) < limit {
+		return stopped(text)
+	}
+	return stopped(clip(what+" failed"+times+": "+unplaced(o.Diagnostic), limit-1))
 }
 
-// gist joins a failure, its cause and its ending. The cause is quoted whole or not at all,
-// so that it can be found again when its turn is forgotten.
+// gist joins a failure, as much of its cause as fits, and its ending.
 func gist(failure *memory.Occurrence, times, cause, ending string) string {
 	const minProblem = 90
 	ending = clip(ending, maxGist/2)
-	if cause != "" && !strings.Contains(cause, "\n") && length(cause)+length(ending)+minProblem+2 < maxGist {
-		ending = stopped(cause) + " " + ending
+	room := maxGist - min(length(failedHow(failure, times, maxGist)), minProblem) - length(ending) - len(" . ")
+	for _, quote := range Quotes(cause) {
+		if length(quote) <= room && !strings.Contains(quote, "\n") {
+			ending = stopped(quote) + " " + ending
+			break
+		}
 	}
 	return failedHow(failure, times, maxGist-1-length(ending)) + " " + ending
+}
+
+// Quotes lists the forms in which a draft may hold a turn's stated cause, longest first,
+// so that they can all be found again when the turn is forgotten.
+func Quotes(cause string) []string {
+	const minSentence = 40 // bytes; a shorter one only announces the cause
+	var quotes set
+	quotes.add(cause)
+	cause, _, _ = strings.Cut(cause, "\n")
+	if len(cause) > minSentence {
+		if end := strings.Index(cause[minSentence:], ". "); end >= 0 {
+			cause = cause[:minSentence+end+1]
+		}
+	}
+	quotes.add(cause, clip(cause, 170), clip(cause, 140), clip(cause, 110), clip(cause, 80), clip(cause, 55))
+	return quotes.items
+}
+
+// withoutPager drops the end of a command that only trims what it prints.
+func withoutPager(command string) string {
+	for _, tail := range []string{" | tail", " | head", " 2>&1"} {
+		if i := strings.LastIndex(command, tail); i > 0 && !strings.ContainsAny(command[i+len(tail):], `&;|)"'`) {
+			command = command[:i]
+		}
+	}
+	return command
 }

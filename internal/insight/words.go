@@ -59,11 +59,16 @@ func stopped(s string) string {
 
 func length(s string) int { return utf8.RuneCountInString(s) }
 
+// clip cuts to limit characters, at the end of a word if one is near.
 func clip(s string, limit int) string {
 	if length(s) <= limit {
 		return s
 	}
-	return strings.TrimRight(string([]rune(s)[:limit-1]), " ") + "…"
+	s = string([]rune(s)[:limit-1])
+	if space := strings.LastIndexByte(s, ' '); space > 0 && len(s)-space < 16 {
+		s = s[:space]
+	}
+	return strings.TrimRight(s, " ,:;") + "…"
 }
 
 func code(s string) string { return "`" + s + "`" }

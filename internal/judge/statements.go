@@ -174,5 +174,8 @@ func (d *document) causeFrom(passage, at int) string {
 		}
 		cause += " " + s.text
 	}
+	if strings.HasSuffix(cause, ":") && passage+1 < len(d.passages) && d.passages[passage+1].form == formItem {
+		cause += " " + d.passages[passage+1].sentences[0].text
+	}
 	return clip(closed(cause), maxCause)
 }

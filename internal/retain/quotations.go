@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tacit/tacit/internal/insight"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/store"
@@ -114,8 +115,11 @@ func eraseCause(ctx context.Context, tx *store.Tx, t store.TurnRecord, at time.T
 // ForgottenMask stands where a memory quoted words that were forgotten.
 const ForgottenMask = "[forgotten]"
 
-func unquote(text, quotation string) string {
-	return strings.ReplaceAll(text, quotation, ForgottenMask)
+func unquote(text, cause string) string {
+	for _, quotation := range insight.Quotes(cause) {
+		text = strings.ReplaceAll(text, quotation, ForgottenMask)
+	}
+	return text
 }
 
 // rewrite passes a memory and its earlier versions through change and the
