@@ -237,9 +237,10 @@ func (s *Server) aboutError(ctx context.Context, scope store.Scope, message stri
 
 // locality is the share of the request's files, symbols and tags that a memory has.
 func (r senseRequest) locality(m memory.Memory) float64 {
-	met := 0
+	const mostPatterns = 100 // each is held against every file
+	met, patterns := 0, m.Files[:min(len(m.Files), mostPatterns)]
 	for _, file := range r.FileContext {
-		if slices.ContainsFunc(m.Files, func(pattern string) bool { return coversFile(pattern, file) }) {
+		if slices.ContainsFunc(patterns, func(pattern string) bool { return coversFile(pattern, file) }) {
 			met++
 		}
 	}
@@ -252,6 +253,10 @@ func (r senseRequest) locality(m memory.Memory) float64 {
 }
 
 func coversFile(pattern, file string) bool {
+	const longestGlob = 300 // matching takes the product of the two lengths
+	if max(len(pattern), len(file)) > longestGlob {
+		return pattern == file
+	}
 	if folder, rest, deep := strings.Cut(pattern, "**"); deep {
 		named, _ := path.Match(path.Base("*"+rest), path.Base(file))
 		return named && strings.HasPrefix(file, folder)

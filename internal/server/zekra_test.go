@@ -35,6 +35,22 @@ func TestZekraRetainsAndForgets(t *testing.T) {
 	})
 }
 
+func TestTheWriteDecisionInEachProtocolsWords(t *testing.T) {
+	onBoth(t, func(t *testing.T, r *rig) {
+		const note = `{"namespace":"shop","content":%q}`
+		redis := r.post("/api/brain/retain", note, "We chose Redis for the jobs queue.").text("id")
+		r.post("/api/brain/retain", note, "We moved from Redis to Postgres for the jobs queue.").ok(`{"supersededId":%q}`, redis)
+		nightly := r.post("/api/brain/retain", note, "The search index is rebuilt nightly from a snapshot.").text("id")
+		r.post("/api/brain/retain", note, "The search index is no longer rebuilt nightly from a snapshot.").
+			ok(`{"decision":"invalidate","supersededId":%q}`, nightly)
+
+		const said, again = "Invoices are rendered by the reporting worker, because the API times out.", "Invoices are rendered by the reporting worker because the API times out!"
+		hash := r.post("/api/memories", `{"content":%q}`, said).text("content_hash")
+		r.post("/api/memories", `{"content":%q}`, again).ok(`{"success":false,"message":"Duplicate content detected (semantically similar to %s)"}`, hash)
+		r.post("/api/memories", `{"content":%q,"conversation_id":"c1"}`, again).ok(`{"success":true}`)
+	})
+}
+
 func TestZekraReplacesADocumentBySource(t *testing.T) {
 	onBoth(t, func(t *testing.T, r *rig) {
 		const page = `{"Namespace":"shop","content":%q,"source_kind":"wiki","SOURCE_REF":"deploys","importance_hint":0.9,"visibility":"team","metadata":{"type":"procedural"}}`
