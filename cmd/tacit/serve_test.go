@@ -3,12 +3,14 @@ package main_test
 import (
 	"bytes"
 	"crypto/x509"
+	"database/sql"
 	"encoding/json"
 	"encoding/pem"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -90,6 +92,30 @@ func TestServeFromFirstStartToShutdown(t *testing.T) {
 	}
 	if found := home.Tacit(".", "search", "refunds", "--project", "shop"); !strings.Contains(found, "Refunds run on the queue") {
 		t.Errorf("search = %q", found)
+	}
+}
+
+func TestServeFromABackup(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	token := strings.TrimSpace(home.Tacit(".", "token", "create", "laptop", "--write", "shop"))
+	retainAt(t, http.DefaultClient, home.Serve(), token)
+	live, err := sql.Open("sqlite", filepath.Join(home.TacitDir, "tacit.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer live.Close()
+	if _, err := live.Exec("VACUUM INTO ?", home.Path("backup.db")); err != nil {
+		t.Fatal(err)
+	}
+
+	var found struct{ Results []struct{ Content string } }
+	postJSON(t, http.DefaultClient, home.Serve("--db", "backup.db").URL+"/api/brain/search", token, map[string]string{"query": "refunds"}, &found)
+	if len(found.Results) != 1 {
+		t.Errorf("the backup has %+v", found)
+	}
+	if _, err := os.Stat(home.Path("backup.db-wal")); err != nil {
+		t.Errorf("without a write-ahead log, each write would lock the readers out: %v", err)
 	}
 }
 

@@ -40,9 +40,8 @@ func TestTheWriteDecisionInEachProtocolsWords(t *testing.T) {
 		const note = `{"namespace":"shop","content":%q}`
 		redis := r.post("/api/brain/retain", note, "We chose Redis for the jobs queue.").text("id")
 		r.post("/api/brain/retain", note, "We moved from Redis to Postgres for the jobs queue.").ok(`{"supersededId":%q}`, redis)
-		nightly := r.post("/api/brain/retain", note, "The search index is rebuilt nightly from a snapshot.").text("id")
-		r.post("/api/brain/retain", note, "The search index is no longer rebuilt nightly from a snapshot.").
-			ok(`{"decision":"invalidate","supersededId":%q}`, nightly)
+		varnish := r.post("/api/brain/retain", note, "We chose Varnish for the page cache.").text("id")
+		r.post("/api/brain/retain", note, "We no longer use Varnish for the page cache.").ok(`{"decision":"invalidate","supersededId":%q}`, varnish)
 
 		const said, again = "Invoices are rendered by the reporting worker, because the API times out.", "Invoices are rendered by the reporting worker because the API times out!"
 		hash := r.post("/api/memories", `{"content":%q}`, said).text("content_hash")

@@ -24,13 +24,12 @@ var migrations embed.FS
 // write lock, so of processes that race, one migrates and the others find it done.
 func (s *Store) migrate(ctx context.Context) error {
 	found, err := s.usableVersion(ctx)
+	// A restored backup is current, but has lost its write-ahead log. Hooks leave mending that to commands.
+	if err == nil && s.dialect == sqlite && (found != Version || s.options.Durable) {
+		err = s.run(ctx, "PRAGMA journal_mode = WAL")
+	}
 	if err != nil || found == Version {
 		return err
-	}
-	if s.dialect == sqlite {
-		if err := s.run(ctx, "PRAGMA journal_mode = WAL"); err != nil {
-			return err
-		}
 	}
 	sqlTx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
