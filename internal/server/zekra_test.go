@@ -39,9 +39,9 @@ func TestTheWriteDecisionInEachProtocolsWords(t *testing.T) {
 	onBoth(t, func(t *testing.T, r *rig) {
 		const note = `{"namespace":"shop","content":%q}`
 		redis := r.post("/api/brain/retain", note, "We chose Redis for the jobs queue.").text("id")
-		r.post("/api/brain/retain", note, "We moved from Redis to Postgres for the jobs queue.").ok(`{"supersededId":%q}`, redis)
+		r.post("/api/brain/retain", note, "We moved from Redis to Postgres for the jobs queue.").ok(`{"decision":"update","supersededId":%q}`, redis)
 		varnish := r.post("/api/brain/retain", note, "We chose Varnish for the page cache.").text("id")
-		r.post("/api/brain/retain", note, "We no longer use Varnish for the page cache.").ok(`{"decision":"invalidate","supersededId":%q}`, varnish)
+		r.post("/api/brain/retain", note, "Correction: we never used Varnish for the page cache.").ok(`{"decision":"invalidate","supersededId":%q}`, varnish)
 
 		const said, again = "Invoices are rendered by the reporting worker, because the API times out.", "Invoices are rendered by the reporting worker because the API times out!"
 		hash := r.post("/api/memories", `{"content":%q}`, said).text("content_hash")
