@@ -26,7 +26,7 @@ func newExportCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		n, err := service.Export(ctx, a.stdout, store.Filter{Scope: scope})
+		n, err := service.Export(ctx, inertJSON{a.stdout}, store.Filter{Scope: scope})
 		if err == nil && n == 0 {
 			flags.noteNone(a, "memories")
 		} else if err == nil && isTerminal(a.stderr) {

@@ -30,7 +30,7 @@ func (a *app) printJSON(value any) error {
 	if v := reflect.ValueOf(value); v.Kind() == reflect.Slice && v.IsNil() {
 		value = []struct{}{}
 	}
-	encoder := json.NewEncoder(a.stdout)
+	encoder := json.NewEncoder(inertJSON{a.stdout})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)

@@ -103,8 +103,12 @@ func (a *app) printRemembered(result retain.Result, given string, asJSON bool) e
 		return nil
 	}
 	a.printf("Remembered %s in %s, as %s: %s", memory.ShortID(m.ID), oneLine(m.Project), m.Type, oneLine(m.Title))
+	verb := "supersedes"
+	if result.Decision == retain.Invalidate {
+		verb = "retracts"
+	}
 	for _, old := range result.Superseded {
-		a.printf("It supersedes %s", mention(old))
+		a.printf("It %s %s", verb, mention(old))
 		a.notef("To keep both: tacit edit %s --restore", memory.ShortID(old.ID))
 	}
 	return nil

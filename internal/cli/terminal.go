@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 	"golang.org/x/text/width"
@@ -61,11 +64,31 @@ func inert(text string) string {
 			return r
 		case r == '\r':
 			return -1
-		case unicode.IsControl(r), '\u202a' <= r && r <= '\u202e', '\u2066' <= r && r <= '\u2069':
+		case steersTerminal(r):
 			return unicode.ReplacementChar
 		}
 		return r
 	}, text)
+}
+
+func steersTerminal(r rune) bool {
+	return unicode.IsControl(r) || '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
+}
+
+// inertJSON escapes the controls that JSON allows in a string. The value stays the same. Each write must be whole values.
+type inertJSON struct{ io.Writer }
+
+func (w inertJSON) Write(data []byte) (int, error) {
+	escaped, rest := make([]byte, 0, len(data)), data
+	for {
+		i := bytes.IndexFunc(rest, func(r rune) bool { return r > '~' && steersTerminal(r) })
+		if i < 0 {
+			_, err := w.Writer.Write(append(escaped, rest...))
+			return len(data), err
+		}
+		r, size := utf8.DecodeRune(rest[i:])
+		escaped, rest = fmt.Appendf(append(escaped, rest[:i]...), `\u%04x`, r), rest[i+size:]
+	}
 }
 
 // oneLine is [inert] for a place that has only one line.

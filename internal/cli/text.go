@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
 )
 
 // readText reads what a person wrote or piped, however their editor saved it, up to the size of a memory.
@@ -21,6 +23,9 @@ func readText(r io.Reader) (string, error) {
 	text := strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n"))
 	if len(data) > 2*memory.MaxContentBytes || len(text) > memory.MaxContentBytes {
 		return "", memory.ErrTooLarge
+	}
+	if !utf8.ValidString(text) {
+		return "", retain.ErrEncoding
 	}
 	return text, nil
 }

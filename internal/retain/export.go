@@ -1,7 +1,6 @@
 package retain
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"io"
@@ -20,7 +19,7 @@ type row struct {
 }
 
 // Export writes what the filter selects as JSON Lines, in the order it was
-// stored, and returns how many. With no statuses it selects every status.
+// stored, a row a write, and returns how many. With no statuses it selects every status.
 func (s Service) Export(ctx context.Context, w io.Writer, filter store.Filter) (int, error) {
 	if len(filter.Statuses) == 0 {
 		filter.Statuses = memory.Statuses()
@@ -33,18 +32,14 @@ func (s Service) Export(ctx context.Context, w io.Writer, filter store.Filter) (
 	for _, p := range projects {
 		aliases[p.ID] = portableAliases(p)
 	}
-	buffered, written := bufio.NewWriter(w), 0
-	encoder := json.NewEncoder(buffered)
+	written, encoder := 0, json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	err = s.Store.EachMemory(ctx, filter, func(m memory.Memory) error {
 		written++
 		m.Origin = "" // it tells how the memory reached this store, and the next one has its own answer
 		return encoder.Encode(row{m, aliases[m.ProjectID]})
 	})
-	if err != nil {
-		return written, err
-	}
-	return written, buffered.Flush()
+	return written, err
 }
 
 // portableAliases returns a project's remotes. Without any, a folder of the project's name

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -105,15 +106,21 @@ type importer struct {
 	projects  map[string]memory.Project // by the name and aliases that rows give
 	foreign   map[string]bool           // keys already reported
 	inComment bool
+	begun     bool // a row has been met
 
 	batch []privacy.Clean[memory.Memory]
 	bytes int
 }
 
 func (im *importer) add(ctx context.Context, number int, line []byte) error {
-	if line = im.withoutLeadingComments(line); len(line) == 0 {
+	switch line = im.withoutLeadingComments(line); {
+	case len(line) == 0 || string(line) == "[" || string(line) == "]":
 		return nil
+	case string(line) == "{" && !im.begun: // no line of such a file is a row, so one message will do
+		return fmt.Errorf("line %d: the JSON is indented, but each memory must be on one line: "+
+			"use `tacit export`, or convert the file with `jq -c 'arrays[] // .'`", number)
 	}
+	im.begun = true
 	parsed, err := parseRow(line)
 	if err != nil {
 		return err
@@ -151,7 +158,7 @@ func (im *importer) withoutLeadingComments(line []byte) []byte {
 				return nil
 			}
 		}
-		line = bytes.TrimSpace(line)
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))) // joined files each bring their mark
 		if bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("#")) {
 			line = nil
 		}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 	"github.com/tailscale/hujson"
@@ -29,6 +30,9 @@ type parsedRow struct {
 // parseRow reads one line. Its errors name keys, and never quote a value.
 func parseRow(line []byte) (parsedRow, error) {
 	p := parsedRow{given: map[string]bool{}}
+	if !utf8.Valid(line) {
+		return p, ErrEncoding
+	}
 	values, err := members(line)
 	if err != nil {
 		return p, err

@@ -17,6 +17,7 @@ import (
 // Refusals of a memory's fields.
 const (
 	ErrEmpty      = memory.InvalidError("the memory has no text to keep")
+	ErrEncoding   = memory.InvalidError("the text is not UTF-8: save it as UTF-8, or as UTF-16 with a byte order mark")
 	ErrImportance = memory.InvalidError("importance must be between 0 and 1")
 )
 
