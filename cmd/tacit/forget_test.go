@@ -101,6 +101,11 @@ func TestScrubMasksWhatOlderRulesLetIn(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	var session, summary string
+	err := db.QueryRowContext(t.Context(), "SELECT session_id, summary FROM events").Scan(&session, &summary)
+	if _, hashErr := db.ExecContext(t.Context(), "UPDATE events SET content_hash = ?", memory.EventHash(session, "Bash", summary)); err != nil || hashErr != nil {
+		t.Fatal(err, hashErr)
+	}
 	if out := home.Tacit("shop", "scrub", "--dry-run"); !strings.Contains(out, "Would mask secrets in 1 memory") || home.FilesHolding(password) == nil {
 		t.Fatalf("the dry run said %q", out)
 	}
