@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -41,7 +42,7 @@ func fit(user, essential, earlier, reply string, limit int) string {
 		return whole
 	}
 	const labels = len(memory.PromptLabel + paragraphBreak + memory.ReplyLabel)
-	room := limit
+	room, bare := limit, cmp.Or(essential, reply, earlier, user)
 	if essential != "" {
 		essential = shorten(essential, limit-labels)
 		room -= labels + length(essential)
@@ -52,7 +53,10 @@ func fit(user, essential, earlier, reply string, limit int) string {
 	if user = shorten(user, limit-labels-length(assistant)); !strings.Contains(user, essential) {
 		user = essential
 	}
-	return compose(user, assistant)
+	if user == "" && assistant == "" { // there is no room even to say that it was cut
+		return prefix(bare, limit)
+	}
+	return prefix(compose(user, assistant), limit)
 }
 
 // shorten cuts text to limit characters, at the end of a sentence if one is near, and says that it did.

@@ -216,7 +216,7 @@ var cueWords = phrasebook{lists: []phraseList{
 	test/tests/testing/tested/coverage/assert/asserts/assertion/assertions/verifies/covers/covering/subtests, testfall/testfaelle/getestet/abdeckung/regressionstest`,
 
 	cueTidying: `tidying:
-	comment/comments/readme/docs/doc/documentation/typo/typos/renamed/rename/unused/import/imports/formatting/formatted/whitespace/wording/lint/linter/linting/nit/cleanup/conflict/conflicts
+	comment/comments/readme/docs/doc/documentation/typo/typos/renamed/rename/unused/imports/formatting/formatted/whitespace/wording/lint/linter/linting/nit/cleanup/conflict/conflicts
 	kommentar/kommentare/doku/dokumentation/tippfehler/umbenannt/ungenutzte/ungenutzten/importe/formatierung/formatiert/einrueckung/aufgeraeumt/konflikte`,
 
 	cueReader: `reader:

@@ -79,9 +79,10 @@ func (s sentence) firm() bool {
 }
 
 func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what string) {
-	if !s.firm() || s.substance == 0 || s.form().has(isAboutTheChat) {
+	if !s.firm() || s.filler() || s.form().has(isAboutTheChat) {
 		return "", ""
 	}
+	nextStep := said.has(cueNarration) && (said.has(cueTests, cueHandover) || oneOf(s.words[0], "now/first/next/then/jetzt/zuerst") || slices.Contains(s.words, "commit"))
 	routine := said.has(cueErrand) || said.has(cueTidying) && !said.has(cueRule)
 	switch {
 	case said.has(cueReversal) && (s.substance > 1 || len(s.words) > 5):
@@ -92,7 +93,7 @@ func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what 
 		return memory.TriggerDecision, "a decision"
 	case !short || routine:
 		return "", ""
-	case said.has(cueChoice) && said.has(cueBecause, cueContrast) && !said.has(cueProposal):
+	case said.has(cueChoice) && said.has(cueBecause, cueContrast) && !said.has(cueProposal) && !nextStep:
 		return memory.TriggerDecision, "a decision"
 	case said.has(cueDiscovery):
 		return memory.TriggerLearning, "something learned"
@@ -107,7 +108,7 @@ func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what 
 // Conclusions returns the sentences of mid-turn text that state a decision or a cause,
 // each with the neighbour that it needs to be understood. Narration gives "".
 func Conclusions(text string) string {
-	d := parse(withoutInjected(text))
+	d := parse(clean(text))
 	var kept []string
 	for _, st := range d.statements {
 		sentences := d.passages[st.passage].sentences

@@ -61,7 +61,6 @@ type turn struct {
 }
 
 func (m Model) read(x memory.Exchange, marker string) *turn {
-	clean := func(text string) string { return strings.TrimSpace(withoutInjected(text)) }
 	t := &turn{model: m, replyText: clean(x.Reply)}
 	prompt := withoutMarker(clean(x.Prompt), marker)
 	for _, text := range x.Statements {
@@ -79,6 +78,10 @@ func (m Model) read(x memory.Exchange, marker string) *turn {
 	t.scores = t.Rank(m.Line)
 	t.score = 1 / (1 + math.Exp(-m.Keep.Score(t.KeepFeatures(t.scores))))
 	return t
+}
+
+func clean(text string) string {
+	return strings.TrimSpace(withoutInjected(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")))
 }
 
 func (t *turn) whole() string { return compose(t.user, paragraphs(t.earlier, t.replyText)) }
