@@ -18,10 +18,7 @@ func BenchmarkRecall(b *testing.B) {
 	s := newShop(b, storetest.SQLite(b), "shop")
 	s.put(dueAlways())
 	s.fill(*benchMemories, 80)
-	path := s.Store.Path()
-	if err := s.Store.Close(); err != nil {
-		b.Fatal(err)
-	}
+	path := s.Store.Path() // this connection stays open, so that the others close without a checkpoint, as hooks do
 	words := []string{queuePrompt + "\n"}
 	for rank := uint64(3); len(words) < 20; rank += rank / 2 { // from very common to rare
 		words = append(words, "the "+madeUp(rank))

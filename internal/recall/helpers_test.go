@@ -83,7 +83,8 @@ func (s *shop) fill(count, words int) {
 			text[j] = madeUp(zipf.Uint64())
 		}
 		memories[i] = memory.Memory{
-			Gist: strings.Join(text[:min(words, 30)], " "), Content: strings.Join(text, " "), Importance: 0.1 + 0.8*random.Float64(),
+			Gist: fmt.Sprintf("`name_%d` %s", i, strings.Join(text[:min(words, 30)], " ")), Content: strings.Join(text, " "),
+			Importance: 0.1 + 0.8*random.Float64(), SourceRef: fmt.Sprint("session ", i/8),
 		}
 	}
 	for batch := range slices.Chunk(memories, 1000) {
