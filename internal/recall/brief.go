@@ -29,7 +29,7 @@ func (s Service) Brief(ctx context.Context, scene Scene) (Injection, error) {
 	if err != nil {
 		return Injection{}, err
 	}
-	candidates, err := s.Store.Foremost(ctx, scene.ProjectID, 2*max(0, budget.MaxMemories))
+	candidates, err := s.Store.Foremost(ctx, scene.ProjectID, max(0, budget.MaxMemories)+spare)
 	if err != nil {
 		return Injection{}, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -14,6 +13,9 @@ import (
 
 // recordWait is how long an injection waits for another writer before it goes unrecorded.
 const recordWait = 150 * time.Millisecond
+
+// spare is how many more memories are considered than can be shown, in case one proves stale or outdated.
+const spare = 2
 
 // A moment is one of the occasions on which an agent is handed context.
 type moment struct {
@@ -80,7 +82,6 @@ func (s Service) offer(ctx context.Context, scene Scene, at moment, picks []pick
 // choose returns, whole and in order, those of the best count picks that the context lacks.
 // What it holds keeps its place among them, so that asking again does not bring ever weaker memories.
 func (s Service) choose(ctx context.Context, scene Scene, held held, picks []pick, count int) ([]pick, error) {
-	const spare = 2 // to take the place of one that proves stale or outdated
 	if count <= 0 {
 		return nil, nil
 	}
@@ -118,18 +119,18 @@ func byTurn(picks []pick) []pick {
 // latest puts in each pick's place its session's last word on the same identifier,
 // since a session often corrects itself without saying so.
 func (s Service) latest(ctx context.Context, scene Scene, picks []pick) ([]pick, error) {
-	const lookAhead = 256
+	const lookAhead, namesEach = 256, 4
 	var sessions []string
 	names := make([][]string, len(picks))
 	for i, p := range picks {
 		if p.SourceRef != "" && !p.Vouched && !p.Pinned && !p.Type.Promoted() {
-			names[i] = terms.Identifiers(p.Gist)
+			names[i] = first(terms.Identifiers(p.Gist), namesEach)
 		}
 		if len(names[i]) > 0 {
 			sessions = append(sessions, p.SourceRef)
 		}
 	}
-	others, err := s.Store.FromSessions(ctx, scene.ProjectID, sessions, lookAhead)
+	others, err := s.Store.FromSessions(ctx, scene.ProjectID, sessions, slices.Concat(names...), lookAhead)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +138,7 @@ func (s Service) latest(ctx context.Context, scene Scene, picks []pick) ([]pick,
 	for i, p := range picks {
 		last := slices.IndexFunc(others, func(c store.Candidate) bool {
 			return c.SourceRef == p.SourceRef && c.CreatedAt.After(p.CreatedAt) && slices.ContainsFunc(names[i], func(name string) bool {
-				return strings.Contains(c.Gist, name) && slices.Contains(terms.Identifiers(c.Gist), name)
+				return slices.Contains(terms.Identifiers(c.Gist), name)
 			})
 		})
 		if last >= 0 {

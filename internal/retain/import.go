@@ -73,8 +73,10 @@ func (s Service) Import(ctx context.Context, r io.Reader, options ImportOptions)
 			return im.counts, err
 		}
 	}
-	err := im.flush(ctx)
-	return im.counts, err
+	if err := im.flush(ctx); err != nil {
+		return im.counts, err
+	}
+	return im.counts, s.Store.CompactIndex(ctx, im.counts.Added)
 }
 
 // readLine returns the next line. One that is too long is read to its end, but not held.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
 )
@@ -66,17 +67,21 @@ func (r Reader) Foremost(ctx context.Context, projectID int64, count int) ([]Can
 		"SELECT num FROM ("+shown+" ORDER BY created_at"+limit+") newest)", projectID, projectID)
 }
 
-// FromSessions returns, with their gists but not their terms, the active memories that
-// some sessions' turns gave, newest first. It reads no more than limit of those sessions' memories.
-func (r Reader) FromSessions(ctx context.Context, projectID int64, sessionIDs []string, limit int) ([]Candidate, error) {
-	if len(sessionIDs) == 0 {
+// FromSessions returns, with their gists but not their terms, the active memories that some sessions' turns gave
+// and whose gists hold one of the names, newest first. It reads no more than limit of those sessions' memories.
+func (r Reader) FromSessions(ctx context.Context, projectID int64, sessionIDs, names []string, limit int) ([]Candidate, error) {
+	if len(sessionIDs) == 0 || len(names) == 0 {
 		return nil, nil
 	}
-	where := &conditions{}
-	oneOf(where, "source_ref", sessionIDs)
+	var inSessions, naming conditions
+	oneOf(&inSessions, "source_ref", sessionIDs)
+	for _, name := range names {
+		naming.add(r.dialect.contains("m.gist"), name)
+	}
 	found, err := all(ctx, r, func(c *Candidate) []any { return append(candidateFields(c), &c.Gist) },
-		"SELECT "+candidateColumns+", '', m.gist FROM memories m WHERE m.num IN (SELECT num FROM memories WHERE "+where.String()+
-			r.dialect.page(limit, 0)+") AND m.project_id + 0 = ? AND m.status = 'active'", append(where.args, projectID)...)
+		"SELECT "+candidateColumns+", '', m.gist FROM memories m WHERE m.num IN (SELECT num FROM memories WHERE "+inSessions.String()+
+			r.dialect.page(limit, 0)+") AND m.project_id + 0 = ? AND m.status = 'active' AND ("+strings.Join(naming.clauses, " OR ")+")",
+		slices.Concat(inSessions.args, []any{projectID}, naming.args)...)
 	found = slices.DeleteFunc(found, func(c Candidate) bool { return c.Type.Promoted() })
 	slices.SortFunc(found, func(a, b Candidate) int { return b.CreatedAt.Compare(a.CreatedAt) })
 	return found, err

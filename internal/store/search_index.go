@@ -2,10 +2,12 @@ package store
 
 import (
 	"context"
+	"errors"
 	"hash/fnv"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tacit/tacit/internal/terms"
 )
@@ -80,4 +82,33 @@ func (tx *Tx) countIndexed(ctx context.Context, entry indexed, sign int64) error
 	return tx.run(ctx, `UPDATE projects SET indexed_count = indexed_count + ?, indexed_bytes = indexed_bytes + ?,
 		indexed_num_sum = indexed_num_sum + ?, indexed_last = `+tx.dialect.pick("max", "greatest")+`(indexed_last, ?) WHERE id = ?`,
 		sign, sign*int64(len(entry.terms)), sign*entry.num, entry.num, entry.projectID)
+}
+
+// CompactIndex merges SQLite's search index into one segment, since each is another seek for every term looked up.
+// That rewrites it all, so it is done only if the memories just added are many and a good part of the
+// store, and in steps short enough for hooks to write between them.
+func (s *Store) CompactIndex(ctx context.Context, added int) error {
+	const fewestAdded, leastShare, pagesPerStep = 1000, 0.1, 500
+	if s.dialect != sqlite || added < fewestAdded {
+		return nil
+	}
+	total, err := one(ctx, s.Reader, column[float64], "SELECT total(indexed_count) FROM projects")
+	if err != nil || float64(added) < leastShare*total {
+		return err
+	}
+	for pages, more := -pagesPerStep, true; more; pages = pagesPerStep { // a negative count starts the merge
+		err := s.Write(ctx, func(tx *Tx) error {
+			const changes = "SELECT total_changes()"
+			before, beforeErr := one(ctx, tx.Reader, column[int64], changes)
+			mergeErr := tx.run(ctx, "INSERT INTO search (search, rank) VALUES ('merge', ?)", pages)
+			after, afterErr := one(ctx, tx.Reader, column[int64], changes)
+			more = after-before > 1 // FTS5's own sign that there was work
+			return errors.Join(beforeErr, mergeErr, afterErr)
+		})
+		if err != nil {
+			return err
+		}
+		time.Sleep(2 * lockPoll)
+	}
+	return nil
 }
