@@ -45,7 +45,7 @@ func (s *session) solution(r *repair) memory.Memory {
 	m := s.draft(memory.TypeSolution, memory.TriggerTestFix, r.subject, r.pass)
 	failure, cause, commit := cmp.Or(r.clearer, r.failure), s.cause(r), s.commit(r)
 	m.Title = clip("Fixed "+topic(failure), maxTitle)
-	m.Gist = gist(failure, "", cause, "Fixed by "+remedy(r, 2)+inCommit(commit)+".")
+	m.Gist = gist(failure, "", cause, s.fixedBy(r))
 	m.Signature = failure.Signature
 	m.Files = append(m.Files, first(r.files, maxFiles)...)
 	m.Reason = fmt.Sprintf("a run failed, and after %s a run that covers it passed", cmp.Or(editCount(r), "a change"))
@@ -97,7 +97,7 @@ func (s *session) pitfall(same []*memory.Occurrence) memory.Memory {
 	content.line("Seen", count(len(same), "time")+" in one session")
 	cause, ending := "", "No fix was seen in that session."
 	if r := s.repairOf[o.Signature]; r != nil {
-		cause, ending = s.cause(r), "Fixed by "+remedy(r, 2)+inCommit(s.commit(r))+"."
+		cause, ending = s.cause(r), s.fixedBy(r)
 		files.add(r.files...)
 		content.line("Cause, as the assistant stated it", cause)
 		content.line("Fixed by", remedy(r, maxFiles))

@@ -14,6 +14,15 @@ func (s *session) account(r *repair) string {
 	return strings.TrimSpace("Fixed by " + remedy(r, 4) + inCommit(s.commit(r)) + ". " + s.cause(r))
 }
 
+// fixedBy is the end of a gist. It names a second file or command only if they are short.
+func (s *session) fixedBy(r *repair) string {
+	what := remedy(r, 2)
+	if length(what) > maxGist/5 {
+		what = remedy(r, 1)
+	}
+	return "Fixed by " + what + inCommit(s.commit(r)) + "."
+}
+
 func remedy(r *repair, limit int) string {
 	if r.rerun {
 		return "running it as " + code(withoutPager(r.pass.Command))
@@ -78,7 +87,7 @@ func unplaced(diagnostic string) string {
 	if i := strings.IndexAny(position, ":("); i > 0 && path.Ext(position[:i]) != "" && strings.ContainsAny(position[i:], "0123456789") {
 		return path.Base(position[:i]) + ": " + strings.TrimPrefix(message, "- ")
 	}
-	return strings.TrimPrefix(diagnostic, "Error: ")
+	return strings.TrimPrefix(strings.TrimPrefix(diagnostic, "Error: "), "error: ")
 }
 
 // failedCommand returns the part of a command that failed, without its pipes and neighbours.
@@ -97,7 +106,7 @@ func problem(o *memory.Occurrence, limit int) string { return failedHow(o, "", l
 func failedHow(o *memory.Occurrence, times string, limit int) string {
 	what := code(clip(failedCommand(o), limit/3))
 	if len(o.Failing) > 0 {
-		what = list(append([]string{clip(o.Failing[0], limit/2)}, o.Failing[1:]...), 1)
+		what = list(append([]string{clip(o.Failing[0], limit*2/3)}, o.Failing[1:]...), 1)
 	}
 	if o.Diagnostic == "" {
 		return what + " failed" + times + "."
@@ -110,7 +119,7 @@ func failedHow(o *memory.Occurrence, times string, limit int) string {
 
 // gist joins a failure, as much of its cause as fits, and its ending.
 func gist(failure *memory.Occurrence, times, cause, ending string) string {
-	const minProblem = 90
+	const minProblem = 130
 	ending = clip(ending, maxGist/2)
 	room := maxGist - min(length(failedHow(failure, times, maxGist)), minProblem) - length(ending) - len(" . ")
 	for _, quote := range Quotes(cause) {
