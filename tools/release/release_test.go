@@ -146,7 +146,7 @@ func TestShipping(t *testing.T) {
 		return archive
 	}
 	older, newer := release("1.9.0"), release("v1.10.0")
-	goInstall := testenv.Go(checkout, "install", "./cmd/tacit")
+	goInstall := testenv.Go(checkout, "install", "-trimpath", "./cmd/tacit") // so that it reuses what the release compiled
 	goInstall.Env = append(goInstall.Env, "GOBIN="+builder.Path("gobin"))
 	run(t, goInstall)
 	check(t, os.RemoveAll(checkout), os.RemoveAll(builder.Path("origin")))
