@@ -49,9 +49,9 @@ func cutAtWildcard(pattern string) (part, rest string) {
 	return pattern, ""
 }
 
-func isSpecial(c byte) bool {
-	return c == '#' || c == '%' || c == '~' || c == '?' || c == '*' || c == '@'
-}
+var special = [256]bool{'#': true, '%': true, '~': true, '?': true, '*': true, '@': true}
+
+func isSpecial(c byte) bool { return special[c] }
 
 // findPart returns the first place at or after from where part fits.
 func findPart(part, line string, from int, last bool) (start, end int, ok bool) {
