@@ -8,10 +8,11 @@ type change struct {
 	adopted  phrase // Postgres; it may be empty
 	topic    phrase // the rest of the clause
 	explicit bool   // it has a verb of change
+	denial   bool   // it only says that the thing is used no longer
 }
 
 func changeIn(clause phrase) (change, bool) {
-	if clause.has(isHedge) {
+	if clause = withoutException(clause); clause.has(isHedge) {
 		return change{}, false
 	}
 	readers := []func(phrase) (change, bool){moved, replaced, preferred, abandoned}
@@ -24,6 +25,16 @@ func changeIn(clause phrase) (change, bool) {
 		}
 	}
 	return change{}, false
+}
+
+// withoutException cuts off what stays as it was: "… and kept Redis for the cache".
+func withoutException(clause phrase) phrase {
+	for i := clause.index(isException); i > 0; i-- {
+		if clause[i-1].pause != 0 || isJoint(clause[i].text) || clause[i].text == "except" || clause[i].text == "ausser" {
+			return clause[:i]
+		}
+	}
+	return clause
 }
 
 // moved reads "moved from A to B", "switched to B from A" and "von A auf B umgestellt".
@@ -102,9 +113,8 @@ func abandoned(clause phrase) (ch change, ok bool) {
 
 // discontinued reads "no longer use A", "A is no longer used", "don't use A anymore" and "A nicht mehr".
 func discontinued(clause phrase) (ch change, ok bool) {
-	_, _, ok = clause.find("no longer", "anymore", "any more", "any longer", "mehr")
 	verb := clause.index(isChoice)
-	if !ok || verb < 0 {
+	if ch.denial = clause.has(isNoLonger); !ch.denial || verb < 0 {
 		return ch, false
 	}
 	before, after := clause[:verb], clause[verb+1:]
@@ -148,30 +158,33 @@ const (
 
 // outdates returns the earlier memories that chose what the change drops, for the same purpose.
 func (ch change) outdates(by Claim, earlier []Claim) []Claim {
-	found := map[fit][]Claim{}
+	found, dropped := map[fit][]Claim{}, ch.dropped.terms()
+	ct := changeTerms{dropped, ch.adopted.terms().without(dropped), ch.topic.terms().without(dropped), by.terms()}
 	for _, old := range earlier {
-		f := ch.fitOf(by, old)
+		f := ct.fitOf(old)
 		found[f] = append(found[f], old)
 	}
 	// A bare "We switched from npm to pnpm" means the one use of npm that is known, if there is only one.
-	if len(found[certain]) == 0 && len(found[possible]) == 1 && by.terms().within(slices.Concat(ch.dropped, ch.adopted).terms()) {
+	if len(found[certain]) == 0 && len(found[possible]) == 1 && ct.whole.within(slices.Concat(ct.dropped, ct.adopted)) {
 		return found[possible]
 	}
 	return found[certain]
 }
 
-func (ch change) fitOf(by, old Claim) fit {
-	best, dropped, adopted := unrelated, ch.dropped.terms(), ch.adopted.terms()
-	news := adopted.without(dropped)
+// changeTerms are those of a change's parts, and of the whole gist that reports it.
+type changeTerms struct{ dropped, adopted, topic, whole termSet }
+
+func (ct changeTerms) fitOf(old Claim) fit {
+	best := unrelated
 	for _, s := range old.gist {
 		clause, chosen := affirmed(s.main())
 		said := clause.terms()
 		switch {
 		case s.asks:
-		case len(news) > 0 && news.within(said): // it knows of the change
+		case len(ct.adopted) > 0 && ct.adopted.within(said) && (chosen || ct.dropped.within(said)): // it knows of the change
 			return unrelated
-		case dropped.within(said):
-			best = max(best, ch.fitOfPurpose(by, old, said.without(dropped).without(adopted), chosen && !clause.has(isJoint)))
+		case ct.dropped.within(said):
+			best = max(best, ct.fitOfPurpose(old, said.without(ct.dropped).without(ct.adopted), chosen && !clause.has(isJoint)))
 		case chosen && clause.has(isPick): // it holds another decision, which would be lost with it
 			return unrelated
 		}
@@ -180,12 +193,12 @@ func (ch change) fitOf(by, old Claim) fit {
 }
 
 // fitOfPurpose compares the change's topic with what the dropped thing was there for.
-func (ch change) fitOfPurpose(by, old Claim, purpose termSet, soleChoice bool) fit {
+func (ct changeTerms) fitOfPurpose(old Claim, purpose termSet, soleChoice bool) fit {
 	const mostExtra = 2 // "the queue" may mean "the background jobs queue"
-	topic := ch.topic.terms().without(ch.dropped.terms())
+	topic := ct.topic
 	narrower := soleChoice && len(purpose.without(topic)) <= mostExtra
 	switch {
-	case len(purpose) == 0 && (!soleChoice && len(ch.dropped) == 1 || !topic.within(old.terms())):
+	case len(purpose) == 0 && (!soleChoice && len(ct.dropped) == 1 || !topic.within(old.terms())):
 		return unrelated
 	case purpose.within(topic):
 		return certain
@@ -193,7 +206,7 @@ func (ch change) fitOfPurpose(by, old Claim, purpose termSet, soleChoice bool) f
 		return certain
 	case len(topic) > 0 || !soleChoice:
 		return unrelated
-	case purpose.within(by.terms()), narrower && len(ch.dropped) > 1:
+	case purpose.within(ct.whole), narrower && len(ct.dropped) > 1:
 		return certain
 	}
 	return possible

@@ -57,7 +57,7 @@ func (c Claim) edits() (changes []change, retractions []retraction) {
 // A Displacement is an earlier memory that a later one leaves no room for.
 type Displacement struct {
 	memory.Memory
-	Retracted bool // it was never true, as opposed to out of date
+	Retracted bool // it is denied, as opposed to replaced
 }
 
 // Displaces returns those of the earlier memories that c supersedes or retracts.
@@ -79,12 +79,12 @@ func (c Claim) Displaces(earlier []Claim) []Displacement {
 	}
 	for _, ch := range changes {
 		for _, old := range ch.outdates(c, earlier) {
-			add(old, false)
+			add(old, ch.denial)
 		}
 	}
 	for _, old := range earlier {
 		if c.restates(old) {
-			add(old, false)
+			add(old, c.gist[0].main().has(isNoLonger))
 		}
 	}
 	return displaced
@@ -119,6 +119,9 @@ func (c Claim) Probes() [][]string {
 		named := r.named.substance()
 		for _, w := range named[min(len(named)-1, 1):min(len(named), 4)] {
 			p.add(phrase{named[0], w})
+		}
+		if r.corrects { // its first word may be the news
+			p.add(named[1:])
 		}
 	}
 	return p

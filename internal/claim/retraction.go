@@ -1,8 +1,6 @@
 package claim
 
-import (
-	"slices"
-)
+import "slices"
 
 // A retraction takes an earlier claim back.
 type retraction struct {
@@ -15,6 +13,7 @@ func retractionIn(from []sentence) (retraction, bool) {
 	s := from[0].phrase
 	before, after, ok := s.find("i was wrong", "we were wrong", "i was mistaken", "we were mistaken", "i was incorrect",
 		"i stand corrected", "i retract", "i take back", "scratch that", "disregard what i said", "forget what i said",
+		"disregard my", "disregard the earlier", "never mind what i said",
 		"not true that", "no longer true that", "ich lag falsch", "lag ich falsch", "wir lagen falsch", "habe mich geirrt",
 		"haben uns geirrt", "habe ich mich geirrt", "stimmt nicht dass", "vergiss was ich")
 	if !ok && s[0].pause == ':' {
@@ -37,7 +36,8 @@ func retractionIn(from []sentence) (retraction, bool) {
 
 // verdictIn reads "My claim that … was wrong" and "Meine Annahme, dass …, war falsch".
 func verdictIn(s phrase) (retraction, bool) {
-	subject, _, ok := s.find("was wrong", "is wrong", "was incorrect", "was mistaken", "was false", "is no longer true",
+	subject, _, ok := s.find("was wrong", "is wrong", "was incorrect", "is incorrect", "was mistaken", "was false", "is false",
+		"is no longer true",
 		"war falsch", "ist falsch", "stimmt nicht")
 	if !ok {
 		return retraction{}, false
@@ -51,7 +51,7 @@ func verdictIn(s phrase) (retraction, bool) {
 func namedIn(p phrase) phrase {
 	p = slices.DeleteFunc(slices.Clone(p.main()), func(w word) bool {
 		switch w.text {
-		case "earlier", "previously", "say", "said", "claim", "blame", "think", "assume", "regarding", "vorhin", "annahme",
+		case "earlier", "previously", "say", "said", "claim", "note", "statement", "suggestion", "blame", "think", "assume", "regarding", "vorhin", "annahme",
 			"aussage", "gesagt", "bezueglich":
 			return w.pause != ':'
 		}
@@ -106,7 +106,8 @@ func (r retraction) score(by, old Claim) float64 {
 	}
 	// A bare subject, "about the cache", names a claim only together with what is said next.
 	const enough = 3
-	if share := held(said); share >= 2.0/3 && by.terms().shared(said) >= enough && !r.deniedBy(old) {
+	share := held(said)
+	if share >= 2.0/3 && (by.terms().shared(said) >= enough || len(named) > 1 && old.gist[0].main().terms().within(named)) && !r.deniedBy(old) {
 		return 1 + share
 	}
 	// Advice on a flag or a function is often outside the gist.
@@ -131,15 +132,18 @@ func (r retraction) deniedBy(old Claim) bool {
 func (r retraction) scoreCorrected(old Claim) float64 {
 	const most = 0.6
 	truth, best := r.named.terms(), 0.0
-	stated, _, contrasts := r.named.find("not", "nicht")
-	if contrasts = contrasts && len(stated) > 0 && stated[len(stated)-1].pause == ','; !contrasts {
-		stated = r.named
+	// The memory must hold the correction's subject, and in "… is B, not A" what it turns down.
+	stated, anchor := r.named, truth[:1]
+	if before, after, ok := r.named.find("not", "nicht"); ok && len(before) > 0 && before[len(before)-1].pause == ',' {
+		if rejected, _ := after.leading(); len(rejected) > 0 {
+			stated, anchor = before, append(rejected.terms(), before.terms().without(before[max(len(before)-2, 0):].terms())...)
+		}
 	}
 	for _, s := range old.gist {
 		clause := s.main()
 		said := clause.terms()
 		agrees := stated.terms().within(said) && clause.has(isNegation) == stated.has(isNegation)
-		if shared := truth.shared(said); !agrees && shared >= 2 && truth[:1].within(said) {
+		if shared := truth.shared(said); !agrees && shared >= 2 && anchor.within(said) {
 			best = max(best, float64(shared)/float64(max(len(truth), len(said))))
 		}
 	}

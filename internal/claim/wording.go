@@ -74,19 +74,22 @@ func (p phrase) withoutCause() phrase {
 }
 
 // restates reports whether c is an earlier session's one statement with another value, or negated.
-// Within a session such pairs are mostly measurements and cases, all of them true.
+// Within a session such pairs are mostly measurements and cases, all of them true, unless one says "no longer".
 func (c Claim) restates(old Claim) bool {
-	if c.sameSession(old) || len(c.gist) == 0 || len(old.gist) != 1 || c.gist[0].asks || c.Type == memory.TypeError {
+	if len(c.gist) == 0 || len(old.gist) != 1 || c.gist[0].asks || c.Type == memory.TypeError {
 		return false
 	}
 	now, then := c.gist[0].main(), old.gist[0].main()
-	if now.has(isHedge) || len(now.terms()) < 2 {
+	if now.has(isHedge) || c.sameSession(old) && !now.has(isNoLonger) {
 		return false
 	}
 	if now.has(isNegation) != then.has(isNegation) {
-		return slices.Equal(now.unsigned(), then.unsigned())
+		return slices.Equal(now.unsigned(), then.unsigned()) && len(now.terms()) >= 2
 	}
-	a, b := now.wording(), then.wording()
+	return differInOneValue(now.wording(), then.wording()) && len(now.terms()) >= 2
+}
+
+func differInOneValue(a, b []string) bool {
 	if len(a) != len(b) {
 		return false
 	}
@@ -106,7 +109,7 @@ func (c Claim) restates(old Claim) bool {
 func (p phrase) unsigned() []string {
 	var words []string
 	for _, w := range p.wording() {
-		if !isNegation(w) && w != "always" && w != "immer" && w != "is" && w != "are" {
+		if !isNegation(w) && !isNoLonger(w) && w != "always" && w != "immer" && w != "is" && w != "are" {
 			words = append(words, strings.TrimSuffix(w, "s")) // "uses" becomes "does not use"
 		}
 	}

@@ -103,4 +103,16 @@ func opensValue(w string) bool {
 	return false
 }
 
+func isException(w string) bool {
+	switch w {
+	case "keep", "keeps", "kept", "keeping", "still", "stay", "stays", "remain", "remains", "leaving", "left", "except",
+		"bleibt", "bleiben", "weiter", "weiterhin", "behalten", "ausser":
+		return true
+	}
+	return false
+}
+
+// isNoLonger reports whether a word, in a negated clause, says that things were otherwise before.
+func isNoLonger(w string) bool { return w == "longer" || w == "anymore" || w == "mehr" }
+
 func isJoint(w string) bool { return w == "and" || w == "und" || w == "sowie" }
