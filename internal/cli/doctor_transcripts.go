@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 	"slices"
 	"time"
 
@@ -17,34 +16,12 @@ import (
 // transcriptsCheck finds the transcripts that have lines from after the install which no hook has read.
 func transcriptsCheck(paths config.Paths) doctor.Check {
 	// withPending does nothing if the store cannot be opened, which is another check's finding, or after an uninstall.
-	withPending := func(ctx context.Context, use func(*capture.Service, []memory.Journal) error) error {
-		if _, err := os.Stat(paths.Database); err != nil {
-			return nil //nolint:nilerr // see above
-		}
-		db, err := store.Open(ctx, paths.Database, store.Options{LockWait: hookLimit})
-		if err != nil {
-			return nil //nolint:nilerr // see above
-		}
-		defer db.Close()
-		if uninstalled, err := db.Uninstalled(ctx); err != nil || uninstalled {
-			return err
-		}
-		files, _ := claudecode.FindTranscripts(claudecode.TranscriptsDir(paths.ClaudeDir)) // with no folder there are none
-		open, err := db.OpenSessions(ctx)
-		if err != nil {
-			return err
-		}
-		for _, session := range open {
-			if !slices.Contains(files, session.Journal) {
-				files = append(files, session.Journal)
-			}
-		}
-		service := newCapture(db, &repoSettings{paths: paths})
-		pending, err := service.Pending(ctx, files, time.Time{})
-		if err != nil {
-			return err
-		}
-		return use(service, pending)
+	withPending := func(ctx context.Context, use func(*capture.Service, []memory.Journal) error) (err error) {
+		_ = doctor.WithStore(ctx, paths.Database, func(db *store.Store) error {
+			err = usePending(ctx, db, paths, use)
+			return nil
+		})
+		return err
 	}
 	return doctor.Check{Name: "transcripts", Run: func(ctx context.Context) (findings []doctor.Finding) {
 		err := withPending(ctx, func(_ *capture.Service, pending []memory.Journal) error {
@@ -66,4 +43,26 @@ func transcriptsCheck(paths config.Paths) doctor.Check {
 		}
 		return findings
 	}}
+}
+
+func usePending(ctx context.Context, db *store.Store, paths config.Paths, use func(*capture.Service, []memory.Journal) error) error {
+	if uninstalled, err := db.Uninstalled(ctx); err != nil || uninstalled {
+		return err
+	}
+	files, _ := claudecode.FindTranscripts(claudecode.TranscriptsDir(paths.ClaudeDir)) // with no folder there are none
+	open, err := db.OpenSessions(ctx)
+	if err != nil {
+		return err
+	}
+	for _, session := range open {
+		if !slices.Contains(files, session.Journal) {
+			files = append(files, session.Journal)
+		}
+	}
+	service := newCapture(db, &repoSettings{paths: paths})
+	pending, err := service.Pending(ctx, files, time.Time{})
+	if err != nil {
+		return err
+	}
+	return use(service, pending)
 }
