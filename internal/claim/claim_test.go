@@ -87,6 +87,7 @@ func TestRelations(t *testing.T) {
 			{redisDE, "Wir verwenden Redis nicht mehr für die Queue."},
 			{redisDE, "Wir nutzen für die Queue kein Redis mehr."},
 			{"Staging requires a VPN.", "Staging no longer requires a VPN."},
+			{"The search index is rebuilt nightly from a snapshot.", "The search index is no longer rebuilt nightly from a snapshot."},
 			{redis, "I was wrong about using Redis for the queue."},
 			{redis, "Disregard my note on Redis for the queue."},
 			{redis, "Correction: we use Postgres, not Redis, for the queue."},

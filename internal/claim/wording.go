@@ -74,13 +74,13 @@ func (p phrase) withoutCause() phrase {
 }
 
 // restates reports whether c is an earlier session's one statement with another value, or negated.
-// Within a session such pairs are mostly measurements and cases, all of them true, unless one says "no longer".
+// Within a session, or of errors, such pairs are mostly measurements and cases, all of them true, unless one says "no longer".
 func (c Claim) restates(old Claim) bool {
-	if len(c.gist) == 0 || len(old.gist) != 1 || c.gist[0].asks || c.Type == memory.TypeError {
+	if len(c.gist) == 0 || len(old.gist) != 1 || c.gist[0].asks {
 		return false
 	}
 	now, then := c.gist[0].main(), old.gist[0].main()
-	if now.has(isHedge) || c.sameSession(old) && !now.has(isNoLonger) {
+	if now.has(isHedge) || (c.sameSession(old) || c.Type == memory.TypeError) && !now.has(isNoLonger) {
 		return false
 	}
 	if now.has(isNegation) != then.has(isNegation) {

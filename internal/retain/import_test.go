@@ -124,6 +124,17 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	}
 }
 
+func TestSpellingsOfATime(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, storetest.SQLite(t), "shop")
+	for _, at := range []string{"2026-03-01T12:00:00Z", "2026-03-01 12:00:00.000Z", "2026-03-01T13:00:00+0100", "2026-03-01 14:00:00+02"} {
+		_, problems := d.restore(fmt.Sprintf(`{"id":%q,"content":"x","created_at":%q}`, memory.DeriveID(at), at))
+		if problems != nil || !d.get(memory.DeriveID(at)).CreatedAt.Equal(day(0)) {
+			t.Errorf("%s: %q", at, problems)
+		}
+	}
+}
+
 func TestFaultyRowsAreNamedAndTheRestIsRead(t *testing.T) {
 	t.Parallel()
 	for row, want := range map[string]string{

@@ -47,7 +47,7 @@ func parseRow(line []byte) (parsedRow, error) {
 			}
 			p.foreign = append(p.foreign, key)
 		case string(values[key]) == "null":
-		case json.Unmarshal(values[key], field) != nil:
+		case decode(values[key], field) != nil:
 			return p, memory.InvalidError(fmt.Sprintf("%q must be %s", key, expected(field)))
 		default:
 			p.given[key] = true
@@ -57,6 +57,21 @@ func parseRow(line []byte) (parsedRow, error) {
 		return p, memory.InvalidError(`the row has no "content"`)
 	}
 	return p, nil
+}
+
+// decode also takes a time as databases and scripts print it, with a space or an offset such as +0100.
+func decode(value json.RawMessage, field any) (err error) {
+	at, isTime := field.(*time.Time)
+	if !isTime {
+		return json.Unmarshal(value, field)
+	}
+	text := strings.Replace(strings.Trim(string(value), `"`), " ", "T", 1)
+	for _, zone := range []string{"Z07:00", "Z0700", "Z07"} {
+		if *at, err = time.Parse("2006-01-02T15:04:05"+zone, text); err == nil {
+			break
+		}
+	}
+	return err
 }
 
 // members splits a line's object, which may have comments and trailing commas inside it and after it.
