@@ -166,6 +166,8 @@ func TestEarlierTextCountsOnlyWhereItConcludes(t *testing.T) {
 		"Let me read the handler first.":                                                          "",
 		"Now I'll update the tests because the signature changed.":                                "",
 		"The tests need to import the new package.":                                               "",
+		"Going with that approach.":                                                               "",
+		"I'll help you open the cached page instead of rebuilding it.":                            "",
 		"Maybe the cause is the cache. Let me check.":                                             "",
 		"We'll use a cursor because offsets skip rows. Let me make the edit.":                     "We'll use a cursor because offsets skip rows.",
 		"I found the root cause!\n\nThe worker reads the queue name too early.\n\nLet me fix it.": "I found the root cause! The worker reads the queue name too early.",

@@ -67,8 +67,8 @@ const (
 var cueWords = phrasebook{lists: []phraseList{
 	cueDecided: `decided:
 	decided to/on/against/that/not, we/i/we've/i've/team ~ decided/chose/chosen/picked/opted/standardized/standardised
-	^chose/decided/opted, was/were chosen, settled/agreed on, we/we've agreed, opted/opting for/to/against
-	^decision $, the/our/final/design decision is/was, ^design/key/final decision/decisions $, we/i went with/for, ^went with, we've/i've/have gone with/for, we're/are dropping/abandoning/adopting/retiring/deprecating, we'll/will stay/remain on, we're/i'm/are/am going/sticking/staying with
+	^chose/decided/opted, was/were chosen, settled/agreed on, we/we've agreed, is/it's settled $, machen wir nicht $, opted/opting for/to/against
+	^decision $, the/our/final/design decision is/was, ^design/key/final decision/decisions $, we/i went with/for, ^went with, we've/i've/have gone with/for, we're/are standardizing/standardising/dropping/abandoning/adopting/retiring/deprecating, we'll/will stay/remain on, we're/i'm/are/am going/sticking/staying with
 	^going/sticking/staying with, we'll/i'll/will/let's go/stick/stay with, we'll/let's use/adopt/standardize/standardise, we will use/adopt
 	we/i/we've/i've/we're ~ moved/switched/migrated/moving/switching/migrating ~ from ~ to, we/we've/i/i've switched/migrated ~ to
 	^switched/migrated ~ to, we/we've ~ replaced/dropped ~ with/for/favor/favour, we now use/store/keep/run/deploy
@@ -250,7 +250,7 @@ var cueWords = phrasebook{lists: []phraseList{
 
 	cueErrand: `errand:
 	let me, ^checking/looking/reading/searching/waiting/trying/investigating, shall/should ~ proceed/continue, ^proceed/continue, go ahead
-	i'll/let's/will ~ check/look/read/search/grep/try/rerun/inspect/investigate/verify/examine/explore/wait/start/begin/see/review/debug/retry/ask/continue
+	i'll/let's/will ~ help/stage/check/look/read/search/grep/try/rerun/inspect/investigate/verify/examine/explore/wait/start/begin/see/review/debug/retry/ask/continue
 	decided/chose to check/look/read/search/grep/try/rerun/inspect/investigate/verify/examine/explore/wait/start/ask, i'll/let's/will ~ run ~ test/tests/it/that/them/first/again
 	i'll/let's/will use ~ tool/agent/skill/subagent/grep/glob, i'll/let's/will use ~ to find/search/check/look/see/inspect/explore/read/verify/track
 	ich schaue/lese/suche/gucke/untersuche/pruefe, schaue/lese/suche/gucke/untersuche/pruefe ich, lass/lasst mich`,
@@ -341,7 +341,7 @@ func surmises(tokens []string) bool {
 		return false
 	}
 	return oneOf(tokens[i-1], "that/i/you/there/something") && oneOf(tokens[i+1], "be/have") ||
-		tokens[i+1] == "have" && (oneOf(tokens[i+2], "been/gone/got") || strings.HasSuffix(tokens[i+2], "ed") && len(tokens) < 2*maxGap)
+		tokens[i+1] == "have" && (oneOf(tokens[i+2], "been/gone/got/already") || strings.HasSuffix(tokens[i+2], "ed") && len(tokens) < 2*maxGap)
 }
 
 // cuesOf finds the cues among masked words.

@@ -20,18 +20,18 @@ const (
 )
 
 var formWords = phrasebook{lists: []phraseList{
-	isAboutTheChat: `^the/my/that edit/write/read/search/replacement/tool ~ failed/didn't, with your suggestion/approach/idea/plan/proposal/version, with that/it $
+	isAboutTheChat: `^the/my/that edit/write/read/search/replacement/tool ~ failed/didn't, with your/that/this suggestion/approach/idea/plan/proposal/version/option/one $, with that/it $
 	i couldn't/can't/cannot ~ access/run/see/open/read/reach/find, i could not ~ access/run/see/open/read/reach/find
 	ich muss/musste/konnte, muss/musste/konnte ich`,
 
-	isBinding: `cannot/can't, can only, is/are not ~ allowed/permitted, need/needs/has/have to, require/requires, is/are required
+	isBinding: `cannot/can't, can only, works/work/runs only, need/needs two/three/#, ^keep ~ until, noetig/erforderlich/notwendig, is/are not ~ allowed/permitted, need/needs/has/have to, require/requires, is/are required
 	only allowed/permitted/supported/valid/available/possible, ^don't, ^do not, no more than, maximum/minimum of, at least #, is/are read only
 	muss/muessen/erfordert/erfordern/benoetigt/benoetigen/hoechstens/maximal/mindestens/begrenzt/beschraenkt, nur/nicht ~ erlaubt/zulaessig/gestattet/moeglich/unterstuetzt, setzt/setzen ~ voraus
 	kann/koennen/laesst/lassen ~ nicht/nur, unterstuetzt/unterstuetzen/erlaubt/erlauben/akzeptiert/akzeptieren nur/kein/keine`,
 
 	isDiagnosis: `^found it ;, was/is/were triggered/introduced by, it/this/that was a/an ~ race/deadlock/leak/overflow/mismatch/collision/conflict/bug/regression
 	bug/leak/deadlock/crash/race/error/failure/hang/regression is/was/lies/sits in, ^gefunden ;, ausgeloest, hing/hingen/scheiterte/scheiterten ~ wegen/an
-	^what broke/caused/triggered, pointer/exception/panic/segfault/warning/timeouts/duplicates comes/came/come from
+	^the slowdown/crash/failure/outage/regression/flakiness/hang/leak was a/an/the, ^what broke/caused/triggered, pointer/exception/panic/segfault/warning/timeouts/duplicates comes/came/come from
 	occurs/occurred/happens/happened/crashes/panics/hangs/deadlocks/fails/breaks only/when/whenever, tritt/trat ~ auf ; wenn/sobald/als`,
 
 	isPassing: `now/still/yet/first/next/also/just/already/currently/worry/hesitate/forget, jetzt/noch/nun/zuerst/gerade/gleich/schon`,
@@ -53,7 +53,7 @@ func (s sentence) form() cueSet { return formWords.said(s.words) }
 // where there is nothing else that the sentence could be there for.
 func (s sentence) implies() (trigger memory.Trigger, what string) {
 	form := s.form()
-	if !s.firm() || s.substance < 2 || form.has(isAboutTheChat) || strings.HasSuffix(s.text, ":") ||
+	if !s.firm() || s.substance < 2 || form.has(isAboutTheChat) || strings.HasSuffix(s.text, ":") || s.cues.has(cueNarration) && !form.has(isOurs) || s.words[0] == "now" ||
 		s.cues.has(cueSelf, cueReader, cueErrand, cueTidying, cueProposal, cueStatus, cueHandover, cueOpinion, cuePending) {
 		return "", ""
 	}

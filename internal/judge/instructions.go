@@ -56,7 +56,7 @@ var instructionWords = phrasebook{lists: []phraseList{
 	saysObjection: `^no/nope/wrong/actually/incorrect $, ^actually, that's/this/that/it's ~ wrong/incorrect, that's/is not right/correct/true/how, i told you, i said
 	^nein/nee/falsch/doch $, das ist ~ falsch, das stimmt ~ nicht`,
 
-	saysDirective: `^use/prefer/avoid, ^don't/dont use/mock/edit/touch/commit/push/add/put/modify/import, do not use/mock/edit/touch/commit/push/add/put/modify/import
+	saysDirective: `^use/prefer/avoid, ^please use/keep/write/put/name, ^don't/dont use/mock/edit/touch/commit/push/add/put/modify/import, do not use/mock/edit/touch/commit/push/add/put/modify/import
 	should/must/shouldn't be/use/go/live/stay/not, we use, belong/belongs/lives
 	^nimm/nutze/nutz/verwende/benutze/benutz, bitte kein/keine/keinen/nicht, gehoert/gehoeren/muss/muessen/soll/sollen`,
 
@@ -65,7 +65,7 @@ var instructionWords = phrasebook{lists: []phraseList{
 	saysUniversal: `^every/each/all/any ~ must/should/needs/need/requires/require, ^every/each/all/any ~ has/have to, ^whenever you/we, ^every/each/any time you/we
 	^before/after every/each, ^jeder/jede/jedes/alle ~ muss/muessen/soll/sollen/braucht/brauchen, ^jedes mal, vor/nach jedem/jeder ~ aus/ausfuehren/laufen/pruefen, ^vor/nach jedem/jeder`,
 
-	saysMomentary: `don't/dont know/think/worry/care/see/understand/bother/forget/remember/mind/have/need, never mind, for now, this time/once, right now, just yet, yet $, today, this branch/pr/commit
+	saysMomentary: `don't/dont know/think/worry/care/see/understand/bother/forget/remember/mind/stop, i don't/dont have/need, never mind, for now, this time/once, right now, just yet, yet $, today, this branch/pr/commit
 	vorerst/erstmal/diesmal/heute, immer noch/wieder, noch nicht/nie/immer`,
 }}
 
@@ -160,11 +160,18 @@ func (s sentence) instructs(says cueSet, objecting, refusing bool) instruction {
 		if pointed || says.has(saysDirective) {
 			return instruction{trigger: memory.TriggerImportant, what: "a convention", standing: pointed && len(s.words) <= brief && s.text[0] != '('}
 		}
-	case objecting && (says.has(saysDirective) || s.cues.has(cueContrast, cueRule, cueBecause)),
+	case objecting && (says.has(saysDirective) || s.cues.has(cueContrast, cueRule, cueBecause) || s.opposes()),
 		says.has(saysDirective) && s.cues.has(cueContrast) && (s.cues.has(cueNegation) || s.substance <= 3 && cuesOf(s.words[:1]) != 0 || oneOf(s.words[0], "nimm/nutze/verwende/benutze")),
 		says.has(saysProhibition) && !slices.Contains(s.words, "anything") && s.substance >= 2 && len(s.words) <= brief,
 		refusing && s.cues.has(cueNegation, cueObligation) && s.substance >= 2:
 		return instruction{trigger: memory.TriggerImportant, what: "a correction"}
 	}
 	return instruction{}
+}
+
+// opposes reports whether the sentence ends by setting one thing against another, as in "8443 not 443".
+func (s sentence) opposes() bool {
+	tokens := slices.DeleteFunc(slices.Clone(s.words), func(token string) bool { return token == pause })
+	n := len(tokens)
+	return n > 3 && oneOf(tokens[n-2], "not/nicht") && oneOf(tokens[n-1], name+"/"+number) && tokens[n-3] == tokens[n-1]
 }

@@ -73,6 +73,8 @@ func TestRememberKeepsTheUsersStatementWhateverTheRules(t *testing.T) {
 func TestRememberAfterATaskDistilsTheReply(t *testing.T) {
 	v := auto(memory.Exchange{Prompt: "Please fix the totals #remember", Reply: fixReport})
 	wantText(t, "the gist", v.Gist, "rounded each line", "!Please")
+	v = auto(memory.Exchange{Prompt: "Settle it. #remember", Reply: "We decided to deploy on Tuesdays."})
+	wantText(t, "the title", v.Title, "deploy on Tuesdays", "!Settle")
 }
 
 func TestInjectedTextIsNeverCapturedAgain(t *testing.T) {

@@ -79,7 +79,7 @@ func (s sentence) firm() bool {
 }
 
 func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what string) {
-	if !s.firm() || s.filler() || s.form().has(isAboutTheChat) {
+	if !s.firm() || s.filler() || s.form().has(isAboutTheChat) && (s.substance < 4 || !said.has(cueDecided)) {
 		return "", ""
 	}
 	nextStep := said.has(cueNarration) && (said.has(cueTests, cueHandover) || oneOf(s.words[0], "now/first/next/then/jetzt/zuerst") || slices.Contains(s.words, "commit"))
@@ -95,7 +95,7 @@ func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what 
 		return "", ""
 	case said.has(cueChoice) && said.has(cueBecause, cueContrast) && !said.has(cueProposal) && !nextStep:
 		return memory.TriggerDecision, "a decision"
-	case said.has(cueDiscovery):
+	case said.has(cueDiscovery) && !said.has(cueNarration):
 		return memory.TriggerLearning, "something learned"
 	case said.has(cueRule) && !said.has(cueProposal, cueNarration):
 		return memory.TriggerImportant, "a constraint"
@@ -112,8 +112,8 @@ func Conclusions(text string) string {
 	var kept []string
 	for _, st := range d.statements {
 		sentences := d.passages[st.passage].sentences
-		// Mid-turn, what "needs to" happen is the next step, and no constraint.
-		if st.trigger == memory.TriggerImportant && !sentences[st.sentence].cues.has(cueRule) {
+		// Mid-turn, what "must" happen is the next step, and no constraint.
+		if st.trigger == memory.TriggerImportant {
 			continue
 		}
 		from, to := st.sentence, st.sentence+1

@@ -9,7 +9,7 @@ import (
 // titleOpeners announce a fact without being part of it.
 var titleOpeners = phrasebook{lists: []phraseList{`
 	^the ~ cause/problem/issue/bug/reason/insight/point/answer/difference/change/catch/fix is/was that, ^the key insight is/was ~ that, ^note that, ^it turns/turned out that, ^it turns/turned out
-	^turns out that, ^turns out, ^now, ^successfully, ^i've/we've successfully, ^i/we have successfully, ^i've, ^i have now, ^i can see that, ^i found that, ^i see that
+	^turns out that, ^turns out, ^now, ^plan to, ^successfully, ^i've/we've successfully, ^i/we have successfully, ^i've, ^i have now, ^i can see that, ^i found that, ^i see that
 	^es hat sich herausgestellt ; dass`,
 }}
 

@@ -134,7 +134,7 @@ func (t *turn) remembered() ruling {
 	r := kept(memory.TypeContext, memory.TriggerRemember, "the user asked to remember it")
 	r.floor, r.essential = importanceRemembered, t.user
 	said := parse(t.user)
-	if len(instructionsIn(&t.prompt, t.statements)) > 0 || !t.substantive() || !said.requests() {
+	if len(instructionsIn(&t.prompt, t.statements)) > 0 || !t.substantive() && len(t.reply.statements) == 0 || !said.requests() {
 		r.gist = t.whollyOrDistilled(&said, t.rank(&said))
 		if t.worthKeeping() {
 			r.gist.distil(&t.reply, t.scores)
@@ -143,9 +143,9 @@ func (t *turn) remembered() ruling {
 	return r
 }
 
-// requests reports whether a prompt opens by asking for something.
+// requests reports whether a prompt asks for something, and is no statement.
 func (d *document) requests() bool {
-	if len(d.passages) == 0 {
+	if substanceOf(d.words()) < 2 { // "Settle it." states nothing
 		return true
 	}
 	const verbs = "please/can/could/why/what/how/add/fix/implement/write/create/make/build/refactor/find/explain/check/update/change/remove/" +

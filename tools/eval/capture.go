@@ -74,7 +74,7 @@ func evalCapture(dir string, out io.Writer) error {
 	} {
 		all := row.rule.apply(natural)
 		k := keepTally(all)
-		keeping.add(row.name, k.precision(), k.recall(), k.f1(), topQuarter(all), keepTally(row.rule.apply(german)).f1())
+		keeping.add(row.name, k.precision(), k.recall(), fmt.Sprintf("%.3f", k.f1()), topQuarter(all), keepTally(row.rule.apply(german)).f1())
 	}
 	keeping.add("target", "", 0.80, 0.77, 0.88, 0.80)
 	fmt.Fprintf(out, "%d real turns and %d invented German ones.\n\n", len(natural), len(german))
