@@ -199,7 +199,7 @@ func (q *Query) Extend(concept int, kind FormKind, others ...string) {
 // Complete treats the last word of text, which q was parsed from, as unfinished.
 func (q *Query) Complete(text string) {
 	word := text[len(strings.TrimRightFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })):]
-	prefix, stems := terms.Completions(word)
+	prefix, _ := terms.Completions(word)
 	if utf8.RuneCountInString(prefix) < 2 {
 		return
 	}
@@ -208,7 +208,7 @@ func (q *Query) Complete(text string) {
 	}
 	for i, c := range q.Concepts {
 		if strings.HasSuffix(text, c.Word) {
-			prefix, stems = terms.Completions(c.Word)
+			prefix, stems := terms.Completions(c.Word)
 			if c.role == terms.Whole {
 				prefix, stems = c.Forms[0].Term, nil
 			}
