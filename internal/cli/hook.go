@@ -19,6 +19,7 @@ import (
 	"github.com/tacit/tacit/internal/claudecode"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/faultlog"
+	"github.com/tacit/tacit/internal/judge"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -58,6 +59,7 @@ type hook struct {
 
 // runHook never fails: a fault goes to the log, and the transcript makes up for it later.
 func runHook(args []string) {
+	reserveStack(false)
 	paths, err := config.Locate()
 	if err != nil {
 		return
@@ -124,8 +126,10 @@ func (h *hook) handle(ctx context.Context) (injection string, err error) {
 	if settings.Excludes(p.Journal.Dir) && !settings.Disabled {
 		return "", nil
 	}
-	reserveStack()
-	if service.Store, err = store.Open(ctx, h.settings.paths.Database, store.Options{LockWait: limit / 2}); err != nil {
+	if p.Moment == claudecode.AtStop {
+		go judge.Warm() // on another core, while the store opens
+	}
+	if service.Store, err = store.Open(ctx, h.settings.paths.Database, store.Options{LockWait: limit / 2, Brief: true}); err != nil {
 		return "", err
 	}
 	defer func() { err = errors.Join(err, service.Store.Leave()) }()
@@ -147,13 +151,15 @@ func (h *hook) handle(ctx context.Context) (injection string, err error) {
 	return injection, errors.Join(captureErr, err)
 }
 
-// reserveStack grows the stack once, while it is shallow. SQLite would double it
-// several times from deep inside, where each move has many frames to look up.
+// reserveStack grows the stack once, while it is shallow. SQLite would double it several times
+// from deep inside, where each move has many frames to look up. Left untouched, the room costs nothing.
 //
 //go:noinline
-func reserveStack() {
-	var frame [24 << 10]byte
-	runtime.KeepAlive(&frame)
+func reserveStack(touch bool) {
+	if touch {
+		var frame [100 << 10]byte
+		runtime.KeepAlive(&frame)
+	}
 }
 
 func (h *hook) log(level faultlog.Level, message string) {

@@ -34,6 +34,9 @@ func openSQLite(path string, options Options) (*sql.DB, error) {
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
 		RawQuery: "_txlock=immediate&_pragma=busy_timeout(3)&_pragma=secure_delete(1)&_pragma=synchronous(" + synchronous + ")",
 	}
+	if options.Brief {
+		location.RawQuery += "&_pragma=cache_size(24)&_pragma=cache_spill(2000)"
+	}
 	connector, err := driver.NewConnector(location.String())
 	if err != nil {
 		return nil, err

@@ -27,6 +27,8 @@ type Options struct {
 	// do without, because the transcript replays what a power cut loses.
 	Durable  bool
 	LockWait time.Duration
+	// Brief suits a process that lives for milliseconds, to which fresh memory is dearer than reading a page again.
+	Brief bool
 }
 
 // A Store is safe for concurrent use, also by several processes.

@@ -16,6 +16,8 @@ import (
 	"runtime"
 	"slices"
 	"time"
+
+	"github.com/tacit/tacit/internal/atomicfile"
 )
 
 // A bench holds the options and the programs that all sections share.
@@ -85,15 +87,20 @@ func (b *bench) run(ctx context.Context, chosen []string) (err error) {
 	return nil
 }
 
-// build compiles a program as the release command does.
+// build compiles a program as the release command does, and copies it as install does.
+// Linux maps the linker's own file more slowly than a copy.
 func (b *bench) build(ctx context.Context, pkg string) (string, error) {
 	path := filepath.Join(b.work, "bin", filepath.Base(pkg))
-	command := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags", "-s -w", "-o", path, pkg)
+	command := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags", "-s -w", "-o", path+".linked", pkg)
 	command.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", pkg, err, out)
 	}
-	return path, nil
+	program, err := os.ReadFile(path + ".linked")
+	if err != nil {
+		return "", err
+	}
+	return path, atomicfile.Write(path, program, 0o700)
 }
 
 func progressf(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
