@@ -241,6 +241,7 @@ func TestCauseAndSubstanceAreFoundWhetherOrNotATurnIsKept(t *testing.T) {
 		t.Errorf("verdict %+v", v)
 	}
 	wantText(t, "the cause", v.Cause, "rounded each line", "!42 tests")
+	wantText(t, "a listed cause", auto(memory.Exchange{Reply: "The import failed because:\n\n- the file has a BOM"}).Cause, "because: the file has a BOM")
 	for _, reply := range []string{"Done.", "Committed and pushed.", "You're welcome!", "Which one do you prefer?"} {
 		if v := judge.Judge(memory.Exchange{Reply: reply}, patterns); v.Substantive || v.Cause != "" {
 			t.Errorf("%q: verdict %+v", reply, v)

@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode"
@@ -101,28 +102,49 @@ func FuzzJudge(f *testing.F) {
 		f.Add("#remember "+seed, seed)
 		f.Add(seed, seed)
 	}
-	f.Fuzz(func(t *testing.T, prompt, reply string) {
-		prompt, reply = strings.ToValidUTF8(prompt, ""), strings.ToValidUTF8(reply, "")
-		check := func(title, gist string, importance float64) {
-			t.Helper()
-			both := title + gist
-			if utf8.RuneCountInString(title) > judge.MaxTitle || utf8.RuneCountInString(gist) > judge.MaxGist || importance <= 0 || importance > 1 ||
-				!utf8.ValidString(both) || strings.ContainsFunc(both, unicode.IsControl) || title == "" && strings.ContainsFunc(gist, unicode.IsLetter) {
-				t.Errorf("title %q, gist %q, importance %v", title, gist, importance)
-			}
+	f.Fuzz(checkLimits)
+}
+
+// checkLimits judges a text in every role, and checks what must hold of any verdict.
+func checkLimits(t *testing.T, prompt, reply string) {
+	prompt, reply = strings.ToValidUTF8(prompt, ""), strings.ToValidUTF8(reply, "")
+	check := func(title, gist string, importance float64) {
+		t.Helper()
+		both := title + gist
+		if utf8.RuneCountInString(title) > judge.MaxTitle || utf8.RuneCountInString(gist) > judge.MaxGist || importance <= 0 || importance > 1 ||
+			!utf8.ValidString(both) || strings.ContainsFunc(both, unicode.IsControl) || title == "" && strings.ContainsFunc(gist, unicode.IsLetter) {
+			t.Errorf("title %q, gist %q, importance %v", title, gist, importance)
 		}
-		for _, x := range []memory.Exchange{
-			{Prompt: prompt, Reply: reply},
-			{Statements: []string{prompt}, Earlier: []string{judge.Conclusions(reply)}},
-			{Plan: reply},
-		} {
-			if v := auto(x); v.Keep {
-				check(v.Title, v.Gist, v.Importance)
-			} else if v.Reason == "" {
-				t.Error("dropped without a reason")
-			}
+	}
+	for _, x := range []memory.Exchange{
+		{Prompt: prompt, Reply: reply},
+		{Statements: []string{prompt}, Earlier: []string{judge.Conclusions(reply)}},
+		{Plan: reply},
+	} {
+		if v := auto(x); v.Keep {
+			check(v.Title, v.Gist, v.Importance)
+		} else if v.Reason == "" {
+			t.Error("dropped without a reason")
 		}
-		d := judge.Describe(reply)
-		check(d.Title, d.Gist, d.Importance)
-	})
+	}
+	d := judge.Describe(reply)
+	check(d.Title, d.Gist, d.Importance)
+}
+
+func TestJumbledMarkupKeepsTheLimits(t *testing.T) {
+	pieces := strings.Split("We chose|because|The root cause|must|always use|Here's|Note that|I've|now|it|`a.b`|`|```|**|(|)|[x](y.z)|- |1. |## |> |→|? → |—|:|.|...|,|!|?|語。|é|✅|\n|\n\n|\t| - |parser|#remember", "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	jumble := func() string {
+		var text strings.Builder
+		for range random.IntN(1 << random.IntN(8)) {
+			text.WriteString(pieces[random.IntN(len(pieces))] + " "[:random.IntN(2)])
+		}
+		return text.String()
+	}
+	for range 2000 {
+		prompt, reply := jumble(), jumble()
+		if checkLimits(t, prompt, reply); t.Failed() {
+			t.Fatalf("prompt %q, reply %q", prompt, reply)
+		}
+	}
 }
