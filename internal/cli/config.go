@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,8 +21,15 @@ func newConfigCommand(a *app) *cobra.Command {
 	asJSON := jsonFlag(command)
 	command.RunE = func(*cobra.Command, []string) error { return showConfig(a, *asJSON) }
 	command.AddCommand(&cobra.Command{
+		Use:               "get KEY",
+		Short:             "Print the value of one setting",
+		Example:           "  tacit config get privacy.exclude",
+		Args:              needArgs(1, 1),
+		ValidArgsFunction: completeSetting,
+		RunE:              func(_ *cobra.Command, args []string) error { return showSetting(a, args[0]) },
+	}, &cobra.Command{
 		Use:   "set KEY VALUE",
-		Short: "Change a setting in config.json, keeping its comments",
+		Short: "Change a setting in config.json, keeping its comments; a list is replaced whole",
 		Example: `  tacit config set autoCapture.mode markers
   tacit config set privacy.exclude "~/clients/acme,~/private"`,
 		Args:              needArgs(2, 2),
@@ -84,19 +90,36 @@ func showConfig(a *app, asJSON bool) error {
 	return nil
 }
 
+func showSetting(a *app, key string) error {
+	settings, err := a.settings()
+	if err != nil {
+		return err
+	}
+	entry, err := settings.Entry(key)
+	if err == nil {
+		a.printf("%s", inert(showValue(entry.Value)))
+	}
+	return err
+}
+
 // changeSetting makes a change and prints the value now in force, which another file may decide.
 func changeSetting(a *app, key string, change func(config.Paths) error) error {
 	paths, err := a.paths()
 	if err != nil {
 		return err
 	}
+	before, _ := config.Load(paths, a.place().Root)
 	if err := change(paths); err != nil {
 		return err
 	}
 	settings, err := a.settings()
-	entries := settings.Entries()
-	if i := slices.IndexFunc(entries, func(e config.Entry) bool { return e.Key == key }); i >= 0 {
-		a.printf("%s = %s (%s)", key, inert(showValue(entries[i].Value)), inert(tilde(paths, entries[i].Origin)))
+	if entry, err := settings.Entry(key); err == nil {
+		a.printf("%s = %s (%s)", key, inert(showValue(entry.Value)), inert(tilde(paths, entry.Origin)))
+	}
+	for _, folder := range before.Privacy.Exclude {
+		if !settings.Excludes(folder) {
+			a.warnf("%s is no longer excluded; to exclude several folders, give them all, with commas between", tilde(paths, folder))
+		}
 	}
 	return err
 }

@@ -76,6 +76,7 @@ func forgetMemories(ctx context.Context, a *app, prefixes []string) (retain.Eras
 	var (
 		ids      []string
 		replaced []memory.Memory
+		remotes  []string
 	)
 	for _, prefix := range prefixes {
 		if len(prefix) < minErasingPrefix {
@@ -92,7 +93,11 @@ func forgetMemories(ctx context.Context, a *app, prefixes []string) (retain.Eras
 		if err != nil {
 			return retain.Erased{}, err
 		}
-		ids, replaced = append(ids, m.ID), append(replaced, earlier...)
+		holders, err := remotesHolding(ctx, service.Store, m)
+		if err != nil {
+			return retain.Erased{}, err
+		}
+		ids, replaced, remotes = append(ids, m.ID), append(replaced, earlier...), append(remotes, holders...)
 	}
 	if err := service.Forget(ctx, ids...); err != nil {
 		return retain.Erased{}, err
@@ -102,7 +107,26 @@ func forgetMemories(ctx context.Context, a *app, prefixes []string) (retain.Eras
 			a.notef("%s stays superseded; `tacit edit %[1]s --restore` brings it back.", memory.ShortID(m.ID))
 		}
 	}
+	slices.Sort(remotes)
+	for _, name := range slices.Compact(remotes) {
+		a.notef("What was shared with %s is erased there too, for everybody, at the next sync; `tacit sync` does it now.", oneLine(name))
+	}
 	return retain.Erased{Memories: len(ids)}, nil
+}
+
+func remotesHolding(ctx context.Context, db *store.Store, m memory.Memory) ([]string, error) {
+	links, err := db.ProjectLinks(ctx, m.ProjectID)
+	var names []string
+	for _, link := range links {
+		known, err := db.Copy(ctx, link.Remote, m.ID)
+		if err != nil {
+			return nil, err
+		}
+		if known.Shared {
+			names = append(names, link.Remote)
+		}
+	}
+	return names, err
 }
 
 type confirmation func(ctx context.Context, question string) error

@@ -165,6 +165,9 @@ func printImport(a *app, r *importReport) {
 		share{r.Files.Unreadable, "file", "files"},
 		share{r.Lines.Unreadable, "line", "lines"},
 		share{r.Lines.Oversized, "line over the limit of 64 MiB", "lines over the limit of 64 MiB"}))
+	if r.Files.Read == 0 && r.Files.Empty > 0 && r.Lines.Unknown > 0 {
+		a.printf("A folder is searched only for transcripts. To restore memories, name their file.")
+	}
 	if r.Drafts > 0 {
 		a.printf("`tacit review --all` goes through the drafts.")
 	}

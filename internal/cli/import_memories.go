@@ -9,6 +9,9 @@ import (
 	"github.com/tacit/tacit/internal/retain"
 )
 
+// maxSameProblem is how many lines are named for one fault, so that a wrong file does not flood the terminal.
+const maxSameProblem = 10
+
 // importExport restores a file of memories, into the named project if there is one, and adds to the counts.
 func importExport(ctx context.Context, a *app, name, project string, total *retain.Imported) error {
 	input := a.stdin
@@ -20,11 +23,21 @@ func importExport(ctx context.Context, a *app, name, project string, total *reta
 		defer file.Close()
 		input = file
 	}
-	options := retain.ImportOptions{Place: a.place(), Report: func(line int, problem error) { a.warnf("%s:%d: %v", name, line, problem) }}
+	problems, unnamed := map[string]int{}, 0
+	options := retain.ImportOptions{Place: a.place(), Report: func(line int, problem error) {
+		if problems[problem.Error()]++; problems[problem.Error()] > maxSameProblem {
+			unnamed++
+		} else {
+			a.warnf("%s:%d: %v", name, line, problem)
+		}
+	}}
 	if project != "" {
 		options.Place, options.Force = memory.Place{Name: project, Named: true}, true
 	}
 	got, err := retain.Service{Store: a.store}.Import(ctx, input, options)
+	if unnamed > 0 {
+		a.warnf("%s: and %s with the same faults", name, count(unnamed, "more line", "more lines"))
+	}
 	total.Added += got.Added
 	total.Updated += got.Updated
 	total.Present += got.Present

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/config"
@@ -29,6 +28,9 @@ func newMCPCommand(a *app) *cobra.Command {
 	}
 	dir := command.Flags().String("dir", "", "the `folder` whose project is the current one (default: $CLAUDE_PROJECT_DIR, or the working directory)")
 	command.RunE = func(command *cobra.Command, _ []string) error {
+		if info, err := os.Stat(cmp.Or(*dir, ".")); err != nil || !info.IsDir() {
+			return usagef("--dir %q is not a folder; give its full path, without ~ or variables", *dir)
+		}
 		return serveMCP(command.Context(), a, project.Resolve(cmp.Or(*dir, os.Getenv("CLAUDE_PROJECT_DIR"), ".")))
 	}
 	return command
@@ -45,7 +47,7 @@ func serveMCP(ctx context.Context, a *app, dir string) error {
 	}
 	agent := localAgent{db: db, paths: paths, dir: dir, place: project.Locate(dir), sessionID: os.Getenv("CLAUDE_CODE_SESSION_ID")}
 	server := mcp.NewServer(mcp.Access{Store: db, Place: agent.place, Actor: "agent", Permit: agent.permit, Admit: agent.admit}, version())
-	if err := server.Run(ctx, &sdk.StdioTransport{}); err != nil && !errors.Is(err, io.EOF) && ctx.Err() == nil {
+	if err := server.Run(ctx, mcp.Stdio{}); err != nil && !errors.Is(err, io.EOF) && ctx.Err() == nil {
 		return err
 	}
 	return nil

@@ -105,7 +105,25 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 	)
 
 	root.AddCommand(newHookCommand(), newVersionCommand(a), newCompletionCommand(a))
+	root.SetHelpCommand(newHelpCommand(root))
 	return root
+}
+
+// newHelpCommand stands in for cobra's, which answers a mistyped name with the whole usage and exit status 0.
+func newHelpCommand(root *cobra.Command) *cobra.Command {
+	return &cobra.Command{
+		Use:     "help [COMMAND]",
+		Short:   "Show a command's help",
+		Example: "  tacit help remote add",
+		RunE: func(_ *cobra.Command, args []string) error {
+			command, _, err := root.Find(args)
+			if err != nil {
+				return err
+			}
+			command.InitDefaultHelpFlag()
+			return command.Help()
+		},
+	}
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

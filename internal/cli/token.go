@@ -84,6 +84,9 @@ A project or an organisation that does not exist yet is created.`,
 		holder, err := service.Authenticate(ctx, secret)
 		if err == nil {
 			a.notef("Token %s for %s: %s. It is not shown again.", token.ID, inert(token.Name), inert(describeAccess(holder.Admin, holder.Grants)))
+			if !holder.Admin && len(holder.Grants) == 0 {
+				a.notef("`tacit token grant %s --write PROJECT` gives it one.", inert(token.Name))
+			}
 		}
 		return err
 	}

@@ -58,17 +58,31 @@ func Unset(paths Paths, key string) error {
 	return Write(paths, nil, keys...)
 }
 
+// Entry returns the setting of a key, or an error that suggests the one meant.
+func (c Config) Entry(key string) (Entry, error) {
+	for _, entry := range c.Entries() {
+		if entry.Key == key {
+			return entry, nil
+		}
+	}
+	return Entry{}, unknownSetting(c.settings(), key)
+}
+
 func lookUp(settings []setting, key string) (setting, error) {
 	if s, ok := find(settings, key); ok {
 		return s, nil
 	}
+	return setting{}, unknownSetting(settings, key)
+}
+
+func unknownSetting(settings []setting, key string) error {
 	if strings.HasPrefix(key+".", remotesPrefix) {
-		return setting{}, fmt.Errorf("%q is changed with `tacit remote`", key)
+		return fmt.Errorf("%q is changed with `tacit remote`", key)
 	}
 	if meant := suggest(settings, key); meant != "" && meant != key {
-		return setting{}, fmt.Errorf("unknown setting %q; did you mean %q?", key, meant)
+		return fmt.Errorf("unknown setting %q; did you mean %q?", key, meant)
 	}
-	return setting{}, fmt.Errorf("unknown setting %q; `tacit config` lists them", key)
+	return fmt.Errorf("unknown setting %q; `tacit config` lists them", key)
 }
 
 func typedJSON(s setting, text string) json.RawMessage {

@@ -255,6 +255,28 @@ func TestWithoutARemoteNoSyncStarts(t *testing.T) {
 	}
 }
 
+func TestAFirstSetUpIsToldWhatToDoNext(t *testing.T) {
+	t.Parallel()
+	host, home := testenv.NewHome(t), newHome(t)
+	token := host.Tacit(".", "token", "create", "laptop", "--write", "shop")
+	url := host.Serve().URL
+	home.Repo("shop")
+	add := func(key string, args ...string) string {
+		return home.Run("shop", key, append([]string{"remote", "add", "team"}, args...)...).Stderr
+	}
+	home.Tacit("shop", "remember", "The till runs on Debian.")
+	contains(t, add("", url), "needs a key", "tacit remote add team "+url+" --key -")
+	contains(t, add(token, url+"/api", "--key", "-"), "check the remote's URL and --kind")
+	add(token, url, "--key", "-")
+	if result := home.Run("shop", "", "forget", listed(home, "shop")[0].ID); result.Stderr != "" {
+		t.Errorf("of a memory that never left: %+v", result)
+	}
+
+	home.Tacit("shop", "remember", "The shop deploys on Tuesdays.")
+	home.Tacit("shop", "sync")
+	contains(t, home.Run("shop", "", "forget", listed(home, "shop")[0].ID).Stderr, "shared with team is erased there too")
+}
+
 func TestTheRemoteCommand(t *testing.T) {
 	t.Parallel()
 	u, other, home := newUpstream(t, nil), newUpstream(t, nil), newHome(t)

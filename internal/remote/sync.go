@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"sync"
@@ -95,11 +96,23 @@ func (s Syncer) syncOne(ctx context.Context, d Destination, result *Result) erro
 		if failure == nil {
 			state.SyncedAt, state.Failures, state.RetryAt, state.LastError = s.now(), 0, time.Time{}, ""
 		} else {
-			state.Failures, result.Error = state.Failures+1, failure.Error()
+			state.Failures, result.Error = state.Failures+1, d.explain(failure)
 			state.RetryAt, state.LastError = retryAt(s.now(), state.Failures), result.Error
 		}
 		return tx.PutRemoteState(ctx, state)
 	})
+}
+
+// explain adds what to do to the refusals that a mistake in setting a remote up brings.
+func (d Destination) explain(failure error) string {
+	switch status := statusOf(failure); {
+	case d.CarriedOver:
+	case status == http.StatusUnauthorized && d.Key == "":
+		return fmt.Sprintf("the server needs a key; in a shared project, run `tacit remote add %s %s --key -`", d.Name, d.URL)
+	case status == http.StatusNotFound:
+		return fmt.Sprintf("404 Not Found: no server of the kind %s is at %s; check the remote's URL and --kind", d.Kind, d.URL)
+	}
+	return failure.Error()
 }
 
 // syncLinks stops at a failure that every project would meet. One that is a project's own is noted in its link.

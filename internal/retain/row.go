@@ -80,6 +80,9 @@ func members(line []byte) (map[string]json.RawMessage, error) {
 	if json.Unmarshal(line, &values) == nil {
 		return values, nil
 	}
+	if bytes.HasPrefix(line, []byte("[")) {
+		return nil, memory.InvalidError("a list, but each memory is one object on a line of its own: convert the file with `jq -c '.[]'`")
+	}
 	var list []map[string]json.RawMessage
 	standard, err := hujson.Standardize(slices.Concat([]byte("["), line, []byte("\n]")))
 	if err != nil || json.Unmarshal(standard, &list) != nil || len(list) != 1 {
