@@ -56,7 +56,8 @@ type Service struct {
 	// Tally adds up all that the service has done.
 	Tally Tally
 
-	places map[string]memory.Place
+	places  map[string]memory.Place
+	writing time.Duration // since an import last gave way
 }
 
 // A Tally counts what became of what was read.
@@ -84,6 +85,9 @@ func (s *Service) outOfTime() bool { return !s.Until.IsZero() && time.Now().Afte
 
 // write runs record in a transaction, and counts what it did once that is committed.
 func (s *Service) write(ctx context.Context, ses *session, record func(*recorder) error) error {
+	if ses.origin == memory.OriginImport {
+		defer s.giveWay(time.Now())
+	}
 	var r *recorder
 	err := s.Store.Write(ctx, func(tx *store.Tx) (err error) {
 		if r, err = newRecorder(ctx, tx, ses); err != nil || r.record.State == store.SessionOff {

@@ -17,6 +17,7 @@ var errOvertaken = errors.New("another process read the passage first")
 type reading struct {
 	finished bool        // the session is over, so nothing need be held back
 	progress func(int64) // told how many bytes of the file are behind, if set
+	ahead    *rehearsal  // of the file from its start, if set
 }
 
 // catchUp reads on in the session's transcript and then in its subagents'. It
@@ -26,7 +27,7 @@ func (s *Service) catchUp(ctx context.Context, ses *session, path string, how re
 		return true, nil
 	}
 	done, err := s.readJournal(ctx, ses, path, how)
-	how.progress = nil
+	how.progress, how.ahead = nil, nil
 	for _, subagent := range s.Journals.Subagents(path) {
 		if done && err == nil {
 			done, err = s.readJournal(ctx, ses, subagent, how)
@@ -67,6 +68,7 @@ func (s *Service) readJournal(ctx context.Context, ses *session, path string, ho
 		if !errors.Is(err, errOvertaken) {
 			return done, err
 		}
+		how.ahead = nil
 	}
 }
 
@@ -75,22 +77,30 @@ func (s *Service) readFrom(ctx context.Context, ses *session, path string, store
 	if s.outOfTime() {
 		return false, nil
 	}
-	reader, err := s.Journals.Open(path, from, how.finished)
-	if err != nil {
-		return false, err
-	}
-	defer reader.Close()
-	for {
-		passage, err := reader.Next()
+	read := how.ahead.next
+	if how.ahead == nil || from != (memory.Bookmark{}) {
+		reader, err := s.Journals.Open(path, from, how.finished)
 		if err != nil {
 			return false, err
+		}
+		defer reader.Close()
+		read = func() (p passage) {
+			p.Passage, p.err = reader.Next()
+			return p
+		}
+	}
+	for {
+		passage := read()
+		if passage.err != nil {
+			return false, passage.err
 		}
 		next := passage.Mark
 		if !passage.Restarted {
 			next.TurnID, next.Gaps = from.TurnID, from.Gaps
 		}
 		if next != stored {
-			if next, err = s.recordPassage(ctx, ses, path, passage.Observations, stored, next); err != nil {
+			var err error
+			if next, err = s.recordPassage(ctx, ses, path, passage, stored, next); err != nil {
 				return false, err
 			}
 		}
@@ -105,15 +115,15 @@ func (s *Service) readFrom(ctx context.Context, ses *session, path string, store
 	}
 }
 
-func (s *Service) recordPassage(ctx context.Context, ses *session, path string, observations []memory.Observation,
-	stored, next memory.Bookmark,
-) (memory.Bookmark, error) {
-	steps, err := s.prepare(ses, observations)
-	if err != nil {
-		return next, err
+func (s *Service) recordPassage(ctx context.Context, ses *session, path string, p passage, stored, next memory.Bookmark) (mark memory.Bookmark, err error) {
+	steps := p.steps
+	if steps == nil || ses.keyed {
+		if steps, err = s.prepare(ses, p.Observations); err != nil {
+			return next, err
+		}
 	}
-	var mark memory.Bookmark
 	err = s.write(ctx, ses, func(r *recorder) error {
+		r.verdicts = p.verdicts
 		current, err := r.tx.Bookmark(ctx, path)
 		if err != nil {
 			return err

@@ -11,14 +11,7 @@ import (
 
 func (r *recorder) recordCall(ctx context.Context, st *step, by teller) error {
 	t := r.turn
-	if st.AgentID == "" && t.takesText() {
-		t.Stopped = false
-		switch st.Call.Kind {
-		case memory.ToolEdit, memory.ToolWrite, memory.ToolShell:
-			t.Exchange.UsedTools = t.Exchange.UsedTools || st.Call.Ending != memory.Refused && st.Call.Ending != memory.Invalid
-		default:
-		}
-	}
+	t.hear(st, by, r.settings)
 	if st.occurrence == nil {
 		return nil
 	}

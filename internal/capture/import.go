@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
+	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -36,6 +38,7 @@ type importFile struct {
 	memory.Journal
 	size     int64
 	modified time.Time
+	settings *config.Config // if it is to be rehearsed
 }
 
 // Import reads transcripts through the same steps as the hooks, however old they
@@ -43,10 +46,24 @@ type importFile struct {
 func (s *Service) Import(ctx context.Context, paths []string, options ImportOptions) (FileCount, error) {
 	var count FileCount
 	files, total := s.survey(paths, &count, options.Warn)
+	if err := s.chooseRehearsals(ctx, files); err != nil {
+		return count, err
+	}
+	rehearsals := make(chan *rehearsal, filesAhead)
+	var rehearsing sync.WaitGroup
+	defer rehearsing.Wait()
+	stageCtx, stop := context.WithCancel(ctx)
+	defer stop()
+	rehearsing.Go(func() { rehearse(stageCtx, s.Journals, files, rehearsals) })
+
 	var done int64
 	for _, file := range files {
 		before := s.Tally.Lines.Oversized
-		err := s.importFile(ctx, file.Journal, &count, func(read int64) { options.Progress(done+read, total) })
+		how := reading{finished: true, ahead: <-rehearsals, progress: func(read int64) { options.Progress(done+read, total) }}
+		err := s.importFile(ctx, file.Journal, &count, how)
+		if how.ahead != nil {
+			how.ahead.cancel()
+		}
 		if _, ofFile := errors.AsType[*fs.PathError](err); ofFile {
 			count.Unreadable++
 			options.Warn(err)
@@ -82,7 +99,7 @@ func (s *Service) survey(paths []string, count *FileCount, warn func(error)) (fi
 			count.Empty++
 			s.Tally.Lines.Add(journal.Lines)
 		default:
-			files, total = append(files, importFile{journal, info.Size(), info.ModTime()}), total+info.Size()
+			files, total = append(files, importFile{Journal: journal, size: info.Size(), modified: info.ModTime()}), total+info.Size()
 		}
 	}
 	slices.SortStableFunc(files, func(a, b importFile) int {
@@ -97,7 +114,34 @@ func (s *Service) survey(paths []string, count *FileCount, warn func(error)) (fi
 	return files, total
 }
 
-func (s *Service) importFile(ctx context.Context, journal memory.Journal, count *FileCount, progress func(int64)) error {
+// chooseRehearsals picks the sessions that are new to the store, whose folder and settings are therefore the file's.
+func (s *Service) chooseRehearsals(ctx context.Context, files []importFile) error {
+	chosen := map[string]bool{}
+	for i, file := range files {
+		if file.Subagent || chosen[file.SessionID] {
+			continue
+		}
+		ses, err := s.load(ctx, file.Journal, memory.OriginImport)
+		if err != nil {
+			return err
+		}
+		if chosen[file.SessionID] = true; ses.record.State == "" && ses.capturable() {
+			files[i].settings = &ses.settings
+		}
+	}
+	return nil
+}
+
+// giveWay leaves the write lock free now and then, for longer than a waiting hook sleeps between its tries.
+func (s *Service) giveWay(writeBegan time.Time) {
+	const stint, pause = 40 * time.Millisecond, 2200 * time.Microsecond
+	if s.writing += time.Since(writeBegan); s.writing > stint {
+		s.writing = 0
+		time.Sleep(pause)
+	}
+}
+
+func (s *Service) importFile(ctx context.Context, journal memory.Journal, count *FileCount, how reading) error {
 	ses, err := s.load(ctx, journal, memory.OriginImport)
 	switch {
 	case err != nil:
@@ -113,7 +157,7 @@ func (s *Service) importFile(ctx context.Context, journal memory.Journal, count 
 		return err
 	}
 	known := !ses.record.StartedAt.IsZero()
-	if _, err := s.catchUp(ctx, ses, journal.Path, reading{finished: true, progress: progress}); err != nil {
+	if _, err := s.catchUp(ctx, ses, journal.Path, how); err != nil {
 		return err
 	}
 	count.Read++

@@ -21,24 +21,21 @@ const requestLength = 160
 func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 	rules := r.settings.AutoCapture.CaptureRules
 	x := t.exchange(textLimit(rules))
-	encoded, err := json.Marshal(x)
-	if err != nil {
-		return err
-	}
-	hash := memory.DeriveID(string(encoded), t.Turn.Branch, t.Turn.StartedAt.UTC().Format(time.RFC3339Nano), t.SecretRule)
+	encoded := encode(x)
+	hash := memory.DeriveID(encoded, t.Turn.Branch, t.Turn.StartedAt.UTC().Format(time.RFC3339Nano), t.SecretRule)
 	again := t.JudgedHash != ""
 	if t.JudgedHash == hash {
 		return nil
 	}
 	t.JudgedHash = hash
 
-	var verdict judge.Verdict
+	verdict, rehearsed := r.verdicts[encoded]
 	switch {
 	case t.Withheld && t.SecretRule != "":
-		t.Turn.Dropped, verdict.Reason = t.SecretRule, "its text was dropped because it held a credential"
+		t.Turn.Dropped, verdict = t.SecretRule, judge.Verdict{Reason: "its text was dropped because it held a credential"}
 	case t.Withheld:
-		t.Turn.Dropped, verdict.Reason = "private", "its text was dropped because the whole prompt was private"
-	default:
+		t.Turn.Dropped, verdict = "private", judge.Verdict{Reason: "its text was dropped because the whole prompt was private"}
+	case !rehearsed:
 		verdict = judge.Judge(x, rules)
 	}
 	t.Turn.Request, t.Turn.Cause, t.Turn.Verdict, t.Turn.Gist = opening(x.Prompt), verdict.Cause, verdict.Reason, ""
@@ -62,6 +59,11 @@ func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 		r.tally.Skipped++
 	}
 	return nil
+}
+
+func encode(x memory.Exchange) string {
+	encoded, _ := json.Marshal(x) //nolint:errchkjson // it has only strings and booleans
+	return string(encoded)
 }
 
 func opening(prompt string) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tacit/tacit/internal/judge"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -18,6 +19,8 @@ type recorder struct {
 	stored store.SessionRecord
 	turn   *turn // the one that steps now belong to; nil if they are not captured
 	gaps   bool  // a turn was passed over that an import would take
+
+	verdicts map[string]judge.Verdict // that a rehearsal has reached
 
 	tally Tally
 	debug []string

@@ -31,9 +31,13 @@ func loaded(record store.TurnRecord, err error) (*turn, error) {
 	return &turn{TurnRecord: record, stored: record}, nil
 }
 
+func openTurn() *turn {
+	return &turn{TurnRecord: store.TurnRecord{TurnMarks: store.TurnMarks{Stage: store.TurnOpen}}}
+}
+
 func (t *turn) takesText() bool { return t.Stage == store.TurnOpen || t.Stage == store.TurnClosed }
 
-// hear adds what was said, by either side, to the text that will be judged.
+// hear adds what was said or done, by either side, to what will be judged.
 func (t *turn) hear(st *step, by teller, settings config.Config) {
 	if !t.takesText() {
 		return
@@ -59,6 +63,8 @@ func (t *turn) hear(st *step, by teller, settings config.Config) {
 		x.Statements = gather(x.Statements, st.Text)
 	case memory.Planned:
 		x.Plan = st.Text
+	case memory.Called:
+		t.call(st)
 	case memory.Said:
 		t.say(st, limit)
 	case memory.Stopped:
@@ -75,6 +81,15 @@ func (t *turn) hear(st *step, by teller, settings config.Config) {
 	if t.Withheld {
 		t.dropText()
 	}
+}
+
+func (t *turn) call(st *step) {
+	if st.AgentID != "" {
+		return
+	}
+	acts := st.Call.Kind == memory.ToolEdit || st.Call.Kind == memory.ToolWrite || st.Call.Kind == memory.ToolShell
+	t.Stopped = false
+	t.Exchange.UsedTools = t.Exchange.UsedTools || acts && st.Call.Ending != memory.Refused && st.Call.Ending != memory.Invalid
 }
 
 // stop marks the turn as due, and reports whether the step may add to its text.

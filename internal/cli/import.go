@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -95,6 +96,9 @@ func importPaths(ctx context.Context, a *app, args []string, project string) (*i
 			return report, err
 		}
 	}
+	// Little stays alive in an import, so the collector would run all the time.
+	debug.SetGCPercent(600)
+	debug.SetMemoryLimit(80 << 20)
 	service, bar := newCapture(db, &repoSettings{paths: paths}), a.newProgress("Importing")
 	defer bar.finish()
 	report.Files, err = service.Import(ctx, transcripts, capture.ImportOptions{

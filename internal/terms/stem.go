@@ -2,6 +2,7 @@ package terms
 
 import (
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -12,6 +13,29 @@ import (
 
 // minGermanStem keeps German endings on short words, most of which are English: user, open, shift.
 const minGermanStem = 4
+
+type stemmed struct{ word, term string }
+
+// recent has the term of the last word to fall on each slot: stemming is the dear step, and words repeat.
+var recent [4096]atomic.Pointer[stemmed]
+
+func recentTerm(word string) string {
+	if len(word) > maxTermBytes {
+		return termOf(word)
+	}
+	hash := uint32(0)
+	for i := range len(word) {
+		hash = 31*hash + uint32(word[i])
+	}
+	slot := &recent[hash%uint32(len(recent))]
+	entry := slot.Load()
+	if entry == nil || entry.word != word {
+		word = strings.Clone(word) // or the whole text would stay alive
+		entry = &stemmed{word, termOf(word)}
+		slot.Store(entry)
+	}
+	return entry.term
+}
 
 // termOf returns the term of one word, or "" for a stop word.
 //

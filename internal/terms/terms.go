@@ -52,7 +52,7 @@ func Analyze(text string) []string {
 // Tokens yields the terms of text with their places, ordered by where they start.
 func Tokens(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		s := scanner{text: text, yield: yield, known: map[string]string{}}
+		s := scanner{text: text, yield: yield}
 		for at := 0; at < len(text) && !s.stopped; {
 			switch class, size := s.classAt(at); class {
 			case unspaced:
@@ -107,7 +107,6 @@ type scanner struct {
 	text    string
 	yield   func(Token) bool
 	stopped bool
-	known   map[string]string // the term of each word met so far: stemming is the dear step
 	parts   []span
 }
 
@@ -127,15 +126,6 @@ func (s *scanner) emit(term string, at span, role Role) {
 	}
 }
 
-func (s *scanner) term(word string) string {
-	term, ok := s.known[word]
-	if !ok {
-		term = termOf(word)
-		s.known[word] = term
-	}
-	return term
-}
-
 // name reads a word, or several that are joined into one name, and returns where it ends.
 func (s *scanner) name(start int) int {
 	s.parts = s.parts[:0]
@@ -150,9 +140,9 @@ func (s *scanner) name(start int) int {
 	for _, part := range s.parts {
 		whole.WriteString(s.text[part.start:part.end])
 	}
-	s.emit(s.term(whole.String()), span{start, end}, Whole)
+	s.emit(recentTerm(whole.String()), span{start, end}, Whole)
 	for _, part := range s.parts {
-		s.emit(s.term(s.text[part.start:part.end]), part, Part)
+		s.emit(recentTerm(s.text[part.start:part.end]), part, Part)
 	}
 	return end
 }
@@ -212,7 +202,7 @@ func (s *scanner) single(at span) int {
 	default:
 		ending, size := s.contraction(at.end)
 		if ending != "t" { // what stands before n't is never a word of substance
-			s.emit(s.term(word), at, Word)
+			s.emit(recentTerm(word), at, Word)
 		}
 		return at.end + size
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/claudecode"
+	"github.com/tacit/tacit/internal/claudecode/scripted"
 	"github.com/tacit/tacit/tools/internal/table"
 )
 
@@ -53,7 +54,28 @@ func (b *bench) importing(ctx context.Context) error {
 			millis(imports.median()), millis(decodes.median()), imports.over(&decodes), megabytes(imports.peak))
 	}
 	t.Print(os.Stdout)
-	return os.RemoveAll(tenfold)
+	return errors.Join(b.hooksDuringImport(ctx, tenfold), os.RemoveAll(tenfold))
+}
+
+func (b *bench) hooksDuringImport(ctx context.Context, dir string) error {
+	h, err := b.newHome(ctx, "import", 0)
+	if err != nil {
+		return err
+	}
+	s := h.session("alongside").Start("startup").Prompt("Go on.")
+	err = h.play(s, untimed)
+	imported := make(chan error, 1)
+	go func() { imported <- h.command("import", dir).run() }()
+	var hooks series
+	for err == nil && (len(imported) == 0 || len(hooks.times) == 0) {
+		err = h.play(s.Edit(h.file(), "a", "b"), func(_ scripted.Step, p *process) error { return hooks.time(p) })
+		time.Sleep(20 * time.Millisecond)
+	}
+	if err := errors.Join(err, <-imported, h.checkNoFaults()); err != nil {
+		return err
+	}
+	fmt.Printf("During the larger import, recording an event takes %s (p99 %s).\n", millis(hooks.median()), millis(hooks.quantile(0.99)))
+	return nil
 }
 
 func (b *bench) sampleTranscripts(ctx context.Context) (string, error) {
