@@ -118,7 +118,7 @@ func changeSetting(a *app, key string, change func(config.Paths) error) error {
 	}
 	for _, folder := range before.Privacy.Exclude {
 		if !settings.Excludes(folder) {
-			a.warnf("%s is no longer excluded; to exclude several folders, give them all, with commas between", tilde(paths, folder))
+			a.warnf("%s is no longer excluded; privacy.exclude takes all its folders at once, with commas between", tilde(paths, folder))
 		}
 	}
 	return err

@@ -96,7 +96,7 @@ func (f *editFlags) change(command *cobra.Command, a *app) (change retain.Change
 		Gist:       ifGiven(command, "gist", f.gist),
 		Type:       ifGiven(command, "type", memory.Type(f.kind)),
 		Tags:       ifGiven(command, "tag", f.tags),
-		Files:      ifGiven(command, "file", filesIn(a.place(), f.files)),
+		Files:      ifGiven(command, "file", a.filesIn(a.place(), f.files)),
 		Importance: ifGiven(command, "importance", f.importance),
 	}, err
 }

@@ -2,6 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"strings"
 	"unicode"
 
@@ -56,7 +59,7 @@ func remember(ctx context.Context, a *app, m memory.Memory, projectName string) 
 		return retain.Result{}, err
 	}
 	place := a.place()
-	m.Files = filesIn(place, m.Files)
+	m.Files = a.filesIn(place, m.Files)
 	if projectName == "" {
 		m.Branch, m.Anchors = place.Branch, evidence.Witness(place.Root, m)
 	} else if projectName, err = retain.ProjectName(projectName); err != nil {
@@ -76,12 +79,16 @@ func remember(ctx context.Context, a *app, m memory.Memory, projectName string) 
 }
 
 // filesIn turns names typed in the working directory into those that memories keep.
-func filesIn(place memory.Place, typed []string) []string {
+func (a *app) filesIn(place memory.Place, typed []string) []string {
 	files := []string{}
 	for _, file := range typed {
-		if file != "" {
-			files = append(files, project.Relative(place.Root, project.Resolve(file)))
+		if file == "" {
+			continue
 		}
+		if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+			a.warnf("there is no file %s here, so the memory may be marked stale; `tacit edit ID --file` corrects it", file)
+		}
+		files = append(files, project.Relative(place.Root, project.Resolve(file)))
 	}
 	return files
 }
