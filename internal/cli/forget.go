@@ -132,13 +132,13 @@ func remotesHolding(ctx context.Context, db *store.Store, m memory.Memory) ([]st
 type confirmation func(ctx context.Context, question string) error
 
 func forgetSession(ctx context.Context, a *app, prefix string, confirm confirmation) (retain.Erased, error) {
-	session, err := a.findSession(ctx, prefix)
-	if err != nil {
-		return retain.Erased{}, err
-	}
 	service, err := a.memories(ctx)
 	if err != nil {
 		return retain.Erased{}, err
+	}
+	session, err := service.Store.FindSessionToErase(ctx, store.Scope{}, prefix)
+	if err != nil {
+		return retain.Erased{}, withHint(err, sessionsHint)
 	}
 	n, err := service.Store.CountMemories(ctx, memoriesOfSession(session))
 	if err != nil {

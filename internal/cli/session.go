@@ -48,13 +48,15 @@ type sessionRecord struct {
 	Memories []memory.Memory `json:"memories"`
 }
 
+const sessionsHint = "`tacit sessions --all` shows the ids"
+
 func (a *app) findSession(ctx context.Context, prefix string) (memory.Session, error) {
 	db, err := a.openStore(ctx)
 	if err != nil {
 		return memory.Session{}, err
 	}
 	session, err := db.FindSession(ctx, store.Scope{}, prefix)
-	return session, withHint(err, "`tacit sessions --all` shows the ids")
+	return session, withHint(err, sessionsHint)
 }
 
 func memoriesOfSession(s memory.Session) store.Filter {

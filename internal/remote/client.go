@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -89,6 +90,14 @@ func ownFault(err error) bool {
 		return true
 	}
 	return false
+}
+
+// mayHaveArrived reports whether a server may have carried out a request in spite of an error.
+func mayHaveArrived(err error) bool {
+	if failed, ok := errors.AsType[*net.OpError](err); err == nil || ok && failed.Op == "dial" {
+		return false
+	}
+	return statusOf(err) == 0 || statusOf(err) >= http.StatusInternalServerError
 }
 
 var errStrangeAnswer = errors.New("the answer is not in this kind of remote's protocol; check its URL and kind")

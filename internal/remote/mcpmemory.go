@@ -39,6 +39,9 @@ func (s mcpMemory) put(ctx context.Context, m memory.Memory, known *store.Copy) 
 		Hash    string `json:"content_hash"`
 	}
 	switch err := s.client.call(ctx, http.MethodPost, "/api/memories", request, &answer); {
+	case mayHaveArrived(err):
+		known.Ref = memory.ContentHash(m.Content)
+		return err
 	case err != nil:
 		return err
 	case answer.Success == nil:
@@ -47,8 +50,6 @@ func (s mcpMemory) put(ctx context.Context, m memory.Memory, known *store.Copy) 
 		known.Ref = answer.Hash
 	case !strings.HasPrefix(answer.Message, "Duplicate"):
 		return answerError{http.StatusOK, s.client.quote(cmp.Or(answer.Message, "it was not stored"), []byte(m.Content))}
-	case known.Refusals > 0: // an earlier attempt may have got through unanswered
-		known.Ref = memory.ContentHash(m.Content)
 	}
 	return nil
 }

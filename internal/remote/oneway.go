@@ -16,6 +16,7 @@ type sink interface {
 	// text returns what the server is to have of a memory, which may be nothing.
 	text(m memory.Memory) string
 	// put stores a memory, and notes in known the server's reference to it, unless the server had it from somebody else.
+	// If it fails, it notes the reference that the memory would have, where that can be known and the server may have taken it.
 	put(ctx context.Context, m memory.Memory, known *store.Copy) error
 	// retract takes out what put has stored.
 	retract(ctx context.Context, ref string) error
@@ -61,6 +62,9 @@ func (r *run) sendEach(ctx context.Context, due []store.Unsent) error {
 	return nil
 }
 
+// unanswered starts the base of a copy that the server may or may not hold.
+const unanswered = "?"
+
 // sendOne makes the server hold a memory's text as it now is, or none if it is gone or out of use.
 func (r *run) sendOne(ctx context.Context, to sink, m *memory.Memory, known *store.Copy) error {
 	digest := ""
@@ -70,13 +74,19 @@ func (r *run) sendOne(ctx context.Context, to sink, m *memory.Memory, known *sto
 	if digest == known.Base {
 		return nil
 	}
-	if known.Ref != "" {
-		if err := to.retract(ctx, known.Ref); err != nil && statusOf(err) != http.StatusNotFound {
-			return err
+	if known.Base != unanswered+digest {
+		if known.Ref != "" {
+			if err := to.retract(ctx, known.Ref); err != nil && statusOf(err) != http.StatusNotFound {
+				return err
+			}
 		}
+		known.Base, known.Ref = "", ""
 	}
-	if known.Base, known.Ref = "", ""; digest != "" {
+	if digest != "" {
 		if err := to.put(ctx, *m, known); err != nil {
+			if known.Ref != "" { // an edit or an erasure must still follow
+				known.Base, known.Shared = unanswered+digest, true
+			}
 			return err
 		}
 	}

@@ -270,7 +270,8 @@ func TestUpstreamTimeouts(t *testing.T) {
 			u.take()
 			one.edit(slow, "Slow no more.")
 			one.keep("Newer.")
-			if one.sync(); u.take()[2].Content != "Slow no more." {
+			one.sync()
+			if seen := u.take(); len(seen) < 3 || seen[len(seen)-1].Content != "Slow no more." {
 				t.Error("the memory that timed out did not go last")
 			}
 		})
@@ -308,5 +309,28 @@ func TestFailuresBackOff(t *testing.T) {
 	holds(t, tm.db, "Sent in the end.")
 	if status := one.status(); status.Backlog != 0 || status.LastError != "" || !status.RetryAt.IsZero() {
 		t.Errorf("%+v", status)
+	}
+}
+
+func TestAnErasureFollowsAMemoryThatWentUnanswered(t *testing.T) {
+	u := newUpstream(t, func(w http.ResponseWriter, r request) bool {
+		if r.Content != "" {
+			w.WriteHeader(http.StatusGatewayTimeout)
+		}
+		return r.Content != ""
+	})
+	one := alone(t, config.RemoteMCPMemory, u.url)
+	const content = "Stored there, though the proxy gave up."
+	id := one.keep(content)
+	one.try()
+	one.try()
+	check(t, one.Forget(t.Context(), id))
+	one.sync()
+	var routes []string
+	for _, r := range u.take() {
+		routes = append(routes, r.Route)
+	}
+	if want := []string{"POST /api/memories", "POST /api/memories", "DELETE /api/memories/" + memory.ContentHash(content)}; !slices.Equal(routes, want) {
+		t.Errorf("%q, want %q", routes, want)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -81,46 +80,18 @@ func (r Receiver) put(ctx context.Context, m memory.Memory) error {
 	return err
 }
 
-// record enters a change in the memory's history. The text that a person's edit replaces
-// is kept there, as it is where the edit was made, so the loser of a conflict loses nothing.
-// Text that capture revised, or that was masked since, may have been private, and goes.
+// record enters a change in the memory's history.
 func (r Receiver) record(ctx context.Context, old, m memory.Memory) error {
-	add := func(action store.Action, previous memory.Memory) error {
-		revision := store.Revision{MemoryID: m.ID, At: r.Now, Action: action, Actor: r.Actor, Step: memory.NewID()}
-		return r.Tx.AddRevision(ctx, revision, new(privacy.Scrubber).Memory(previous))
-	}
-	var err error
-	switch {
-	case textDigest(m) == textDigest(old):
-	case masks(m) > masks(old):
-		err = r.dropEdits(ctx, m.ID)
-	case m.Vouched || old.Vouched:
-		err = add(store.ActionEdit, old)
-	default:
-		r.Tx.Purge()
-	}
-	if action := actionBetween(old, m); err == nil && action != "" {
-		err = add(action, memory.Memory{Status: old.Status, SupersededBy: old.SupersededBy, Pinned: old.Pinned, Vouched: old.Vouched})
-	}
-	return err
-}
-
-func masks(m memory.Memory) (n int) {
-	for _, mask := range [...]string{privacy.SecretMask, privacy.PrivateMask, retain.ForgottenMask, "[secret:"} {
-		n += strings.Count(m.Content, mask)
-	}
-	return n
-}
-
-func (r Receiver) dropEdits(ctx context.Context, id string) error {
-	r.Tx.PurgeEverywhere()
-	history, err := r.Tx.Revisions(ctx, id)
-	for _, revision := range history {
-		if err == nil && revision.Action == store.ActionEdit {
-			err = r.Tx.DeleteRevisions(ctx, id, revision.Step)
+	if textDigest(m) != textDigest(old) {
+		if err := retain.NoteRewording(ctx, r.Tx, old, m, r.Actor, r.Now); err != nil {
+			return err
 		}
 	}
-	return err
+	action := actionBetween(old, m)
+	if action == "" {
+		return nil
+	}
+	return retain.NoteState(ctx, r.Tx, old, store.Revision{At: r.Now, Action: action, Actor: r.Actor, Step: memory.NewID()})
 }
 
 func actionBetween(old, m memory.Memory) store.Action {

@@ -30,9 +30,6 @@ func Outgoing(m memory.Memory) memory.Memory {
 	return new(privacy.Scrubber).Memory(m).Value()
 }
 
-// maxLabelBytes bounds the fields that a database indexes.
-const maxLabelBytes = 1000
-
 func scrub(text string) string { return new(privacy.Scrubber).Scrub(text).Text }
 
 // Admit checks a change that has arrived, and returns it scrubbed. A refusal is a [memory.InvalidError].
@@ -48,16 +45,8 @@ func Admit(c Change, now time.Time) (Change, error) {
 	m := *c.Memory
 	m.ID, m.Project, m.TurnID, m.Stale = c.ID, "", scrub(m.TurnID), ""
 	m.CreatedAt, m.UpdatedAt = m.CreatedAt.UTC().Truncate(time.Microsecond), m.UpdatedAt.UTC().Truncate(time.Microsecond)
-	const lastYear, mostCounted = 9000, 1 << 30
-	switch {
-	case m.SupersededBy != "" && !isUUID(m.SupersededBy):
+	if m.SupersededBy != "" && !isUUID(m.SupersededBy) {
 		return c, memory.InvalidError("superseded_by must be a UUID in lower case")
-	case max(len(m.SourceRef), len(m.SourceKind), len(m.TurnID), len(m.Signature), len(m.Branch), len(m.Author)) > maxLabelBytes:
-		return c, memory.InvalidError("the source, turn, error signature, branch and author may have 1000 bytes each")
-	case max(m.CreatedAt.Year(), m.UpdatedAt.Year()) > lastYear || min(m.CreatedAt.Year(), m.UpdatedAt.Year()) < 1:
-		return c, memory.InvalidError("a time is out of range")
-	case min(m.Reinforced, m.Helpful, m.Unhelpful) < 0 || max(m.Reinforced, m.Helpful, m.Unhelpful) > mostCounted:
-		return c, memory.InvalidError("a count is out of range")
 	}
 	clean, err := retain.Prepare(m, now)
 	admitted := clean.Value()

@@ -1,11 +1,16 @@
 package retain_test
 
 import (
+	"database/sql"
 	"errors"
+	"strings"
 	"testing"
 
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/store/storetest"
 	"github.com/tacit/tacit/internal/terms"
 )
 
@@ -54,4 +59,50 @@ func TestMergeThenForgetAProject(t *testing.T) {
 		d.wantLive()
 		blog.wantLive(chose)
 	})
+}
+
+// said stores a session of one turn, in a state.
+func (d desk) said(state store.SessionState, text privacy.Clean[memory.Turn]) {
+	ctx, turn := d.t.Context(), text.Value()
+	session := store.SessionRecord{Session: memory.Session{ID: turn.SessionID, ProjectID: d.project.ID, StartedAt: day(0)}, State: state}
+	storetest.Write(d.t, d.Store, func(tx *store.Tx) error {
+		marks := store.TurnMarks{ProjectID: d.project.ID, Stage: store.TurnSettled}
+		return errors.Join(tx.PutSession(ctx, session), tx.PutTurn(ctx, marks, text, store.PendingText{}))
+	})
+}
+
+func request(text string) privacy.Clean[memory.Turn] {
+	turn := memory.Turn{ID: "t1", SessionID: "s1"}
+	turn.Request = text
+	return new(privacy.Scrubber).Turn(turn)
+}
+
+func (d desk) requested() string { return must(d.Store.TurnRecord(d.t.Context(), "t1")).Turn.Request }
+
+func TestForgetReachesTheTurnThatDictatedAnEarlierVersion(t *testing.T) {
+	onBoth(t, func(t *testing.T, d desk) {
+		d.said(store.SessionFinalized, request("Note this down: "+chose))
+		id := d.keep(memory.Memory{ProjectID: d.project.ID, Content: chose}).Memory.ID
+		must(d.Edit(t.Context(), id, retain.Change{Content: new(again)}))
+		if err := d.Forget(t.Context(), id); err != nil || d.requested() != "" {
+			t.Errorf("the turn still says %q: %v", d.requested(), err)
+		}
+	})
+}
+
+func TestASessionThatWasTurnedOffIsStillScrubbedAndErased(t *testing.T) {
+	d, ctx := newDesk(t, storetest.SQLite(t), "shop"), t.Context()
+	d.said(store.SessionOff, request("Log in with PLACEHOLDER"))
+	const password = "vK8pelican42Qz" // as rules of an earlier day let it through
+	raw := must(sql.Open("sqlite", d.Store.Path()))
+	defer raw.Close()
+	must(raw.ExecContext(ctx, "UPDATE turns SET detail = replace(detail, 'PLACEHOLDER', ?)", "DB_PASSWORD="+password))
+
+	if found := must(d.Scrub(ctx, store.Scope{}, false)); found.Turns != 1 || strings.Contains(d.requested(), password) {
+		t.Errorf("scrubbed %+v, and left %q", found, d.requested())
+	}
+	must(d.ForgetSession(ctx, must(d.Store.FindSessionToErase(ctx, store.Scope{}, "s")).ID))
+	if _, err := d.Store.FindSessionToErase(ctx, store.Scope{}, "s"); !errors.Is(err, store.ErrNotFound) || d.requested() != "" {
+		t.Errorf("after erasing: %q, %v", d.requested(), err)
+	}
 }

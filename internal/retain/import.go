@@ -178,7 +178,7 @@ func (im *importer) flush(ctx context.Context) error {
 	err := im.store.Write(ctx, func(tx *store.Tx) error {
 		counts = im.counts
 		for _, clean := range im.batch {
-			if err := restoreRow(ctx, tx, clean, &counts); err != nil {
+			if err := im.restore(ctx, tx, clean, &counts); err != nil {
 				return err
 			}
 		}
@@ -190,7 +190,7 @@ func (im *importer) flush(ctx context.Context) error {
 	return err
 }
 
-func restoreRow(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory], counts *Imported) error {
+func (im *importer) restore(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory], counts *Imported) error {
 	m := clean.Value()
 	if err := tx.LockProject(ctx, m.ProjectID); err != nil {
 		return err
@@ -198,7 +198,11 @@ func restoreRow(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Me
 	old, err := tx.Memory(ctx, m.ID)
 	switch {
 	case err == nil && old.ProjectID == m.ProjectID && m.UpdatedAt.After(old.UpdatedAt) && m.CreatedAt.Equal(old.CreatedAt):
-		counts.Updated++
+		if counts.Updated++; !sameText(old, m) {
+			if err := NoteRewording(ctx, tx, old, m, "import", im.now); err != nil {
+				return err
+			}
+		}
 		return tx.PutMemory(ctx, clean)
 	case err == nil:
 		counts.Present++

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -168,5 +169,44 @@ func TestRowsAreRestoredUnmergedAndTheForgottenStayOut(t *testing.T) {
 		d.wantLive(moved)
 		d.keep(d.turn(61, chose)) // said anew, after it was forgotten
 		d.wantLive(chose, moved)
+	})
+}
+
+func TestANewerRowKeepsWhatItReplacesUnlessThatWasMasked(t *testing.T) {
+	onBoth(t, func(t *testing.T, d desk) {
+		id := memory.NewID()
+		for n, step := range []struct {
+			fields string
+			want   []string
+		}{
+			{`"content":"First.","tags":["pelican42"]`, nil},
+			{`"content":"Second.","tags":["pelican42"]`, []string{"First."}},
+			{fmt.Sprintf(`"content":"Second.","tags":[%q]`, privacy.SecretMask), nil},
+		} {
+			d.restore(fmt.Sprintf(`{"id":%q,"created_at":"2026-01-01T00:00:00Z","updated_at":%q,%s}`, id, day(n).Format(time.RFC3339), step.fields))
+			var got []string
+			for _, r := range must(d.History(t.Context(), id)) {
+				got = append(got, r.Previous.Content)
+			}
+			if !slices.Equal(got, step.want) || !d.get(id).UpdatedAt.Equal(day(n)) {
+				t.Errorf("after %s the history holds %q, want %q", step.fields, got, step.want)
+			}
+		}
+	})
+}
+
+func TestARowThatCouldNotLeaveAgainIsRefused(t *testing.T) {
+	onBoth(t, func(t *testing.T, d desk) {
+		for _, field := range []string{
+			`"updated_at":"9999-12-31T23:59:59-05:00"`,
+			`"source_kind":"` + strings.Repeat("<", 1001) + `"`,
+			`"helpful":4000000000`,
+			`"anchors":[` + strings.Repeat(`"a",`, 64) + `"a"]`,
+			`"anchors":["` + strings.Repeat("a", memory.MaxContentBytes+1) + `"]`,
+		} {
+			if got, problems := d.restore(`{"content":"A fact.",` + field + `}`); got != (retain.Imported{Refused: 1}) {
+				t.Errorf("%.40s: %+v, %q", field, got, problems)
+			}
+		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
@@ -20,8 +21,8 @@ func ProjectName(name string) (string, error) {
 		return "", memory.InvalidError(`a project cannot be named "*", or anything that looks like a credential`)
 	}
 	name = strings.ToLower(strings.TrimSpace(name))
-	if name == "" || len(name) > maxProjectName || strings.ContainsFunc(name, unicode.IsControl) {
-		return "", memory.InvalidError(fmt.Sprintf("a project's name is one line of 1 to %d bytes", maxProjectName))
+	if name == "" || utf8.RuneCountInString(name) > maxProjectName || strings.ContainsFunc(name, unicode.IsControl) {
+		return "", memory.InvalidError(fmt.Sprintf("a project's name is one line of 1 to %d characters", maxProjectName))
 	}
 	return name, nil
 }

@@ -27,12 +27,28 @@ func eraseQuotations(ctx context.Context, tx *store.Tx, m memory.Memory, at time
 	if m.TurnID != "" {
 		return blankTurnWithID(ctx, tx, m.ProjectID, m.TurnID, at)
 	}
-	// A memory that was written by hand has no turn, but may have been dictated in one.
-	words := strings.TrimRight(strings.TrimSpace(m.Gist), ".…")
+	// A memory that was written by hand has no turn, but any of its versions may have been dictated in one.
+	history, err := tx.Revisions(ctx, m.ID)
+	if err != nil {
+		return err
+	}
+	gists := []string{m.Gist}
+	for _, r := range history {
+		gists = append(gists, r.Previous.Gist)
+	}
+	for _, gist := range distinct(gists) {
+		if err := blankTurnsQuoting(ctx, tx, m.ProjectID, strings.TrimRight(gist, ".…"), at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func blankTurnsQuoting(ctx context.Context, tx *store.Tx, projectID int64, words string, at time.Time) error {
 	if len(words) < minQuotation {
 		return nil
 	}
-	turns, err := tx.TurnsQuoting(ctx, m.ProjectID, words)
+	turns, err := tx.TurnsQuoting(ctx, projectID, words)
 	for _, t := range turns {
 		if err := blankTurn(ctx, tx, t, at); err != nil {
 			return err
@@ -112,12 +128,12 @@ func eraseCause(ctx context.Context, tx *store.Tx, t store.TurnRecord, at time.T
 	return nil
 }
 
-// ForgottenMask stands where a memory quoted words that were forgotten.
-const ForgottenMask = "[forgotten]"
+// forgottenMask stands where a memory quoted words that were forgotten.
+const forgottenMask = "[forgotten]"
 
 func unquote(text, cause string) string {
 	for _, quotation := range insight.Quotes(cause) {
-		text = strings.ReplaceAll(text, quotation, ForgottenMask)
+		text = strings.ReplaceAll(text, quotation, forgottenMask)
 	}
 	return text
 }

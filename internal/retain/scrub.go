@@ -45,9 +45,9 @@ func (s Service) Scrub(ctx context.Context, scope store.Scope, dryRun bool) (Scr
 	if err != nil {
 		return found, err
 	}
-	sessions, err := s.Store.Sessions(ctx, scope, 0, 0)
-	for _, session := range sessions {
-		if err := s.scrubSession(ctx, session.ID, dryRun, &found); err != nil {
+	sessions, err := s.Store.SessionIDs(ctx, scope, "")
+	for _, id := range sessions {
+		if err := s.scrubSession(ctx, id, dryRun, &found); err != nil {
 			return found, err
 		}
 	}

@@ -27,9 +27,8 @@ func supersede(ctx context.Context, tx *store.Tx, old, successor memory.Memory, 
 
 // changeState stores a change that touches no text, and enters it in the history.
 func changeState(ctx context.Context, tx *store.Tx, old, changed memory.Memory, revision store.Revision) (memory.Memory, error) {
-	revision.MemoryID, changed.UpdatedAt = old.ID, after(old.UpdatedAt, revision.At)
-	state := memory.Memory{Status: old.Status, SupersededBy: old.SupersededBy, Pinned: old.Pinned, Vouched: old.Vouched}
-	if err := tx.AddRevision(ctx, revision, scrubbed(state)); err != nil {
+	changed.UpdatedAt = after(old.UpdatedAt, revision.At)
+	if err := NoteState(ctx, tx, old, revision); err != nil {
 		return changed, err
 	}
 	return changed, tx.SetMemoryState(ctx, changed)

@@ -31,9 +31,6 @@ func (s *Server) projectToWrite(ctx context.Context, c *call, name string) (memo
 	return s.access.EnsureProject(ctx, c.Principal, name)
 }
 
-// maxRefBytes keeps a reference within what PostgreSQL can index.
-const maxRefBytes = 1000
-
 // A writeRule stores a memory, or finds it known. [retain.Retain] is the usual one.
 type writeRule func(context.Context, *store.Tx, privacy.Clean[memory.Memory]) (retain.Result, error)
 
@@ -41,9 +38,6 @@ type writeRule func(context.Context, *store.Tx, privacy.Clean[memory.Memory]) (r
 func (s *Server) remember(ctx context.Context, c *call, project memory.Project, m memory.Memory, rule writeRule) (retain.Result, error) {
 	if len(m.Content) > memory.MaxContentBytes {
 		return retain.Result{}, memory.ErrTooLarge
-	}
-	if len(m.SourceRef) > maxRefBytes {
-		return retain.Result{}, invalidf("a source reference or conversation id may have %d bytes", maxRefBytes)
 	}
 	m.ProjectID, m.Project, m.Author = project.ID, project.Name, c.Name
 	clean, err := retain.Prepare(s.moveSecrets(ctx, c, project, m), time.Now().UTC().Truncate(time.Microsecond))

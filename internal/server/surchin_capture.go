@@ -12,21 +12,24 @@ import (
 	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 )
 
 // sessionID is the id under which a client's session is stored. Clients choose their ids, so each
 // project has its own set. The client's id stays in front, where a search by prefix finds it.
 func sessionID(project memory.Project, id string) string {
-	return strings.TrimSpace(id) + "@" + strconv.FormatInt(project.ID, 10)
+	return strings.TrimSpace(id) + projectMark + strconv.FormatInt(project.ID, 10)
 }
+
+const projectMark = "@"
 
 // maxCauseBytes is ample for the sentence or two that a cause is.
 const maxCauseBytes = 4 << 10
 
 func (s *Server) feed(ctx context.Context, c *call, ref capture.TurnRef) (capture.Feed, error) {
 	_, err := access.CheckName("session_id", ref.SessionID)
-	if err := cmp.Or(err, plausible("timestamp", ref.At), within("the length of branch", len(ref.Branch), 0, maxRefBytes)); err != nil {
+	if err := cmp.Or(err, plausible("timestamp", ref.At), within("the length of branch", len(ref.Branch), 0, retain.MaxLabelBytes)); err != nil {
 		return capture.Feed{}, err
 	}
 	project, err := s.projectToWrite(ctx, c, repoName(ref.RepoID))

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"strconv"
@@ -110,15 +109,30 @@ func (s *Server) syncPush(ctx context.Context, c *call, in replica.PushRequest) 
 		return out, err
 	}
 	for _, id := range in.ErasedSessions {
-		if _, err := access.CheckName("id of a session", id); err != nil {
-			return out, err
-		}
-		if _, err := s.editor(c).ForgetSession(ctx, sessionID(project, id)); err != nil && !errors.Is(err, store.ErrNotFound) {
+		if err := s.eraseSession(ctx, c, project, id); err != nil {
 			return out, err
 		}
 	}
 	out.Checkpoint, err = s.checkpoint(ctx, c, project)
 	return out, err
+}
+
+// eraseSession looks for a client's session in the project, and not by its [sessionID]:
+// after a merge that names the project which is gone, and a new one may have taken its number.
+func (s *Server) eraseSession(ctx context.Context, c *call, project memory.Project, id string) error {
+	id, err := access.CheckName("id of a session", id)
+	if err != nil {
+		return err
+	}
+	found, err := s.store.SessionIDs(ctx, store.In(project), id+projectMark)
+	for _, stored := range found {
+		if strings.LastIndex(stored, projectMark) == len(id) {
+			if _, err := s.editor(c).ForgetSession(ctx, stored); err != nil {
+				return err
+			}
+		}
+	}
+	return err
 }
 
 // learnProject creates the project if need be, and notes the client's git remotes, by which teammates' clones find it.

@@ -1,9 +1,13 @@
 package server_test
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"
 )
 
@@ -20,4 +24,36 @@ func TestAPushIsScrubbedAndCreditedToItsToken(t *testing.T) {
 		t.Errorf("the password is in %s", pulled.body)
 	}
 	grower.post("/api/brain/secrets/reveal", `{"namespace":"orchard","name":"PUMP_PASSWORD"}`).ok(`{"value":"` + password + `"}`)
+}
+
+func TestASessionIsErasedInTheProjectThatHasIt(t *testing.T) {
+	onBoth(t, func(t *testing.T, r *rig) {
+		const event = `{"repo_id":%q,"session_id":%q,"tool_name":"Edit","event_type":"edit","summary":"Edited pump.go"}`
+		const erasure = `{"project":{"name":%q},"erased_sessions":["s1"]}`
+		r.post("/api/v1/auto-capture", event, "orchard", "s1@2").ok(`{}`)
+		r.post("/api/v1/auto-capture", event, "nursery", "s1").ok(`{}`)
+		named := func(name string) memory.Project {
+			return must(r.store.ProjectNamed(t.Context(), memory.LocalOrg, name))(t)
+		}
+		if err := (retain.Service{Store: r.store}).MergeProjects(t.Context(), named("nursery"), named("orchard")); err != nil {
+			t.Fatal(err)
+		}
+		left := func() []memory.Session { return must(r.store.Sessions(t.Context(), store.Scope{}, 0, 0))(t) }
+
+		r.adminOf("rival").post("/api/v1/sync/push", erasure, "quarry").ok(`{}`) // SQLite gives it the nursery's number
+		if len(left()) != 2 {
+			t.Error("another organisation erased a session")
+		}
+		r.post("/api/v1/sync/push", erasure, "orchard").ok(`{}`)
+		if got := left(); len(got) != 1 || !strings.HasPrefix(got[0].ID, "s1@2@") {
+			t.Errorf("left: %+v", got)
+		}
+	})
+}
+
+// A label of megabytes, escaped, would make a page that no client accepts.
+func TestALabelThatWouldStopEverySyncIsRefused(t *testing.T) {
+	newRig(t, storetest.SQLite(t)).
+		post("/api/brain/retain", `{"namespace":"orchard","content":"Prune in March.","sourceKind":%q}`, strings.Repeat("<", 3<<20)).
+		refused(http.StatusBadRequest, "1000 bytes")
 }

@@ -3,6 +3,9 @@ package store
 import (
 	"context"
 	"fmt"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
 )
 
 // Purge asks that what this transaction deletes or overwrites also leaves the
@@ -17,15 +20,21 @@ const (
 	purgeEverywhere = "everywhere"
 )
 
-// notePurge records the duty with the commit, so that it survives a kill.
+// notePurge records the duty with the commit, so that it survives a kill. Each note is
+// unique, so that a process which is just finishing an earlier purge does not strike it off.
 func (tx *Tx) notePurge(ctx context.Context) error {
-	switch {
-	case tx.dialect != sqlite || !tx.purge:
+	if tx.dialect != sqlite || !tx.purge {
 		return nil
-	case tx.purgeBackups:
-		return tx.SetMeta(ctx, metaPurgeDue, purgeEverywhere)
 	}
-	return tx.run(ctx, "INSERT INTO meta (name, value) VALUES (?, ?) ON CONFLICT DO NOTHING", metaPurgeDue, purgeLog)
+	due, err := tx.Meta(ctx, metaPurgeDue)
+	if err != nil {
+		return err
+	}
+	reach := purgeLog
+	if tx.purgeBackups || strings.HasPrefix(due, purgeEverywhere) {
+		reach = purgeEverywhere
+	}
+	return tx.SetMeta(ctx, metaPurgeDue, reach+" "+memory.NewID())
 }
 
 // FinishPurge carries out a purge that is due. [Store.Write] calls it; calling
@@ -35,7 +44,7 @@ func (s *Store) FinishPurge(ctx context.Context) error {
 	if err != nil || due == "" {
 		return err
 	}
-	if due == purgeEverywhere {
+	if strings.HasPrefix(due, purgeEverywhere) {
 		if err := s.removeBackups(); err != nil {
 			return fmt.Errorf("remove backups that hold erased text: %w", err)
 		}

@@ -82,14 +82,31 @@ func (r Reader) RecoverableSessions(ctx context.Context, idleSince time.Time, la
 
 // FindSession returns the one session in scope whose id is, or starts with, prefix.
 func (r Reader) FindSession(ctx context.Context, scope Scope, prefix string) (memory.Session, error) {
+	return r.findSession(ctx, scope, prefix, "s.state <> 'off'")
+}
+
+// FindSessionToErase is [Reader.FindSession], and also finds one that was turned off after some of it had been captured.
+func (r Reader) FindSessionToErase(ctx context.Context, scope Scope, prefix string) (memory.Session, error) {
+	return r.findSession(ctx, scope, prefix, "(s.state <> 'off' OR EXISTS (SELECT 1 FROM turns WHERE session_id = s.id AND stage <> 'skipped'))")
+}
+
+func (r Reader) findSession(ctx context.Context, scope Scope, prefix, condition string) (memory.Session, error) {
 	where := scope.conditions("s.project_id + 0")
 	clause, args := r.dialect.hasPrefix("s.id", prefix)
-	where.add(clause+" AND s.state <> 'off'", args...)
+	where.add(clause+" AND "+condition, args...)
 	found, err := all(ctx, r, publicSessionFields, selectSessions+where.String()+" ORDER BY length(s.id) LIMIT 2", where.args...)
 	if len(found) > 0 && found[0].ID == prefix {
 		found = found[:1]
 	}
 	return only(found, err, "session", prefix)
+}
+
+// SessionIDs returns the ids in scope that start with prefix, also of the sessions that are off.
+func (r Reader) SessionIDs(ctx context.Context, scope Scope, prefix string) ([]string, error) {
+	where := scope.conditions("project_id")
+	clause, args := r.dialect.hasPrefix("id", prefix)
+	where.add(clause, args...)
+	return all(ctx, r, column[string], "SELECT id FROM sessions WHERE "+where.String()+" ORDER BY id", where.args...)
 }
 
 // Sessions returns a page of the sessions in scope, newest first. A limit of 0 is none.

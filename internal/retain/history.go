@@ -1,0 +1,66 @@
+package retain
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// History returns what has been done to a memory, oldest first.
+func (s Service) History(ctx context.Context, id string) ([]store.Revision, error) {
+	return s.Store.Revisions(ctx, id)
+}
+
+// NoteState enters in a memory's history a change that touches no text.
+func NoteState(ctx context.Context, tx *store.Tx, old memory.Memory, revision store.Revision) error {
+	revision.MemoryID = old.ID
+	state := memory.Memory{Status: old.Status, SupersededBy: old.SupersededBy, Pinned: old.Pinned, Vouched: old.Vouched}
+	return tx.AddRevision(ctx, revision, scrubbed(state))
+}
+
+// NoteRewording is for a memory whose text is being replaced by that of another copy. What a
+// person's edit replaces is kept in the history, as it is where the edit was made, so the loser of a
+// conflict loses nothing. Text that capture revised, or that was masked since, may have been private, and goes.
+func NoteRewording(ctx context.Context, tx *store.Tx, old, m memory.Memory, actor string, at time.Time) error {
+	switch {
+	case masks(m) > masks(old):
+		return dropEdits(ctx, tx, old.ID)
+	case m.Vouched || old.Vouched:
+		revision := store.Revision{MemoryID: old.ID, At: at, Action: store.ActionEdit, Actor: actor, Step: memory.NewID()}
+		return tx.AddRevision(ctx, revision, scrubbed(old))
+	}
+	tx.Purge()
+	return nil
+}
+
+// masks counts the places where text was taken out of a memory. The title and the gist
+// count only where they have words of their own, since an edit may move an excerpt onto an old mask.
+func masks(m memory.Memory) (n int) {
+	texts := slices.Concat([]string{m.Content, m.Reason, m.Branch, m.SourceRef, string(m.Metadata)}, m.Tags, m.Files)
+	for _, excerpt := range [...]string{m.Title, m.Gist} {
+		if !strings.Contains(m.Content, strings.TrimRight(excerpt, ".…")) {
+			texts = append(texts, excerpt)
+		}
+	}
+	text := strings.Join(texts, "\n")
+	for _, mask := range [...]string{privacy.SecretMask, privacy.PrivateMask, forgottenMask, "[secret:"} {
+		n += strings.Count(text, mask)
+	}
+	return n
+}
+
+func dropEdits(ctx context.Context, tx *store.Tx, id string) error {
+	tx.PurgeEverywhere()
+	history, err := tx.Revisions(ctx, id)
+	for _, revision := range history {
+		if err == nil && revision.Action == store.ActionEdit {
+			err = tx.DeleteRevisions(ctx, id, revision.Step)
+		}
+	}
+	return err
+}
