@@ -116,12 +116,10 @@ func CheckName(what, name string) (string, error) {
 		fault = fmt.Sprintf("is over %d characters", maxNameLength)
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
 		fault = "holds a control character or is not UTF-8"
-	case scrub(name) != name:
+	case privacy.Mask(name) != name:
 		fault = "looks like a credential, and names are stored in the clear"
 	default:
 		return name, nil
 	}
 	return "", memory.InvalidError("the " + what + " " + fault)
 }
-
-func scrub(text string) string { return new(privacy.Scrubber).Scrub(text).Text }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -82,7 +83,7 @@ func createToken(ctx context.Context, tx *store.Tx, orgID int64, request TokenRe
 		}
 	}
 	token := store.Token{
-		ID: randomHex(6), OrgID: orgID, Name: name, Label: scrub(request.Label), Admin: request.Admin,
+		ID: randomHex(6), OrgID: orgID, Name: name, Label: privacy.Mask(request.Label), Admin: request.Admin,
 		CreatedAt: time.Now().UTC().Truncate(time.Microsecond),
 	}
 	secret := TokenPrefix + randomHex(24)

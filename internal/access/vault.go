@@ -106,7 +106,7 @@ func (v *Vault) put(ctx context.Context, p Principal, project memory.Project, se
 		}
 		now := time.Now()
 		return tx.PutSecret(ctx, store.Secret{
-			ProjectID: project.ID, Name: name, Kind: cmp.Or(scrub(secret.Kind), "generic"), SourceRef: scrub(sourceRef),
+			ProjectID: project.ID, Name: name, Kind: cmp.Or(privacy.Mask(secret.Kind), "generic"), SourceRef: privacy.Mask(sourceRef),
 			CreatedBy: p.Name, CreatedAt: now, UpdatedAt: now,
 			KeyID: v.key.id, Sealed: v.key.aead.Seal(nil, nil, []byte(secret.Value), []byte(name)),
 		})

@@ -158,7 +158,7 @@ func (r EventReport) ran(command string, outcome memory.Outcome) (memory.Occurre
 
 // described takes the client's word for an event, and reads from its summary what promotion needs to know.
 func (r EventReport) described() memory.Occurrence {
-	summary := new(privacy.Scrubber).Scrub(r.Summary).Text
+	summary := privacy.Mask(r.Summary)
 	if r.Type == memory.EventEdit || r.Type == memory.EventWrite {
 		o := memory.Occurrence{Type: r.Type, Summary: summary, Outcome: cmp.Or(r.Outcome, memory.OutcomePass)}
 		if o.Files = r.Files; len(o.Files) == 0 {

@@ -19,6 +19,9 @@ func (c Clean[T]) Value() T { return c.value }
 // Text scrubs one text.
 func (s *Scrubber) Text(raw string) Clean[string] { return Clean[string]{s.Scrub(raw).Text} }
 
+// Mask scrubs a text that belongs to no session, such as a name or an error.
+func Mask(raw string) string { return new(Scrubber).Scrub(raw).Text }
+
 // Memory scrubs a memory, including the strings in its metadata.
 func (s *Scrubber) Memory(m memory.Memory) Clean[memory.Memory] { return clean(s, m) }
 

@@ -162,7 +162,7 @@ func (c client) quote(words string, sent []byte) string {
 	if c.key != "" {
 		words = strings.ReplaceAll(words, c.key, privacy.SecretMask)
 	}
-	words = new(privacy.Scrubber).Scrub(words).Text
+	words = privacy.Mask(words)
 	words = strings.ToValidUTF8(words[:min(len(words), longest)], "")
 	for i := 0; i+repeated <= len(words); i++ {
 		if bytes.Contains(sent, []byte(words[i:i+repeated])) {

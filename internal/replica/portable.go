@@ -30,8 +30,6 @@ func Outgoing(m memory.Memory) memory.Memory {
 	return new(privacy.Scrubber).Memory(m).Value()
 }
 
-func scrub(text string) string { return new(privacy.Scrubber).Scrub(text).Text }
-
 // Admit checks a change that has arrived, and returns it scrubbed. A refusal is a [memory.InvalidError].
 func Admit(c Change, now time.Time) (Change, error) {
 	switch {
@@ -43,7 +41,7 @@ func Admit(c Change, now time.Time) (Change, error) {
 		return c, memory.InvalidError("a change must be erased, withdrawn, or stored with its memory")
 	}
 	m := *c.Memory
-	m.ID, m.Project, m.TurnID, m.Stale = c.ID, "", scrub(m.TurnID), ""
+	m.ID, m.Project, m.TurnID, m.Stale = c.ID, "", privacy.Mask(m.TurnID), ""
 	m.CreatedAt, m.UpdatedAt = m.CreatedAt.UTC().Truncate(time.Microsecond), m.UpdatedAt.UTC().Truncate(time.Microsecond)
 	if m.SupersededBy != "" && !isUUID(m.SupersededBy) {
 		return c, memory.InvalidError("superseded_by must be a UUID in lower case")

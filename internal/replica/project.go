@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/retain"
 )
 
@@ -39,7 +40,7 @@ func Hosted(alias string) bool {
 func (r ProjectRef) UsableAliases() []string {
 	const most = 32
 	return slices.DeleteFunc(slices.Clone(r.Aliases[:min(len(r.Aliases), most)]), func(alias string) bool {
-		return !Hosted(alias) && !strings.HasPrefix(alias, diskRemote) || len(alias) > retain.MaxLabelBytes || scrub(alias) != alias
+		return !Hosted(alias) && !strings.HasPrefix(alias, diskRemote) || len(alias) > retain.MaxLabelBytes || privacy.Mask(alias) != alias
 	})
 }
 

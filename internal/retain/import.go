@@ -252,7 +252,7 @@ func (im *importer) namedProject(ctx context.Context, tx *store.Tx, r row) (memo
 	}
 	org, place := im.options.OrgID, memory.Place{Name: name}
 	for _, alias := range r.ProjectAliases {
-		place.Aliases = append(place.Aliases, new(privacy.Scrubber).Scrub(alias).Text)
+		place.Aliases = append(place.Aliases, privacy.Mask(alias))
 	}
 	if _, err := tx.FindProject(ctx, org, place); !errors.Is(err, store.ErrNotFound) {
 		return tx.EnsureProject(ctx, org, place)

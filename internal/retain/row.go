@@ -117,7 +117,7 @@ func meantKey(key string, fields map[string]any) string {
 
 func quoteKey(key string) string {
 	const shown = 60
-	key = new(privacy.Scrubber).Scrub(key).Text
+	key = privacy.Mask(key)
 	return strconv.Quote(key[:min(len(key), shown)])
 }
 

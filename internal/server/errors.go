@@ -122,6 +122,12 @@ func (s *Server) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	}
 }
 
-func scrub(text string) string { return new(privacy.Scrubber).Scrub(text).Text }
+func loggable(err error) string { return privacy.Mask(err.Error()) }
 
-func loggable(err error) string { return scrub(err.Error()) }
+// exceptNotFound is for routes on which a project that does not exist is just an empty one.
+func exceptNotFound(err error) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	return err
+}

@@ -45,7 +45,7 @@ func typeAndTag(name string) (memory.Type, []string) {
 	if kind, err := memory.ParseType(name); err == nil || strings.TrimSpace(name) == "" {
 		return kind, nil
 	}
-	return memory.TypeContext, normalTags([]string{foreignTypeTag + strings.TrimSpace(scrub(name))})
+	return memory.TypeContext, normalTags([]string{foreignTypeTag + strings.TrimSpace(privacy.Mask(name))})
 }
 
 func tagsOrUntagged(tags []string) []string {

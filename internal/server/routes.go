@@ -61,7 +61,9 @@ func Routes() []Route {
 		route("GET /api/v1/thresholds", "The organisation's promotion thresholds", (*Server).thresholds),
 		route("PUT /api/v1/thresholds", "Set the organisation's promotion thresholds (admin)", (*Server).setThresholds),
 
-		route("POST /mcp", "The Model Context Protocol over streamable HTTP; ?project=NAME sets the default project", (*Server).mcp), route("POST "+replica.PullPath, "A project's changes since a number, for tacit sync", (*Server).syncPull),
+		route("POST /mcp", "The Model Context Protocol over streamable HTTP; ?project=NAME sets the default project", (*Server).mcp),
+
+		route("POST "+replica.PullPath, "A project's changes since a number, for tacit sync", (*Server).syncPull),
 		route("POST "+replica.PushPath, "Merge a client's changes into a project", (*Server).syncPush),
 
 		public(route("GET /api/openapi.json", "This document", (*Server).openAPI)),

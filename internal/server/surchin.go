@@ -14,6 +14,7 @@ import (
 	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/activity"
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/recall"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
@@ -56,7 +57,7 @@ func signatureOf(message string) string {
 	if digest, err := hex.DecodeString(message); err == nil && len(digest) == 8 {
 		return message
 	}
-	return activity.Signature(scrub(message))
+	return activity.Signature(privacy.Mask(message))
 }
 
 // An insight is a memory as Surchin shows one.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
 )
 
 // Limits of tags, as in MCP Memory Service.
@@ -26,7 +27,7 @@ func normalTags(tags []string) []string {
 	normal := []string{}
 	for _, tag := range tags {
 		// Scrubbing comes first: a key in lower case, or cut short, might not be known for one.
-		chars := []rune(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(scrub(tag))), ",", "-"))
+		chars := []rune(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(privacy.Mask(tag))), ",", "-"))
 		if tag = string(chars[:min(len(chars), maxTagLength)]); tag != "" && !slices.Contains(normal, tag) {
 			normal = append(normal, tag)
 		}
@@ -40,7 +41,7 @@ func normalTags(tags []string) []string {
 // agentTags returns the tag for the request's X-Agent-Id, which is a label and never an identity.
 func (c *call) agentTags() []string {
 	if agent := c.request.Header.Get("X-Agent-Id"); agent != "" {
-		return normalTags([]string{agentTag + scrub(agent)})
+		return normalTags([]string{agentTag + privacy.Mask(agent)})
 	}
 	return nil
 }

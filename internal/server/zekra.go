@@ -196,7 +196,7 @@ func (s *Server) memoryIn(ctx context.Context, c *call, right access.Right, in m
 	var m memory.Memory
 	project, err := s.namespace(ctx, c, right, in.Namespace)
 	if err == nil {
-		m, err = s.store.Memory(ctx, strings.ToLower(scrub(in.ID)))
+		m, err = s.store.Memory(ctx, strings.ToLower(privacy.Mask(in.ID)))
 	}
 	if errors.Is(err, store.ErrNotFound) || err == nil && m.ProjectID != project.ID {
 		return memory.Memory{}, refusal{http.StatusNotFound, "the namespace has no memory with that id"}
@@ -238,10 +238,12 @@ type namespacesResponse struct {
 }
 
 func (s *Server) zekraNamespaces(ctx context.Context, c *call, _ none) (namespacesResponse, error) {
-	tallies, err := s.store.LiveTallies(ctx, c.Scope())
-	out := namespacesResponse{Brains: make([]brain, len(tallies))}
-	for i, tally := range tallies {
-		out.Brains[i] = brain{Namespace: tally.Project, Memories: tally.Memories, LastAt: tally.Last}
+	holdings, err := s.store.Holdings(ctx, c.Scope())
+	out := namespacesResponse{Brains: []brain{}}
+	for _, h := range holdings {
+		if h.Memories > 0 {
+			out.Brains = append(out.Brains, brain{Namespace: h.Project, Memories: h.Memories, LastAt: h.Last})
+		}
 	}
 	return out, err
 }

@@ -3,12 +3,10 @@ package server
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/privacy"
-	"github.com/tacit/tacit/internal/store"
 )
 
 type secretName struct {
@@ -96,12 +94,4 @@ func (s *Server) zekraDeleteSecret(ctx context.Context, c *call, in secretName) 
 		err = s.vault.Delete(ctx, c.Principal, project, in.Name)
 	}
 	return deleteSecretResponse{in, err == nil}, exceptNotFound(err)
-}
-
-// exceptNotFound is for routes on which a project that does not exist is just an empty one.
-func exceptNotFound(err error) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	}
-	return err
 }

@@ -89,12 +89,3 @@ type InjectionTotal struct {
 	Items    int           `json:"items"`
 	Chars    int           `json:"chars"`
 }
-
-// InjectionTotals returns how much context was injected in scope since a time, by kind.
-func (r Reader) InjectionTotals(ctx context.Context, scope Scope, since time.Time) ([]InjectionTotal, error) {
-	where := scope.conditions("project_id")
-	where.add("kind <> 'reset' AND at >= ?", micros(since))
-	return all(ctx, r, func(t *InjectionTotal) []any { return []any{&t.Kind, &t.Sessions, &t.Items, &t.Chars} },
-		"SELECT kind, COUNT(DISTINCT session_id), COUNT(*), SUM(chars) FROM injections WHERE "+where.String()+
-			" GROUP BY kind ORDER BY kind", where.args...)
-}

@@ -36,11 +36,6 @@ func (r Reader) OrgNamed(ctx context.Context, name string) (Org, error) {
 	return org, nil
 }
 
-// Orgs returns every organisation, oldest first.
-func (r Reader) Orgs(ctx context.Context) ([]Org, error) {
-	return all(ctx, r, orgFields, selectOrgs+"ORDER BY id")
-}
-
 // EnsureOrg returns the organisation of this name, creating it if needed.
 func (tx *Tx) EnsureOrg(ctx context.Context, name string) (Org, error) {
 	if err := tx.run(ctx, "INSERT INTO orgs (name) VALUES (?) ON CONFLICT DO NOTHING", name); err != nil {

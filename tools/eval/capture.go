@@ -14,6 +14,7 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/tools/internal/dataset"
 	"github.com/tacit/tacit/tools/internal/fit"
+	"github.com/tacit/tacit/tools/internal/table"
 )
 
 // inventedSource is the source of the German turns, which are never mixed with real ones.
@@ -59,7 +60,7 @@ func evalCapture(dir string, out io.Writer) error {
 		}
 	}
 	auto := shippedMode(judge.Shipped(), memory.ModeAuto)
-	keeping := newTable("Worth keeping", "Precision", "Recall", "F1", "Top quarter", "German F1")
+	keeping := table.New("Worth keeping", "Precision", "Recall", "F1", "Top quarter", "German F1")
 	for _, row := range []struct {
 		name string
 		rule keepRule
@@ -74,11 +75,11 @@ func evalCapture(dir string, out io.Writer) error {
 	} {
 		all := row.rule.apply(natural)
 		k := keepTally(all)
-		keeping.add(row.name, k.precision(), k.recall(), fmt.Sprintf("%.3f", k.f1()), topQuarter(all), keepTally(row.rule.apply(german)).f1())
+		keeping.Add(row.name, k.precision(), k.recall(), fmt.Sprintf("%.3f", k.f1()), topQuarter(all), keepTally(row.rule.apply(german)).f1())
 	}
-	keeping.add("target", "", 0.80, 0.77, 0.88, 0.80)
+	keeping.Add("target", "", 0.80, 0.77, 0.88, 0.80)
 	fmt.Fprintf(out, "%d real turns and %d invented German ones.\n\n", len(natural), len(german))
-	keeping.print(out)
+	keeping.Print(out)
 	printTypes(out, "Type", auto.apply(natural), manualPatterns().apply(natural))
 
 	training, err := dataset.Read[dataset.Turn](dir, dataset.TrainingTurns)
@@ -139,12 +140,12 @@ func topQuarter(all []judged) float64 {
 
 // printTypes scores the pattern given to the turns that are labelled worth keeping. A dropped one is a miss.
 func printTypes(out io.Writer, title string, auto, baseline []judged) {
-	t := newTable(title, "Labelled", "Precision", "Recall", "Priority rule: precision", "Priority rule: recall")
+	t := table.New(title, "Labelled", "Precision", "Recall", "Priority rule: precision", "Priority rule: recall")
 	for _, pattern := range memory.Patterns() {
 		a, b := typeTally(auto, pattern), typeTally(baseline, pattern)
-		t.add(pattern, a.labelled, a.precision(), a.recall(), b.precision(), b.recall())
+		t.Add(pattern, a.labelled, a.precision(), a.recall(), b.precision(), b.recall())
 	}
-	t.print(out)
+	t.Print(out)
 }
 
 func typeTally(all []judged, pattern memory.Trigger) tally {
@@ -193,15 +194,15 @@ func printCrossValidation(out io.Writer, all []judged) {
 		}
 	}
 	k := keepTally(all)
-	t := newTable(fmt.Sprintf("Training set, cross-validated by session (%d turns)", len(all)), "Result", "Target")
-	t.add("baseline: the first line is a key line", share(first, labelled))
-	t.add("baseline: the longest line is a key line", share(longest, labelled))
-	t.add("Tacit: the gist starts from a key line", fmt.Sprintf("%.3f", share(distilled, labelled)), 0.85)
-	t.add("Tacit: worth keeping, precision", k.precision())
-	t.add("Tacit: worth keeping, recall", k.recall())
-	t.add("Tacit: worth keeping, F1", k.f1())
-	t.add("Tacit: precision of the top quarter", topQuarter(all))
-	t.print(out)
+	t := table.New(fmt.Sprintf("Training set, cross-validated by session (%d turns)", len(all)), "Result", "Target")
+	t.Add("baseline: the first line is a key line", share(first, labelled))
+	t.Add("baseline: the longest line is a key line", share(longest, labelled))
+	t.Add("Tacit: the gist starts from a key line", fmt.Sprintf("%.3f", share(distilled, labelled)), 0.85)
+	t.Add("Tacit: worth keeping, precision", k.precision())
+	t.Add("Tacit: worth keeping, recall", k.recall())
+	t.Add("Tacit: worth keeping, F1", k.f1())
+	t.Add("Tacit: precision of the top quarter", topQuarter(all))
+	t.Print(out)
 }
 
 // sourceLine finds the line that holds most of a gist's opening, by its letters and digits alone, or -1.

@@ -12,6 +12,7 @@ import (
 	"github.com/tacit/tacit/internal/claudecode"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/tools/internal/dataset"
+	"github.com/tacit/tacit/tools/internal/table"
 )
 
 // A labelledCommand is a shell call, and what it was for and how it went.
@@ -38,7 +39,7 @@ func evalCommands(dir string, out io.Writer) error {
 			return err
 		}
 	}
-	scores := newTable("System", "Rows", "Count", "Kind", "Outcome", "Outcome without `other`")
+	scores := table.New("System", "Rows", "Count", "Kind", "Outcome", "Outcome without `other`")
 	for _, system := range []struct {
 		name     string
 		classify func(labelledCommand) (memory.Activity, memory.Outcome)
@@ -56,18 +57,18 @@ func evalCommands(dir string, out io.Writer) error {
 				named += oneIf(row.Kind != memory.ActivityOther)
 				namedOutcomes += oneIf(row.Kind != memory.ActivityOther && outcome == row.Outcome)
 			}
-			scores.add(system.name, part, n, share(kinds, n), share(outcomes, n), share(namedOutcomes, named))
+			scores.Add(system.name, part, n, share(kinds, n), share(outcomes, n), share(namedOutcomes, named))
 		}
 	}
-	scores.print(out)
+	scores.Print(out)
 
-	misses := newTable("Missed", "Label", "Tacit")
+	misses := table.New("Missed", "Label", "Tacit")
 	for _, row := range rows {
 		if kind, outcome := classifyShipped(row); kind != row.Kind || outcome != row.Outcome {
-			misses.add(row.ID[strings.LastIndexByte(row.ID, '#')+1:], fmt.Sprint(row.Kind, " ", row.Outcome), fmt.Sprint(kind, " ", outcome))
+			misses.Add(row.ID[strings.LastIndexByte(row.ID, '#')+1:], fmt.Sprint(row.Kind, " ", row.Outcome), fmt.Sprint(kind, " ", outcome))
 		}
 	}
-	misses.print(out)
+	misses.Print(out)
 	return nil
 }
 

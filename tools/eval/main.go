@@ -64,3 +64,11 @@ func run(args []string, out io.Writer) error {
 	}
 	return errors.Join(failures...)
 }
+
+// share is part over whole, and 0 of nothing.
+func share(part, whole int) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}

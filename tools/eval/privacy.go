@@ -6,6 +6,7 @@ import (
 
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/tools/internal/dataset"
+	"github.com/tacit/tacit/tools/internal/table"
 )
 
 // evalPrivacy counts the rows in which a credential is found. The sets come
@@ -13,7 +14,7 @@ import (
 func evalPrivacy(dir string, out io.Writer) error {
 	keyword := regexp.MustCompile(`(?i)(password|secret|token|api[_-]?key)["':=\s]+\S{6,}`)
 	var scrubber privacy.Scrubber
-	t := newTable("Set", "Rows", "Keyword rule", "Tacit")
+	t := table.New("Set", "Rows", "Keyword rule", "Tacit")
 	for _, set := range []string{"capture-train", "capture-dev", "commands-dev"} {
 		rows, err := dataset.Read[struct{ Prompt, Reply, Command, Output string }](dir, set+".jsonl")
 		if err != nil {
@@ -29,8 +30,8 @@ func evalPrivacy(dir string, out io.Writer) error {
 				byTacit++
 			}
 		}
-		t.add(set, len(rows), byKeyword, byTacit)
+		t.Add(set, len(rows), byKeyword, byTacit)
 	}
-	t.print(out)
+	t.Print(out)
 	return nil
 }

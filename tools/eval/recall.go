@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/tools/internal/dataset"
+	"github.com/tacit/tacit/tools/internal/table"
 )
 
 // A recallRow is a memory if it has content, and otherwise a query. A memory answers the queries whose evidence it shares.
@@ -68,8 +69,8 @@ func evalRecall(dir string, out io.Writer) error {
 
 // printRecall prints the table of both systems on one set.
 func printRecall(ctx context.Context, out io.Writer, set string, memories, queries, extra []recallRow) error {
-	t := newTable("System", "Queries of "+set, "Count", "hit@1", "hit@3", "Right memory injected", "Left silent")
-	defer t.print(out)
+	t := table.New("System", "Queries of "+set, "Count", "hit@1", "hit@3", "Right memory injected", "Left silent")
+	defer t.Print(out)
 	return withRecallers(ctx, memories, func(name string, r recaller) error { return scoreRecall(ctx, t, name, r, queries, extra) })
 }
 
@@ -78,8 +79,8 @@ func evalLoCoMo(ctx context.Context, dir string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	t := newTable("LoCoMo", "Questions", "recall@5")
-	defer t.print(out)
+	t := table.New("LoCoMo", "Questions", "recall@5")
+	defer t.Print(out)
 	return withRecallers(ctx, memories, func(name string, r recaller) error {
 		sum := 0.0
 		for _, q := range queries {
@@ -89,7 +90,7 @@ func evalLoCoMo(ctx context.Context, dir string, out io.Writer) error {
 			}
 			sum += evidenceShare(q, found)
 		}
-		t.add(name, len(queries), sum/float64(len(queries)))
+		t.Add(name, len(queries), sum/float64(len(queries)))
 		return nil
 	})
 }
@@ -97,7 +98,7 @@ func evalLoCoMo(ctx context.Context, dir string, out io.Writer) error {
 type recallTally struct{ positives, negatives, first, topThree, injected, silent int }
 
 // scoreRecall adds a row for each style of query and one for them all, and then rows for the extra queries.
-func scoreRecall(ctx context.Context, t *table, name string, r recaller, queries, extra []recallRow) error {
+func scoreRecall(ctx context.Context, t *table.Table, name string, r recaller, queries, extra []recallRow) error {
 	tallies := map[string]*recallTally{}
 	var styles []string
 	for i, q := range slices.Concat(queries, extra) {
@@ -127,7 +128,7 @@ func scoreRecall(ctx context.Context, t *table, name string, r recaller, queries
 	})
 	for _, style := range styles {
 		c := tallies[style]
-		t.add(name, style, c.positives+c.negatives, shareOrBlank(c.first, c.positives), shareOrBlank(c.topThree, c.positives),
+		t.Add(name, style, c.positives+c.negatives, shareOrBlank(c.first, c.positives), shareOrBlank(c.topThree, c.positives),
 			shareOrBlank(c.injected, c.positives), shareOrBlank(c.silent, c.negatives))
 	}
 	return nil

@@ -46,7 +46,7 @@ func run(args []string, out io.Writer) error {
 	if len(args) != 1 {
 		return errors.New("name the folder of labelled sets: go run ./tools/lexicon FOLDER")
 	}
-	turns, err := dataset.Read[turn](args[0], "capture-train.jsonl")
+	turns, err := dataset.Read[turn](args[0], dataset.TrainingTurns)
 	if err != nil {
 		return err
 	}

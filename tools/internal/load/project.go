@@ -32,14 +32,14 @@ func prepare(ctx context.Context, options Options) (p project, err error) {
 		return p, err
 	}
 	defer db.Close()
-	tallies, err := db.LiveTallies(ctx, store.Scope{})
+	holdings, err := db.Holdings(ctx, store.Scope{})
 	if err != nil {
 		return p, err
 	}
 	name := "load"
-	for _, tally := range tallies {
-		if tally.Memories > p.memories {
-			name, p.memories = tally.Project, tally.Memories
+	for _, holding := range holdings {
+		if holding.Memories > p.memories {
+			name, p.memories = holding.Project, holding.Memories
 		}
 	}
 	service, owner := &access.Service{Store: db}, access.Owner(memory.LocalOrg)
