@@ -26,8 +26,13 @@ type Change struct {
 
 // Edit corrects a memory, which its editor thereby vouches for. The version before stays in the history.
 func (s Service) Edit(ctx context.Context, id string, change Change) (memory.Memory, error) {
+	return s.Amend(ctx, id, func(memory.Memory) Change { return change })
+}
+
+// Amend is [Service.Edit] for a change that builds on the memory, which nobody else can change meanwhile.
+func (s Service) Amend(ctx context.Context, id string, change func(memory.Memory) Change) (memory.Memory, error) {
 	return s.withMemory(ctx, id, func(tx *store.Tx, old memory.Memory) (memory.Memory, error) {
-		m, err := change.applyTo(old)
+		m, err := change(old).applyTo(old)
 		if err != nil || reflect.DeepEqual(m, old) {
 			return old, err
 		}

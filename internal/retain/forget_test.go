@@ -106,3 +106,20 @@ func TestASessionThatWasTurnedOffIsStillScrubbedAndErased(t *testing.T) {
 		t.Errorf("after erasing: %q, %v", d.requested(), err)
 	}
 }
+
+func TestScrubLeavesATurnNoStartOfASecret(t *testing.T) {
+	d, ctx := newDesk(t, storetest.SQLite(t), "shop"), t.Context()
+	key := "ghp_" + "Zk3vQ81mXa7RbT0cLw5Ye9HsUd2NpJf6Go4i"
+	cut := "Deploy with " + key[:16] + "…"
+	if d.said(store.SessionFinalized, request(cut)); d.requested() != cut {
+		t.Fatal("the rules know a part of the key, so this tests nothing")
+	}
+	d.keep(memory.Memory{ProjectID: d.project.ID, TurnID: "t1", Content: "Deploy with PLACEHOLDER on Fridays."})
+	raw := must(sql.Open("sqlite", d.Store.Path()))
+	defer raw.Close()
+	must(raw.ExecContext(ctx, "UPDATE memories SET content = replace(content, 'PLACEHOLDER', ?)", key))
+
+	if found := must(d.Scrub(ctx, store.Scope{}, false)); len(found.Memories) != 1 || d.requested() != "" {
+		t.Errorf("scrubbed %+v, and left %q", found, d.requested())
+	}
+}

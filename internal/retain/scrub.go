@@ -35,6 +35,9 @@ func (s Service) Scrub(ctx context.Context, scope store.Scope, dryRun bool) (Scr
 		}
 		_, err = s.withMemory(ctx, m.ID, func(tx *store.Tx, m memory.Memory) (memory.Memory, error) {
 			tx.PurgeEverywhere()
+			if err := dropCutExcerpts(ctx, tx, m); err != nil {
+				return m, err
+			}
 			return m, rewrite(ctx, tx, m, s.now(), rescrubbed)
 		})
 		if errors.Is(err, store.ErrNotFound) { // forgotten meanwhile
@@ -69,18 +72,42 @@ func rescrubbed(old memory.Memory) memory.Memory {
 	if m.Content == old.Content {
 		return m
 	}
-	cutInside := func(excerpt string) bool {
-		excerpt = strings.TrimSuffix(excerpt, "…")
-		return strings.Contains(old.Content, excerpt) && !strings.Contains(m.Content, excerpt)
-	}
 	d := judge.Describe(m.Content)
-	if cutInside(m.Title) {
+	if cutInside(m.Title, old, m) {
 		m.Title = d.Title
 	}
-	if cutInside(m.Gist) {
+	if cutInside(m.Gist, old, m) {
 		m.Gist = d.Gist
 	}
 	return m
+}
+
+// cutInside reports whether a scrubbed excerpt still has words that scrubbing took out of the whole.
+func cutInside(excerpt string, old, clean memory.Memory) bool {
+	excerpt = strings.TrimSuffix(excerpt, "…")
+	return strings.Contains(old.Content, excerpt) && !strings.Contains(clean.Content, excerpt)
+}
+
+// dropCutExcerpts does for a memory's turn what [rescrubbed] does for the memory, while the whole text is still there to tell by.
+func dropCutExcerpts(ctx context.Context, tx *store.Tx, old memory.Memory) error {
+	t, err := tx.TurnRecord(ctx, old.TurnID)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	if err != nil || t.ProjectID != old.ProjectID {
+		return err
+	}
+	var scrubber privacy.Scrubber
+	clean, before := scrubbed(old).Value(), t.Turn
+	for _, excerpt := range [...]*string{&t.Turn.Request, &t.Turn.Gist} {
+		if cutInside(privacy.Mask(*excerpt), old, clean) {
+			*excerpt = ""
+		}
+	}
+	if reflect.DeepEqual(t.Turn, before) {
+		return nil
+	}
+	return tx.PutTurn(ctx, t.TurnMarks, scrubber.Turn(t.Turn), t.Pending(&scrubber))
 }
 
 // scrubSession takes the write lock only for a session that needs it, and reads it afresh then.

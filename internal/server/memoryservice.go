@@ -222,25 +222,29 @@ type updateRequest struct {
 	Metadata   metadata  `json:"metadata,omitempty" jsonschema:"merged into what the memory has"`
 }
 
+func (in updateRequest) changeTo(m memory.Memory) retain.Change {
+	foreign, tags := splitType(m)
+	if in.Tags != nil {
+		tags = tagsOrUntagged(*in.Tags)
+	}
+	kind, typeTag := typeAndTag(cmp.Or(strings.TrimSpace(in.MemoryType), foreign))
+	change := retain.Change{Tags: new(append(tags, typeTag...))}
+	if strings.TrimSpace(in.MemoryType) != "" {
+		change.Type = &kind
+	}
+	if in.Metadata != nil {
+		change.Metadata = new(merged(metadataOf(m), in.Metadata).encode())
+	}
+	return change
+}
+
 func (s *Server) memoryUpdate(ctx context.Context, c *call, in updateRequest) (writeResponse, error) {
 	found, err := s.byHash(ctx, c, access.Write)
 	if err != nil {
 		return writeResponse{}, err
 	}
 	for i, m := range found {
-		foreign, tags := splitType(m)
-		if in.Tags != nil {
-			tags = tagsOrUntagged(*in.Tags)
-		}
-		kind, typeTag := typeAndTag(cmp.Or(strings.TrimSpace(in.MemoryType), foreign))
-		change := retain.Change{Tags: new(append(tags, typeTag...))}
-		if strings.TrimSpace(in.MemoryType) != "" {
-			change.Type = &kind
-		}
-		if in.Metadata != nil {
-			change.Metadata = new(merged(metadataOf(m), in.Metadata).encode())
-		}
-		if found[i], err = s.editor(c).Edit(ctx, m.ID, change); err != nil {
+		if found[i], err = s.editor(c).Amend(ctx, m.ID, in.changeTo); err != nil {
 			return writeResponse{}, err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -127,5 +128,24 @@ func TestMemoryServiceListsAndSearches(t *testing.T) {
 		r.post("/api/search/by-time", `{"query":"past week"}`).ok(`{"search_type":"time","total_found":2}`)
 		r.post("/api/search/by-time", `{"query":"last 90 days","semantic_query":"cron"}`).ok(`{"total_found":1}`)
 		r.post("/api/search/by-time", `{"query":"once upon a time"}`).refused(400, "not understood")
+	})
+}
+
+func TestUpdatesAtOnceKeepEachOthersMetadata(t *testing.T) {
+	onBoth(t, func(t *testing.T, r *rig) {
+		path := "/api/memories/" + r.post("/api/memories", `{"content":"Prune in March."}`).text("content_hash")
+		var writers sync.WaitGroup
+		var fields []string
+		for n := range 8 {
+			field := fmt.Sprintf(`"key%d":%[1]d`, n)
+			fields = append(fields, field)
+			writers.Go(func() {
+				if _, err := r.try(http.MethodPut, path, strings.NewReader(`{"metadata":{`+field+`}}`)); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		writers.Wait()
+		r.get(path).ok(`{"metadata":{%s}}`, strings.Join(fields, ","))
 	})
 }
