@@ -80,8 +80,8 @@ func TestAnImportThatIsKilledResumes(t *testing.T) {
 		s.Prompt("Go on.").Edit("a.go", "a", "b").Reply("Done.")
 	}
 	u.Append(s.Transcript, s.Lines())
-	for _, delay := range []time.Duration{20, 40, 60, 80} {
-		killAfter(t, u.Command(u.repo, "import"), delay*time.Millisecond)
+	for _, delay := range []int{20, 40, 60, 80} {
+		killAfter(t, u.Command(u.repo, "import"), time.Duration(delay)*time.Millisecond)
 	}
 	u.importAll()
 	record := u.session(s.ID)
