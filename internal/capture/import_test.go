@@ -90,6 +90,19 @@ func TestAnImportThatIsKilledResumes(t *testing.T) {
 	}
 }
 
+func TestATranscriptWithoutAnAbsoluteFolderIsNotOfTheCurrentProject(t *testing.T) {
+	t.Parallel()
+	for cwd, project := range map[string]string{`C:\work\Ledger`: "ledger", "redacted/ledger": "ledger", "": "-work-ledger"} {
+		u := newUser(t)
+		s := scripted.New("one", cwd, u.Path(".claude/projects/-work-ledger"), time.Now())
+		u.playWithout(s.Prompt("Queue?").Reply(queueDecision))
+		u.importAll()
+		if got := u.wantMemories(queueDecision)[0].Project; got != project {
+			t.Errorf("%q: the project is %q, want %q", cwd, got, project)
+		}
+	}
+}
+
 func TestInstallImportsHistory(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -49,7 +50,7 @@ func (Transcripts) Identify(path string) (memory.Journal, error) {
 		}
 		e, readable := parseEntry(line.text)
 		if tally(&journal.Lines, line, &e, readable); readable && e.isConversation() {
-			journal.SessionID, journal.Dir, journal.Began, journal.Lines = e.SessionID, e.Cwd, e.time(), memory.LineCount{}
+			journal.SessionID, journal.Dir, journal.Began, journal.Lines = e.SessionID, launchDir(e.Cwd, path), e.time(), memory.LineCount{}
 			// Older clients begin a resumed session's file with lines that name the first session.
 			if name := strings.TrimSuffix(filepath.Base(path), transcriptSuffix); !journal.Subagent &&
 				(e.SessionID == "" || len(name) == len(uuid.Nil.String()) && uuid.Validate(name) == nil) {
@@ -58,6 +59,14 @@ func (Transcripts) Identify(path string) (memory.Journal, error) {
 			return journal, nil
 		}
 	}
+}
+
+// launchDir keeps a folder that is missing, redacted or of another system from being read as relative to ours.
+func launchDir(cwd, transcript string) string {
+	if filepath.IsAbs(cwd) {
+		return cwd
+	}
+	return filepath.Join(string(filepath.Separator), cmp.Or(strings.ReplaceAll(cwd, `\`, "/"), filepath.Base(filepath.Dir(transcript))))
 }
 
 // isHousekeeping recognises the subagents that compact a context, suggest prompts or take a side question.

@@ -157,6 +157,9 @@ func (f *finder) readAll(ctx context.Context) error {
 	if err := f.correct(ctx, budget); err != nil {
 		return err
 	}
+	if err := f.openCompounds(ctx); err != nil {
+		return err
+	}
 	if cut := f.cutTerms(); len(cut) > 0 && len(f.query.Concepts) > 1 {
 		return f.intersectAll(ctx, cut)
 	}
@@ -176,6 +179,19 @@ func (f *finder) intersectAll(ctx context.Context, cut []string) error {
 		return err
 	}
 	return f.intersectRarest(ctx, cut, math.Inf(1))
+}
+
+// openCompounds lets a long word that is in no memory find those that begin with it, as German compounds do.
+func (f *finder) openCompounds(ctx context.Context) error {
+	const shortest, mostWords = 7, 3
+	var prefixes []string
+	for i, c := range f.query.Concepts {
+		if term := c.Forms[0].Term; len(term) >= shortest && f.postings[term].Count == 0 && len(prefixes) < mostWords {
+			prefixes = append(prefixes, term+"*")
+			f.query.Extend(i, rank.Completed, term+"*")
+		}
+	}
+	return f.read(ctx, prefixes, searchDepth)
 }
 
 // correct lets the words that are one slip away stand for a word that is in no memory and not in general use.

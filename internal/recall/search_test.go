@@ -20,6 +20,7 @@ func TestSearchTakesTextAsPeopleTypeIt(t *testing.T) {
 		{"Uploads are retried three times.", []string{"retrying an upload", "RETRIES"}},
 		{"Wir haben die Datenbanken wegen der Größe gewählt.", []string{"Datenbank", "wählen", "gewaehlt", "groesse", "Grösse"}},
 		{"The café menu lists crème brûlée.", []string{"cafe", "creme brulee", "cafe\u0301"}},
+		{"Der Zahlungsdienstleister drosselt uns.", []string{"Zahlungsdienst"}},
 		{"A naive resume parser.", []string{"résumé", "naïve"}},
 		{"parseInvoiceDate assumes day first.", []string{"parseInvoiceDate", "invoice date", "parse_invoice_date", "parseinvoicedate"}},
 		{"Raise max_idle_conns under pressure.", []string{"idle conns", "maxIdleConns", "MAX_IDLE_CONNS"}},
