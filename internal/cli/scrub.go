@@ -21,12 +21,14 @@ func newScrubCommand(a *app) *cobra.Command {
 	}
 	dryRun := command.Flags().Bool("dry-run", false, "only say where there is something to mask")
 	asJSON := jsonFlag(command)
+	var team teamFlags
+	team.addDB(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		service, err := a.memories(command.Context())
+		db, err := team.openStore(command.Context(), a)
 		if err != nil {
 			return err
 		}
-		found, err := service.Scrub(command.Context(), store.Scope{}, *dryRun)
+		found, err := retain.Service{Store: db, Actor: "user"}.Scrub(command.Context(), store.Scope{}, *dryRun)
 		if err != nil {
 			return err
 		}

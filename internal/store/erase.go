@@ -92,7 +92,7 @@ func (tx *Tx) BlankSession(ctx context.Context, sessionID string) error {
 	}, sessionID)
 }
 
-// BlankProject does [Tx.BlankSession] for each of a project's sessions, and records
+// BlankProject does [Tx.BlankSession] for each of a project's sessions, empties its vault, and records
 // when. It returns how many of them were not off already.
 func (tx *Tx) BlankProject(ctx context.Context, projectID int64, at time.Time) (int, error) {
 	tx.PurgeEverywhere()
@@ -109,7 +109,9 @@ func (tx *Tx) BlankProject(ctx context.Context, projectID int64, at time.Time) (
 			blanked++
 		}
 	}
-	err = tx.runAll(ctx, []string{"DELETE FROM fixes WHERE project_id = ?", "DELETE FROM injections WHERE project_id = ?"}, projectID)
+	err = tx.runAll(ctx, []string{
+		"DELETE FROM fixes WHERE project_id = ?", "DELETE FROM injections WHERE project_id = ?", "DELETE FROM secrets WHERE project_id = ?",
+	}, projectID)
 	if err != nil {
 		return 0, err
 	}
