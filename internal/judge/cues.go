@@ -86,7 +86,7 @@ var cueWords = phrasebook{lists: []phraseList{
 	timed/times/timing out ~ because/due, was/were causing, was/were due to, boils/boiled down to, comes/came down to, to blame
 	error/errors/crash/crashes/failure/failures/bug/leak/problem/issue/regression/slowdown/timeout/hang/deadlock came/comes/come/arose/arises/originates/originated/resulted/results from/in
 	ursache/ursachen/fehlerursache/grundursache/ausloeser/verursacht/verursachte/schuld, lag/liegt/lagen ~ daran, lag/liegt es/das an/am
-	es/das/fehler/problem lag/liegt, der grund ~ war/ist, ^grund, problem/fehler/bug/absturz war/entstand/entsteht/kam/kommt/ruehrt, problem/fehler ist ; dass, zurueckzufuehren, fehl/ab ; weil/da`,
+	es/das/fehler/problem lag/liegt, der grund ~ war/ist, ^grund, problem/fehler/bug/absturz war/entstand/entsteht/kam/kommt/ruehrt, problem/fehler ist ; dass, zurueckzufuehren, fehl ; weil/da, bricht/brach/brechen/brachen/stuerzt/stuerzte/stuerzen/stuerzten ~ ab ; weil/da`,
 
 	cueDiscovery: `discovery:
 	turns/turned out, i/we/i've/we've ~ learned/learnt/discovered/realized/realised, found out, ^til, gotcha/gotchas/pitfall/quirk/footgun, ^caveat, one caveat

@@ -7,74 +7,115 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 )
 
-// What the grammar of a sentence shows, whatever its subject.
-const (
-	isAboutTheChat = iota // the speaker's own tools, steps and manners
-	isBinding
-	isDiagnosis
-	isPassing // true only for the moment
-	isOurs
-	isChosen
-	isExplained
-	isUnderWay
-)
+// claims says what a sentence states or, in a very short text, implies.
+// There is nothing else that a sentence of such a text could be there for.
+func (s sentence) claims(said cueSet, short, veryShort bool) (trigger memory.Trigger, what string) {
+	trigger, what = s.states(said, short)
+	// "Turns out" and "note that" say only that something was learned. What follows may be a cause or a constraint.
+	vague := trigger == memory.TriggerLearning && !said.has(cueReversal)
+	if !veryShort || trigger != "" && !vague {
+		return trigger, what
+	}
+	if implied, as := s.implies(); implied != "" && (!vague || implied != memory.TriggerLearning) {
+		return implied, as
+	}
+	return trigger, what
+}
 
-var formWords = phrasebook{lists: []phraseList{
-	isAboutTheChat: `^the/my/that edit/write/read/search/replacement/tool ~ failed/didn't, with your/that/this suggestion/approach/idea/plan/proposal/version/option/one $, with that/it $
-	i couldn't/can't/cannot ~ access/run/see/open/read/reach/find, i could not ~ access/run/see/open/read/reach/find
-	ich muss/musste/konnte, muss/musste/konnte ich`,
+// ample is how many words of substance make a claim.
+const ample = 3
 
-	isBinding: `cannot/can't, can only, works/work/runs only, need/needs two/three/#, ^keep ~ until, noetig/erforderlich/notwendig, is/are not ~ allowed/permitted, need/needs/has/have to, require/requires, is/are required
-	only allowed/permitted/supported/valid/available/possible, ^don't, ^do not, no more than, maximum/minimum of, at least #, is/are read only
-	muss/muessen/erfordert/erfordern/benoetigt/benoetigen/hoechstens/maximal/mindestens/begrenzt/beschraenkt, nur/nicht ~ erlaubt/zulaessig/gestattet/moeglich/unterstuetzt, setzt/setzen ~ voraus
-	kann/koennen/laesst/lassen ~ nicht/nur, unterstuetzt/unterstuetzen/erlaubt/erlauben/akzeptiert/akzeptieren nur/kein/keine`,
-
-	isDiagnosis: `^found it ;, was/is/were triggered/introduced by, it/this/that was a/an ~ race/deadlock/leak/overflow/mismatch/collision/conflict/bug/regression
-	bug/leak/deadlock/crash/race/error/failure/hang/regression is/was/lies/sits in, ^gefunden ;, ausgeloest, hing/hingen/scheiterte/scheiterten ~ wegen/an
-	^the slowdown/crash/failure/outage/regression/flakiness/hang/leak was a/an/the, ^what broke/caused/triggered, pointer/exception/panic/segfault/warning/timeouts/duplicates comes/came/come from
-	occurs/occurred/happens/happened/crashes/panics/hangs/deadlocks/fails/breaks only/when/whenever, tritt/trat ~ auf ; wenn/sobald/als`,
-
-	isPassing: `now/still/yet/first/next/also/just/already/currently/worry/hesitate/forget, jetzt/noch/nun/zuerst/gerade/gleich/schon`,
-
-	isOurs: `^we/we'll/we're/wir`,
-
-	isChosen: `by design, on purpose, deliberately/intentionally/bewusst/absichtlich, ^agreed ;, we're/we'll ~ keeping/keep/using/removing, we won't ~ support/use/add
-	wir ~ ersetzt/abgeschafft/eingefuehrt/behalten/wechseln`,
-
-	isExplained: `as the/a/an/its ~ was/were/had, ^as the/a/an/its, ^da der/die/das/es/er/sie`,
-
-	isUnderWay: `is/are/it's ~ running/building/loading/installing, a while/moment/minute, dauert`,
-}}
-
-func (s sentence) form() cueSet { return formWords.said(s.words) }
-
-// implies finds a decision, a cause or a constraint that is not called one: an impersonal
-// claim that gives its reason or sets a limit. It is asked only of very short texts,
-// where there is nothing else that the sentence could be there for.
+// implies finds a decision, a cause or a constraint that is not called one.
 func (s sentence) implies() (trigger memory.Trigger, what string) {
 	form := s.form()
-	if !s.firm() || s.substance < 2 || form.has(isAboutTheChat) || strings.HasSuffix(s.text, ":") || s.cues.has(cueNarration) && !form.has(isOurs) || s.words[0] == "now" ||
-		s.cues.has(cueSelf, cueReader, cueErrand, cueTidying, cueProposal, cueStatus, cueHandover, cueOpinion, cuePending) {
+	if !s.firm() || s.substance < 2 || form.has(isAboutTheChat, isOpen) || strings.HasSuffix(s.text, ":") || s.words[0] == "now" ||
+		s.cues.has(cueNarration) && !form.has(isOurs) || s.cues.has(cueReader, cueErrand) || cuesOf(s.mainClause()).has(cueProposal) {
 		return "", ""
 	}
-	const claim = 3 // words of substance
-	ample, broken := s.substance >= claim, s.cues.has(cueFault)
+	// Words of chores, progress and opinion mark talk, unless the sentence is built as a statement throughout.
+	plain := !s.cues.has(cueSelf, cueTidying, cueStatus, cueHandover, cueOpinion, cuePending)
+	broken := s.cues.has(cueFault)
 	past := s.cues.has(cueBefore) || slices.ContainsFunc(s.words, isPastTense)
-	reasoned := (s.cues.has(cueBecause) || form.has(isExplained)) && (ample || broken) && !form.has(isUnderWay)
+	reasoned := (s.cues.has(cueBecause) || form.has(isExplained)) && (s.substance >= ample || broken) && !form.has(isUnderWay)
 	switch {
-	case form.has(isDiagnosis), broken && ample && past && s.cues.has(cueConsequence):
+	case s.diagnoses(form), plain && past && s.explainsSymptom(), plain && broken && s.substance >= ample && past && s.cues.has(cueConsequence):
 		return memory.TriggerError, "a root cause"
-	case form.has(isBinding) && !form.has(isPassing):
-		return memory.TriggerImportant, "a constraint"
-	case form.has(isChosen) && !form.has(isUnderWay), ample && s.cues.has(cueContrast) && !broken && (reasoned || s.cues.has(cueFuture, cuePurpose) && !form.has(isPassing)),
-		form.has(isOurs) && (reasoned || s.cues.has(cuePurpose, cueContrast)):
+	case s.chooses(form, reasoned, plain):
 		return memory.TriggerDecision, "a decision"
-	case reasoned && (broken || past):
+	case plain && s.binds(form):
+		return memory.TriggerImportant, "a constraint"
+	case form.has(isWarning) && s.substance > ample && !s.cues.has(cueSelf, cueStatus, cueHandover):
+		return memory.TriggerLearning, "a pitfall"
+	case plain && reasoned && (broken || past || form.has(isSymptom)):
 		return memory.TriggerError, "a root cause"
-	case reasoned:
+	case plain && reasoned:
 		return memory.TriggerLearning, "a fact and its reason"
 	}
 	return "", ""
+}
+
+// diagnoses reports whether the sentence ties a symptom to its origin.
+func (s sentence) diagnoses(form cueSet) bool {
+	troubled := s.cues.has(cueFault) || form.has(isSymptom)
+	return !s.cues.has(cueStatus, cuePending) && (form.has(isDiagnosis) || troubled && form.has(isTraced) && s.substance >= ample)
+}
+
+// explainsSymptom reports whether a colon stands for "because", as in "The job ran twice: both replicas were scheduling it".
+func (s sentence) explainsSymptom() bool {
+	head, tail, ok := strings.Cut(s.text, ": ")
+	if !ok {
+		return false
+	}
+	effect := newSentence(head)
+	return len(effect.words) >= ample && (effect.cues.has(cueFault) || effect.form().has(isSymptom)) && !effect.cues.has(cueFix, cueChange) &&
+		!slices.Contains(effect.words, "error") && substanceOf(maskedWords(tail)) >= ample
+}
+
+// chooses reports whether the sentence settles on something: in so many words, or by naming its grounds or what lost.
+func (s sentence) chooses(form cueSet, reasoned, plain bool) bool {
+	if form.has(isUnderWay) {
+		return false
+	}
+	main := formWords.said(s.mainClause())
+	aimed := s.cues.has(cuePurpose) || form.has(isAimed)
+	chore := s.cues.has(cueStatus, cueHandover, cuePending) || s.cues.has(cueTidying) && s.substance <= ample+1
+	switch {
+	case main.has(isChosen), s.concludes():
+		return !chore
+	case main.has(isSelecting) && (reasoned || aimed || form.has(isWeighed)):
+		return !chore && !s.cues.has(cueTidying) && s.substance > ample+1
+	case form.has(isWeighed) && reasoned && s.cues.has(cueChange):
+		return !chore && !s.cues.has(cueTidying, cueFault)
+	case form.has(isOurs):
+		return plain && (reasoned || aimed || s.cues.has(cueContrast)) && (!form.has(isBinding) || s.cues.has(cueContrast))
+	}
+	return plain && s.substance >= ample && s.cues.has(cueContrast) && !s.cues.has(cueFault) && !form.has(isBinding) &&
+		(reasoned || (aimed || s.cues.has(cueFuture)) && !form.has(isPassing))
+}
+
+// mainClause returns the words before a reason or a relative clause, in which a verb chooses and proposes nothing.
+func (s sentence) mainClause() []string {
+	for i := 1; i < len(s.words); i++ {
+		if oneOf(s.words[i], "because/since/where/which/weil/denn") || oneOf(s.words[i], "as/da") && s.words[i-1] == pause {
+			return s.words[:i]
+		}
+	}
+	return s.words
+}
+
+// concludes reports whether the sentence opens by naming the winner, as "Postgres it is" does.
+func (s sentence) concludes() bool {
+	clause := s.words
+	if end := slices.Index(clause, pause); end >= 0 {
+		clause = clause[:end]
+	}
+	n := len(clause)
+	return n > 2 && n < maxGap && clause[n-2] == "it" && clause[n-1] == "is" && substanceOf(clause) == n-2
+}
+
+// binds reports whether the sentence sets a lasting requirement or limit.
+func (s sentence) binds(form cueSet) bool {
+	return !form.has(isPassing) && (form.has(isBinding) || form.has(isBounding) && slices.Contains(s.words, number) && s.substance >= ample)
 }
 
 func isPastTense(word string) bool {

@@ -104,7 +104,7 @@ func fill(slots string, tokens []string, at int) (end int, ok bool) {
 	case ";":
 		slot = pause
 	case "~":
-		for i := at; i < len(tokens) && i <= at+maxGap && tokens[i] != pause; i++ {
+		for i := at; i < len(tokens) && i <= at+maxGap && (i == at || tokens[i-1] != pause); i++ {
 			if end, ok := fill(rest, tokens, i); ok {
 				return end, true
 			}

@@ -27,6 +27,8 @@ func (d *document) findStatements() []statement {
 		if p.form == formQuote || p.form == formFenced || p.form == formHeading || p.form == formRow {
 			continue
 		}
+		// An item among others is one of the things done, and implies nothing.
+		alone := d.size <= MaxGist && (p.form == formProse || len(d.passages) <= 2)
 		for j, s := range p.sentences {
 			said := s.cues
 			if j == 0 {
@@ -34,11 +36,7 @@ func (d *document) findStatements() []statement {
 			} else if p.sentences[j-1].announces() {
 				said |= p.sentences[j-1].cues & announceable
 			}
-			trigger, what := s.states(said, d.size <= shortReply)
-			if trigger == "" && d.size <= MaxGist && p.form == formProse {
-				trigger, what = s.implies()
-			}
-			if trigger != "" {
+			if trigger, what := s.claims(said, d.size <= shortReply, alone); trigger != "" {
 				found = append(found, statement{trigger, what, i, j})
 			}
 		}

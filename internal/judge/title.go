@@ -92,8 +92,8 @@ func shortTitle(text string, limit int) string {
 func claimEnd(text string, limit int) int {
 	head, end := string([]rune(text)[:limit]), 0
 	for _, mark := range [...]string{
-		". ", "; ", " — ", " – ", " because ", " so ", ", so ", ", which ", ", but ", ", and ", ", since ", ", not ", " instead of ", " rather than ",
-		", weil ", ", denn ", ", aber ", ", sodass ", "，",
+		". ", "; ", " — ", " – ", " because ", " so ", ", so ", ", which ", ", but ", ", and ", ", not ", " instead of ", " rather than ",
+		" since ", ", as ", ", weil ", ", da ", ", damit ", ", denn ", ", aber ", ", sodass ", "，",
 	} {
 		if i := strings.LastIndex(text[:min(len(text), len(head)+len(mark))], mark); i > end {
 			end = len(strings.TrimRight(text[:i], ","))
