@@ -37,7 +37,7 @@ var formWords = phrasebook{lists: []phraseList{
 
 	isOurs: `^we/we'll/we're/we've/wir, ^the team, ^das team, deshalb/daher/darum/also ~ wir`,
 
-	isExplained: `as the/a/an/its ~ was/were/had, ^as the/a/an/its, ^as ~ would/is/are/was/were/has/have/can/can't/cannot/doesn't/don't, ^da der/die/das/es/er/sie
+	isExplained: `as the/a/an/its ~ was/were/had, ^as the/a/an/its, ^as ~ would/is/are/was/were/has/have/had/can/can't/cannot/doesn't/don't, ^da der/die/das/es/er/sie
 	since ~ is/are/has/have/can/can't/cannot/doesn't/don't/needs/need/lacks/already`,
 
 	isAimed: `to cut/reduce/save/limit/stay/stop/simplify/speed/protect/isolate/guarantee/allow/support/spare/minimize/minimise/halve/decouple

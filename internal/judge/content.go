@@ -117,6 +117,9 @@ func endsSentence(text string, at int) bool {
 		return false
 	}
 	last := head[strings.LastIndexAny(head, " (\n")+1:]
+	if oneOf(last, "a.m/p.m") { // which may also end a sentence
+		return !startsLower(strings.TrimLeft(text[at:], " "))
+	}
 	const abbreviations = "e.g/i.e/vs/cf/approx/incl/z/z.b/d.h/bzw/ca/ggf/inkl/evtl/vgl/nr"
 	return len(last) > 6 || !oneOf(strings.ToLower(last), abbreviations) && (last != "B" || !strings.HasSuffix(head, "z. B"))
 }

@@ -341,6 +341,7 @@ func surmises(tokens []string) bool {
 		return false
 	}
 	return oneOf(tokens[i-1], "that/i/you/there/something") && oneOf(tokens[i+1], "be/have") ||
+		tokens[i+1] == "be" && oneOf(tokens[i+2], "somewhere/elsewhere/something/missing/wrong/broken/stale/coming/failing/why/mistaken") ||
 		tokens[i+1] == "have" && (oneOf(tokens[i+2], "been/gone/got/already") || strings.HasSuffix(tokens[i+2], "ed") && len(tokens) < 2*maxGap)
 }
 

@@ -148,3 +148,15 @@ func TestJumbledMarkupKeepsTheLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestATitleOfAShortStatementIsWhole(t *testing.T) {
+	for reply, want := range map[string]string{
+		"Never use `any` in `handlers.ts`.":                                                     "Never use `any` in handlers.ts",
+		"Found it: the cron runs in UTC, so the report cut off at 1 a.m. local time.":           "The cron runs in UTC, so the report cut off at 1 a.m. local time",
+		"I'm sticking with REST for the partner API, as none of the partners can consume gRPC.": "I'm sticking with REST for the partner API",
+	} {
+		if v := auto(memory.Exchange{Reply: reply}); v.Title != want {
+			t.Errorf("the title is %q, want %q", v.Title, want)
+		}
+	}
+}

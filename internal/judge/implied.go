@@ -42,7 +42,7 @@ func (s sentence) implies() (trigger memory.Trigger, what string) {
 		return memory.TriggerError, "a root cause"
 	case s.chooses(form, reasoned, plain):
 		return memory.TriggerDecision, "a decision"
-	case plain && s.binds(form):
+	case s.binds(form, plain):
 		return memory.TriggerImportant, "a constraint"
 	case form.has(isWarning) && s.substance > ample && !s.cues.has(cueSelf, cueStatus, cueHandover):
 		return memory.TriggerLearning, "a pitfall"
@@ -114,8 +114,9 @@ func (s sentence) concludes() bool {
 }
 
 // binds reports whether the sentence sets a lasting requirement or limit.
-func (s sentence) binds(form cueSet) bool {
-	return !form.has(isPassing) && (form.has(isBinding) || form.has(isBounding) && slices.Contains(s.words, number) && s.substance >= ample)
+func (s sentence) binds(form cueSet, plain bool) bool {
+	bounded := form.has(isBounding) && slices.Contains(s.words, number) && s.substance >= ample && !s.cues.has(cueSelf, cueStatus, cueHandover, cueOpinion)
+	return !form.has(isPassing) && (plain && form.has(isBinding) || bounded)
 }
 
 func isPastTense(word string) bool {

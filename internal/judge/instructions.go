@@ -46,7 +46,7 @@ var instructionWords = phrasebook{lists: []phraseList{
 	we should/must always/never, we always/never/only use/run/commit/push/deploy/write/keep/put/edit/merge/release/store/squash/rebase/support/allow
 	^remember that, ^remember $, keep in mind, i/we prefer, ^prefer/avoid/bevorzuge/vermeide, ^only use, ^use only, i want all/every ~ new/future, i/we always/never want/like, ^rule/convention/policy $
 	our/the/team ~ convention/rule/policy/standard is, must always/never
-	^always/immer $, i want/need/expect you to always/never, in future $, for/in all/any future, henceforth, from here on, ^rule of thumb, ^rule/convention/policy here ;, ^house/ground/general/new/team/project rule ;, off limits, ^default to, ueberall/immer so halten/machen
+	i want/need/expect you to always/never, in future $, for/in all/any future, henceforth, from here on, ^rule of thumb, ^rule/convention/policy here ;, ^house/ground/general/new/team/project rule ;, off limits, ^default to, ueberall/immer so halten/machen
 	i don't/dont ever, i'd/would rather you, i/we hate/dislike, ^regel/konvention/faustregel/grundregel ;, tabu, fuer die zukunft, standardmaessig ~ verwenden/nutzen/nehmen
 	ab jetzt/sofort/heute, von nun/jetzt an, in zukunft, kuenftig/zukuenftig/grundsaetzlich/niemals, ^immer/nie, bitte ~ immer/nie/stets, merk/merke dir, denk/denke daran
 	^nimm/nutze/nutz/verwende/benutze/benutz/schreib/schreibe/mach/mache/fuehre/committe/pushe/teste/antworte ~ immer/nie/stets
@@ -55,7 +55,7 @@ var instructionWords = phrasebook{lists: []phraseList{
 
 	saysHabit: `^we use/prefer/follow/deploy/release/target/support, ^actually/here/no/but/and/because we use/prefer/follow/deploy/release/target/support
 	 we don't/dont use/allow/commit/support, we do not use/allow/commit/support
-	this/our repo/project/codebase/team/repository uses/requires/follows, in/for this/our repo/project/codebase/team/repository
+	this/our repo/project/codebase/team/repository uses/requires/follows, in this/our repo/project/codebase/team/repository, ^for this/our repo/project/codebase/team/repository
 	in diesem/unserem projekt/repo/team/repository, bei uns`,
 
 	saysObjection: `^no/nope/wrong/actually/incorrect $, ^actually, that's/this/that/it's ~ wrong/incorrect, that's/is not right/correct/true/how, i told you, i said
@@ -136,7 +136,7 @@ func (d *document) instructions(refusing, pasted bool) []instruction {
 			if j > 0 && s.leansBack() && !p.sentences[j-1].filler() {
 				in.text = withoutPreamble(p.sentences[j-1].text) + " " + closed(s.text)
 			}
-			if j+1 < len(p.sentences) && p.sentences[j+1].explains() {
+			if j+1 < len(p.sentences) && (p.sentences[j+1].explains() || instructionWords.said(p.sentences[j+1].words).has(saysRecurring)) {
 				in.text += " " + closed(p.sentences[j+1].text)
 			}
 			in.grounded = s.cues.has(cueBecause, cuePurpose)
@@ -157,7 +157,7 @@ func (s sentence) instructs(says cueSet, objecting, refusing bool) instruction {
 		return instruction{}
 	}
 	switch {
-	case says.has(saysStanding) || commands(s.words) || s.breaksHabit() || s.ordersInGerman():
+	case says.has(saysStanding) || commands(s.words) || s.endsInAlways() || s.breaksHabit() || s.ordersInGerman():
 		return instruction{trigger: memory.TriggerImportant, what: "a standing instruction", standing: true}
 	case (says.has(saysUniversal) || says.has(saysRecurring) && oneOf(s.words[0], routineVerbs) || s.bans()) && len(s.words) <= brief:
 		return instruction{trigger: memory.TriggerImportant, what: "a rule"}
@@ -172,7 +172,7 @@ func (s sentence) instructs(says cueSet, objecting, refusing bool) instruction {
 		if pointed || says.has(saysDirective) {
 			return instruction{trigger: memory.TriggerImportant, what: "a convention", standing: pointed && len(s.words) <= brief && s.text[0] != '('}
 		}
-	case objecting && (says.has(saysDirective) || s.cues.has(cueContrast, cueRule, cueBecause) || s.opposes()),
+	case objecting && (says.has(saysDirective) || s.cues.has(cueContrast, cueRule, cueBecause) || s.opposes() || s.givesValue()),
 		objecting && says.has(saysError, saysPlacement) && s.substance >= ample && len(s.words) <= brief && !s.form().has(isPassing) && (!s.cues.has(cueSelf) || s.words[0] == "i"),
 		says.has(saysPlacement) && s.cues.has(cueContrast) && !s.cues.has(cueFault, cueBut) && len(s.words) <= brief,
 		s.words[0] == "nicht" && slices.Contains(s.words, "sondern") && len(s.words) <= maxGap,

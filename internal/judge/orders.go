@@ -86,3 +86,26 @@ func (s sentence) leavesOpen() bool {
 		return oneOf(word, "something/whatever/whichever/irgendwas/irgendetwas")
 	})
 }
+
+// endsInAlways reports whether the sentence is made a rule by an afterthought: "sign the tags, always".
+func (s sentence) endsInAlways() bool {
+	at := slices.IndexFunc(s.words, func(word string) bool { return oneOf(word, "always/immer") })
+	return at > 1 && s.words[at-1] == pause && occurrences(s.words[at:], pause) == len(s.words)-at-1
+}
+
+// givesValue reports whether the last clause says what something is, by a name or a number: "the port is 5433".
+func (s sentence) givesValue() bool {
+	clause := s.words
+	for len(clause) > 0 && clause[len(clause)-1] == pause {
+		clause = clause[:len(clause)-1]
+	}
+	for at := slices.Index(clause, pause); at >= 0; at = slices.Index(clause, pause) {
+		clause = clause[at+1:]
+	}
+	n := len(clause)
+	verb := slices.IndexFunc(clause, func(word string) bool { return oneOf(word, "is/are/ist/sind/lautet/betraegt/heisst") })
+	if verb < 1 || n-verb > 4 || substanceOf(clause[:verb]) == 0 || cuesOf(clause).has(cueFault, cueNegation) || formWords.said(clause).has(isPassing) {
+		return false
+	}
+	return slices.ContainsFunc(clause[verb+1:], func(word string) bool { return word == name || word == number })
+}

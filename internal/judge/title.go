@@ -70,7 +70,7 @@ func withoutAnnouncement(title string) string {
 // shortTitle fits a sentence into limit characters: by leaving out asides, else
 // by stopping where a whole claim ends, else by cutting it and saying so.
 func shortTitle(text string, limit int) string {
-	bare := func(text string) string { return strings.TrimRight(strings.ReplaceAll(text, "`", ""), ".:。 ") }
+	bare := func(text string) string { return strings.TrimRight(withoutTicks(text), ".:。 ") }
 	if title := bare(text); utf8.RuneCountInString(title) <= limit {
 		if strings.HasSuffix(text, ":") {
 			return withoutLinkingEnd(title)
@@ -86,6 +86,17 @@ func shortTitle(text string, limit int) string {
 	}
 	head := string([]rune(title)[:limit-1])
 	return withoutLinkingEnd(wholeWords(title, len(head))) + "…"
+}
+
+// withoutTicks removes the marks of code, except where a name would then read as grammar, as `any` would.
+func withoutTicks(text string) string {
+	parts := strings.Split(text, "`")
+	for i := 1; i < len(parts)-1; i += 2 {
+		if oneOf(parts[i], linkingWords+"/any/all/this/not/new/only") {
+			parts[i] = "`" + parts[i] + "`"
+		}
+	}
+	return strings.Join(parts, "")
 }
 
 // claimEnd returns the last place within limit characters up to which a sentence makes a whole claim, or 0.
