@@ -2,7 +2,9 @@
 package atomicfile
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +16,20 @@ const maxLinks = 40
 // Write replaces the file at path, or the file that path links to.
 // An existing file keeps its permissions; a new one gets perm, and missing folders are created owner-only.
 func Write(path string, data []byte, perm fs.FileMode) error {
+	return write(path, bytes.NewReader(data), perm)
+}
+
+// Copy is [Write] with the content of another file.
+func Copy(path, source string, perm fs.FileMode) error {
+	file, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return write(path, file, perm)
+}
+
+func write(path string, content io.Reader, perm fs.FileMode) error {
 	path, err := target(path)
 	if err != nil {
 		return err
@@ -28,7 +44,7 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	_, err = temp.Write(data)
+	_, err = io.Copy(temp, content)
 	if err = errors.Join(err, temp.Chmod(perm), temp.Sync(), temp.Close()); err == nil {
 		err = os.Rename(temp.Name(), path)
 	}

@@ -72,12 +72,8 @@ func (b stableBinary) isForeign() bool {
 
 // replace copies the running binary into place. Hooks and MCP servers that are running the old one go on undisturbed.
 func (b stableBinary) replace() error {
-	content, err := os.ReadFile(b.running)
-	if err != nil {
-		return err
-	}
 	fresh := fmt.Sprintf("%s.new-%d", b.path, os.Getpid())
-	if err := atomicfile.Write(fresh, content, 0o755); err != nil {
+	if err := atomicfile.Copy(fresh, b.running, 0o755); err != nil {
 		return err
 	}
 	defer os.Remove(fresh)

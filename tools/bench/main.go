@@ -88,7 +88,7 @@ func (b *bench) run(ctx context.Context, chosen []string) (err error) {
 }
 
 // build compiles a program as the release command does, and copies it as install does.
-// Linux maps the linker's own file more slowly than a copy.
+// How a file was written decides how Linux caches it, and so what mapping it costs.
 func (b *bench) build(ctx context.Context, pkg string) (string, error) {
 	path := filepath.Join(b.work, "bin", filepath.Base(pkg))
 	command := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags", "-s -w", "-o", path+".linked", pkg)
@@ -96,11 +96,7 @@ func (b *bench) build(ctx context.Context, pkg string) (string, error) {
 	if out, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", pkg, err, out)
 	}
-	program, err := os.ReadFile(path + ".linked")
-	if err != nil {
-		return "", err
-	}
-	return path, atomicfile.Write(path, program, 0o700)
+	return path, atomicfile.Copy(path, path+".linked", 0o700)
 }
 
 func progressf(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
