@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -42,6 +43,10 @@ type Service struct {
 	SharedKey string
 	// Promotion, if set, stands in for the thresholds of organisations that have not set their own.
 	Promotion *memory.Thresholds
+	// RateLimit, if set, is how many requests a second each token may make.
+	RateLimit int
+
+	buckets sync.Map // of *rate.Limiter; only valid tokens get one, so it stays small
 }
 
 func requireAdmin(p Principal) error {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
@@ -160,11 +159,13 @@ func (f *serveFlags) options(ctx context.Context, a *app) (server.Options, error
 	if err := vault.Check(ctx); err != nil {
 		log.Warn("secrets will be masked instead of kept", "error", err.Error())
 	}
-	service := &access.Service{Store: db, SharedKey: strings.TrimSpace(os.Getenv("MCP_API_KEY")), Promotion: &settings.Promotion}
+	service := &access.Service{
+		Store: db, SharedKey: strings.TrimSpace(os.Getenv("MCP_API_KEY")), Promotion: &settings.Promotion, RateLimit: f.rateLimit,
+	}
 	return server.Options{
 		Dashboard: sharedDashboard(a, service, vault, settings, log),
 
 		Access: service, Vault: vault, Version: version(), Log: log, Hosts: f.hosts, Anonymous: f.anonymous,
-		RateLimit: cmp.Or(f.rateLimit, -1), Timeout: f.timeout, EventDays: settings.Retention.EventDays,
+		Timeout: f.timeout, EventDays: settings.Retention.EventDays,
 	}, nil
 }

@@ -69,7 +69,7 @@ func (s *Server) endpoint(route Route) http.HandlerFunc {
 		var err error
 		if !route.Public {
 			if c.Principal, err = s.authenticate(ctx, r); err == nil {
-				err = s.limits.allow(c.Principal)
+				err = s.access.Throttle(c.Principal)
 			}
 			if e, ok := w.(*exchange); ok {
 				e.caller = c.Principal

@@ -55,6 +55,8 @@ func refusalOf(r *http.Request, err error) refusal {
 		return refusal{http.StatusUnauthorized, err.Error()}
 	case errors.Is(err, access.ErrDenied):
 		return refusal{http.StatusForbidden, err.Error()}
+	case errors.As(err, new(access.RateError)):
+		return refusal{http.StatusTooManyRequests, err.Error()}
 	case errors.Is(err, store.ErrNotFound):
 		return refusal{http.StatusNotFound, "not found"}
 	case errors.Is(err, access.ErrSealed):

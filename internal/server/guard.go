@@ -3,15 +3,11 @@ package server
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/time/rate"
 
 	"github.com/tacit/tacit/internal/access"
 )
@@ -73,25 +69,4 @@ func fromThisMachine(r *http.Request) bool {
 	addressed, _ := netip.ParseAddr(host)
 	return err == nil && peer.Addr().IsLoopback() && (host == "localhost" || addressed.IsLoopback()) &&
 		cmp.Or(r.Header.Get("Forwarded"), r.Header.Get("X-Forwarded-For"), r.Header.Get("X-Real-IP")) == ""
-}
-
-// A limiter gives each token a bucket that holds two seconds' worth of requests.
-type limiter struct {
-	perSecond int
-	buckets   sync.Map // of *rate.Limiter; only valid tokens get one, so it stays small
-}
-
-func (l *limiter) allow(p access.Principal) error {
-	if l.perSecond < 0 {
-		return nil
-	}
-	key := cmp.Or(p.TokenID, p.Name)
-	bucket, ok := l.buckets.Load(key)
-	if !ok {
-		bucket, _ = l.buckets.LoadOrStore(key, rate.NewLimiter(rate.Limit(l.perSecond), 2*l.perSecond))
-	}
-	if !bucket.(*rate.Limiter).Allow() {
-		return refusal{http.StatusTooManyRequests, fmt.Sprintf("this token is over its limit of %d requests a second; try again shortly", l.perSecond)}
-	}
-	return nil
 }

@@ -64,7 +64,7 @@ func TestSizeLimits(t *testing.T) {
 }
 
 func TestEachTokenHasItsOwnRateLimit(t *testing.T) {
-	r := newRig(t, storetest.SQLite(t), func(o *server.Options) { o.RateLimit = 1 })
+	r := newRig(t, storetest.SQLite(t), func(o *server.Options) { o.Access.RateLimit = 1 })
 	got, passed := r.get("/api/brain/namespaces"), 0
 	for ; got.status == http.StatusOK && passed < 100; passed++ {
 		got = r.get("/api/brain/namespaces")

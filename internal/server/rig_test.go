@@ -41,7 +41,7 @@ func newRig(t testing.TB, s *store.Store, tune ...func(*server.Options)) *rig {
 	r := &rig{store: s, access: &access.Service{Store: s}, log: &logBuffer{}}
 	options := server.Options{
 		Access: r.access, Vault: access.OpenVault(t.Context(), s, filepath.Join(t.TempDir(), access.KeyFile)),
-		Version: "1.2.3", Log: slog.New(slog.NewJSONHandler(r.log, nil)), RateLimit: -1,
+		Version: "1.2.3", Log: slog.New(slog.NewJSONHandler(r.log, nil)),
 	}
 	for _, change := range tune {
 		change(&options)

@@ -48,7 +48,6 @@ type Options struct {
 	Hosts []string
 	// Anonymous lets requests that come straight from this machine do without a token.
 	Anonymous bool
-	RateLimit int           // 0: the default; negative: no limit
 	Timeout   time.Duration // for one request
 	EventDays int           // 0 keeps events for ever
 }
@@ -65,7 +64,6 @@ type Server struct {
 	started time.Time
 	storeID string
 
-	limits   limiter
 	events   committer
 	memories committer
 }
@@ -77,7 +75,6 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		options: options, store: options.Access.Store, access: options.Access, vault: options.Vault,
 		recall: recall.Service{Store: options.Access.Store},
 		log:    cmp.Or(options.Log, slog.New(slog.DiscardHandler)), started: time.Now(),
-		limits: limiter{perSecond: cmp.Or(options.RateLimit, DefaultRateLimit)},
 		events: newCommitter(options.Access.Store, options.Timeout), memories: newCommitter(options.Access.Store, options.Timeout),
 	}
 	s.mux = s.newMux()

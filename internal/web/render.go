@@ -99,6 +99,8 @@ func statusOf(err error) int {
 		return http.StatusUnauthorized
 	case errors.Is(err, access.ErrDenied):
 		return http.StatusForbidden
+	case errors.As(err, new(access.RateError)):
+		return http.StatusTooManyRequests
 	case errors.Is(err, store.ErrNotFound):
 		return http.StatusNotFound
 	case errors.Is(err, store.ErrConflict):

@@ -122,3 +122,17 @@ func TestAForeignHostIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestPagesCountAgainstTheirTokensRateLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSite(t, storetest.SQLite(t))
+		busy, other := s.admin(), s.member("other")
+		s.access.RateLimit = 1
+		busy.get("/memories").is(http.StatusOK)
+		busy.get("/memories").is(http.StatusOK)
+		busy.get("/memories").is(http.StatusTooManyRequests).shows("over its limit of 1 requests a second")
+		other.get("/memories").is(http.StatusOK)
+		time.Sleep(time.Second)
+		busy.get("/memories").is(http.StatusOK)
+	})
+}

@@ -62,7 +62,11 @@ func (d tokenDoor) identify(ctx context.Context, cookie string) (access.Principa
 	if err != nil {
 		return access.Principal{}, access.ErrUnauthenticated
 	}
-	return d.access.Authenticate(ctx, string(token))
+	who, err := d.access.Authenticate(ctx, string(token))
+	if err == nil {
+		err = d.access.Throttle(who)
+	}
+	return who, err
 }
 
 func (d tokenDoor) leave(ctx context.Context, cookie string) error {
