@@ -173,6 +173,7 @@ TOKEN="${GH_TOKEN:-}" SECRET=$(cat secret.txt) PASSWORD=%DB_PASSWORD% API_KEY=$E
 token: ${{ secrets.GITHUB_TOKEN }}
 password: "{{ vault_db_password }}"
 API_KEY=your-key
+api_key=dein-schluessel API_KEY=IHR_API_KEY_HIER TOKEN=dein-API-Schlüssel PASSWORD=mein_passwort SECRET=platzhalter
 API_KEY=your_api_key_here TOKEN=<token> SECRET=changeme PASSWORD=******** TOKEN=... API_KEY=phc_test_key
 ghp_xxxx… ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx AKIAXXXXXXXXXXXXXXXX sk-ant-api03-... sk-your-openai-key-goes-here
 GITHUB_TOKEN=ghp_xxxx…

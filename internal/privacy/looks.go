@@ -12,10 +12,11 @@ const (
 	fillerWords = credentialWords + " a an the my our some any this that new old other actual real valid invalid wrong bad " +
 		"test testing dev local demo default api access auth bearer refresh session client user username admin root " +
 		"db app github gh sk ant proj id value name string here goes foo bar baz abc xyz xxx x " +
-		"mypassword mypass mysecret mytoken mykey postgres mysql redis guest"
+		"mypassword mypass mysecret mytoken mykey postgres mysql redis guest " +
+		"dein deine ihr ihre mein meine hier schluessel kennwort geheimnis beispiel"
 
 	// standInWords give a stand-in away wherever they occur in it.
-	standInWords = "your example changeme change-me change_me change-this placeholder redacted dummy replace insert_ insert- xxxx **** ... … •••"
+	standInWords = "your example changeme change-me change_me change-this placeholder platzhalter schlüssel redacted dummy replace insert_ insert- xxxx **** ... … •••"
 
 	// plainWords follow "password:" or "--token" in types, messages and prose.
 	plainWords = "str bool boolean number integer bigint byte bytearray buffer text varchar char object " +
