@@ -17,7 +17,7 @@ func changeIn(clause phrase) (change, bool) {
 	}
 	readers := []func(phrase) (change, bool){moved, replaced, preferred, abandoned}
 	if clause.has(isNegation) {
-		readers = []func(phrase) (change, bool){discontinued}
+		readers = []func(phrase) (change, bool){discontinued, contrasted}
 	}
 	for _, read := range readers {
 		if ch, ok := read(clause); ok && len(ch.dropped) > 0 {
@@ -87,11 +87,30 @@ func replaced(clause phrase) (ch change, ok bool) {
 	return ch, ok
 }
 
-// preferred reads "use B instead of A" and "B statt A".
-func preferred(clause phrase) (ch change, ok bool) {
-	before, after, ok := clause.find("instead of", "rather than", "anstelle von", "anstelle", "anstatt", "statt")
+// preferred reads "use B instead of A", "B statt A" and "chose B over A for the queue".
+func preferred(clause phrase) (change, bool) {
+	if before, after, ok := clause.find("instead of", "rather than", "anstelle von", "anstelle", "anstatt", "statt"); ok {
+		return chosenAgainst(before, after)
+	}
+	before, after, _ := clause.find("over")
+	ch, ok := chosenAgainst(before, after)
+	return ch, ok && before.has(isPick) && len(ch.topic.substance()) > 0
+}
+
+// contrasted reads "use B, not A" and "wir nutzen B, nicht A".
+func contrasted(clause phrase) (change, bool) {
+	before, after, _ := clause.find("not", "nicht")
+	if len(before) == 0 || before[len(before)-1].pause != ',' || before.has(isNegation) || after.has(isNegation) {
+		return change{}, false
+	}
+	ch, ok := chosenAgainst(before, after)
+	return ch, ok && len(ch.adopted) > 0
+}
+
+// chosenAgainst reads a choice, and what is turned down for it.
+func chosenAgainst(before, after phrase) (ch change, ok bool) {
 	verb := before.index(isChoice)
-	if !ok || verb < 0 {
+	if verb < 0 {
 		return ch, false
 	}
 	ch.dropped, after = after.leading()
