@@ -23,11 +23,23 @@ func Locate(dir string) memory.Place {
 			Name: folderName(repo.main), Root: repo.root, Branch: repo.branch(),
 			Aliases: repo.aliases(), Fingerprints: repo.fingerprints(),
 		}
+	} else if main, ok := aboveWorktrees(dir); ok {
+		place.Name, place.Aliases = folderName(main), []string{pathAlias(main)}
 	}
 	if name := strings.TrimSpace(os.Getenv("TACIT_PROJECT")); name != "" {
 		place.Name, place.Named = strings.ToLower(name), true
 	}
 	return place
+}
+
+// aboveWorktrees returns the repository that a worktree was kept in, going by its path. Old transcripts name both after they are gone.
+func aboveWorktrees(dir string) (string, bool) {
+	for _, folder := range []string{"/.claude/worktrees/", "/.worktrees/"} {
+		if main, _, ok := strings.Cut(dir, filepath.FromSlash(folder)); ok {
+			return main, true
+		}
+	}
+	return "", false
 }
 
 // Branch returns the branch that is checked out in dir, or "" outside a repository and on a detached HEAD.

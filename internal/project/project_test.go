@@ -39,6 +39,15 @@ func TestOneRepositoryIsOneProject(t *testing.T) {
 	}
 }
 
+func TestWorktreesOfADeletedRepositoryAreStillOneProject(t *testing.T) {
+	home := newHome(t)
+	for _, dir := range []string{"shop/.worktrees/1", "shop/.claude/worktrees/fix"} {
+		if place := project.Locate(home.Path(dir)); place.Name != "shop" || place.Root != home.Path(dir) || !related(home.Path("shop"), home.Path(dir)) {
+			t.Errorf("%s: %+v", dir, place)
+		}
+	}
+}
+
 func TestClones(t *testing.T) {
 	home := newHome(t)
 	home.Repo("source")
