@@ -90,7 +90,8 @@ func (f *finder) intersectRarest(ctx context.Context, cut []string, effort float
 }
 
 // shortlist returns the memories in the postings, those with the most weight of terms first, and then the newest.
-func (f *finder) shortlist() []int64 {
+// A term whose postings were cut short counts for cutShare of its weight.
+func (f *finder) shortlist(cutShare float64) []int64 {
 	type tally struct {
 		num     int64
 		weight  float64
@@ -104,7 +105,11 @@ func (f *finder) shortlist() []int64 {
 	tallies, places := make([]tally, 0, size), make(map[int64]int, size)
 	for i, c := range f.query.Concepts {
 		for _, form := range slices.SortedStableFunc(slices.Values(c.Forms), func(a, b rank.Form) int { return cmp.Compare(b.Weight, a.Weight) }) {
-			for _, num := range f.postings[form.Term].Nums {
+			postings := f.postings[form.Term]
+			if postings.Cut {
+				form.Weight *= cutShare
+			}
+			for _, num := range postings.Nums {
 				if at, ok := places[num]; !ok {
 					places[num] = len(tallies)
 					tallies = append(tallies, tally{num, form.Weight, i})

@@ -78,7 +78,7 @@ func (s Service) matchPrompt(ctx context.Context, scene Scene, query *rank.Query
 		return nil, err
 	}
 	f.weigh(unseen)
-	candidates, err := s.Store.Candidates(ctx, store.Filter{Scope: scene.scope()}, first(f.shortlist(), promptCandidates))
+	candidates, err := s.Store.Candidates(ctx, store.Filter{Scope: scene.scope()}, first(f.shortlist(1), promptCandidates))
 	readings := make([]rank.Reading, len(candidates))
 	for i, c := range candidates {
 		readings[i] = query.Read(c.Terms)

@@ -16,6 +16,8 @@ import (
 const (
 	// searchDepth is how many memories of each term a search reads before it turns to all of them.
 	searchDepth = 2000
+	// searchCutShare discounts the terms that have more, since only new memories are seen to hold them.
+	searchCutShare = 0.3
 	// searchBatch candidates are ranked together. Later batches follow earlier ones, so pages never overlap.
 	searchBatch = 200
 	// maxLookups bounds the look-ups spent on related and corrected words, in all projects together.
@@ -98,7 +100,7 @@ func (s Service) search(ctx context.Context, query *rank.Query, filter store.Fil
 	}
 	f.weigh(unseen)
 	ranked := map[int64]bool{}
-	picks, err := s.rankBatches(ctx, query, f.shortlist(), filter, ranked, wanted)
+	picks, err := s.rankBatches(ctx, query, f.shortlist(searchCutShare), filter, ranked, wanted)
 	var cut []string
 	for term, postings := range f.postings {
 		if postings.Cut {
@@ -125,7 +127,7 @@ func (s Service) beyondDepth(ctx context.Context, f *finder, filter store.Filter
 	}
 	err = f.read(ctx, cut, 0)
 	if len(selected) == narrow {
-		return f.shortlist(), err
+		return f.shortlist(searchCutShare), err
 	}
 	slices.Sort(selected)
 	for term, postings := range f.postings {
@@ -135,7 +137,7 @@ func (s Service) beyondDepth(ctx context.Context, f *finder, filter store.Filter
 		})
 		f.postings[term] = postings
 	}
-	return f.shortlist(), err
+	return f.shortlist(searchCutShare), err
 }
 
 // readAll looks up the query's terms, corrections for those that no memory holds, and related terms.

@@ -25,6 +25,8 @@ func TestSearchTakesTextAsPeopleTypeIt(t *testing.T) {
 		{"parseInvoiceDate assumes day first.", []string{"parseInvoiceDate", "invoice date", "parse_invoice_date", "parseinvoicedate"}},
 		{"Raise max_idle_conns under pressure.", []string{"idle conns", "maxIdleConns", "MAX_IDLE_CONNS"}},
 		{"See internal/auth/token.go for expiry.", []string{"internal/auth/token.go", "token.go", `auth\token.go`}},
+		{"Attachments stop at 5MB.", []string{"5 MB", "5mb"}},
+		{"The debounce is 250 ms.", []string{"250ms"}},
 		{"The codec is C++.", []string{"C++", "c++"}},
 		{"The launcher is C#.", []string{"C#"}},
 		{"The driver is C.", []string{"C"}},
@@ -80,6 +82,17 @@ func TestAnOldFullMatchIsFoundBehindManyPartialOnes(t *testing.T) {
 		s.note(full)
 		s.put(slices.Repeat([]memory.Memory{{Gist: "A gateway."}, {Gist: "An exporter."}}, 300)...)
 		wantGists(t, "search", s.query(recall.Query{Text: "gateway exporter", Filter: store.Filter{Limit: 1}}), full)
+	})
+}
+
+func TestNewMemoriesWithCommonWordsDoNotCrowdOutAnOldOne(t *testing.T) {
+	inBoth(t, func(t *testing.T, s *shop) {
+		const common = "apple birch cedar daisy elder fennel ginger hazel iris juniper kale lemon maple nettle olive"
+		const old = common + " zanzibar"
+		s.note(old)
+		s.put(slices.Repeat([]memory.Memory{{Gist: common}}, 2001)...)
+		s.note("zeppelin") // so that no memory is a full match
+		wantGists(t, "search", s.query(recall.Query{Text: old + " zeppelin", Filter: store.Filter{Limit: 1}}), old)
 	})
 }
 

@@ -168,6 +168,10 @@ func (s *scanner) word(start int) int {
 	for {
 		class, size := s.classAt(at)
 		if class == other || class == unspaced {
+			if unit := unitAt(s.text[start:at]); unit > 0 {
+				s.parts = append(s.parts, span{start, start + unit})
+				start += unit
+			}
 			s.parts = append(s.parts, span{start, at})
 			return at
 		}
@@ -180,6 +184,19 @@ func (s *scanner) word(start int) int {
 		}
 		at += size
 	}
+}
+
+// unitAt returns where the unit starts in a quantity such as 5MB or 250ms, and else 0.
+func unitAt(word string) int {
+	const longestUnit = 3
+	if word == "" || word[0] > '9' {
+		return 0
+	}
+	unit := strings.TrimLeft(word, "0123456789")
+	if unit == "" || len(unit) > longestUnit || strings.ContainsAny(unit, "0123456789") {
+		return 0
+	}
+	return len(word) - len(unit)
 }
 
 // opensWord reports whether the capital before at opens a word, as in HTTPServer but not in URLs or IPv6.
