@@ -20,6 +20,8 @@ const (
 	searchCutShare = 0.3
 	// searchBatch candidates are ranked together. Later batches follow earlier ones, so pages never overlap.
 	searchBatch = 200
+	// A filter that selects fewer than narrowFilter memories is applied first, and all of those are searched.
+	narrowFilter = 10_000
 	// maxLookups bounds the look-ups spent on related and corrected words, in all projects together.
 	maxLookups = 4000
 	// staleWindow is how many of the best hits can lose their place by being stale; later ones are only marked.
@@ -100,36 +102,44 @@ func (s Service) search(ctx context.Context, query *rank.Query, filter store.Fil
 	}
 	f.weigh(unseen)
 	ranked := map[int64]bool{}
-	picks, err := s.rankBatches(ctx, query, f.shortlist(searchCutShare), filter, ranked, wanted)
 	var cut []string
 	for term, postings := range f.postings {
 		if postings.Cut {
 			cut = append(cut, term)
 		}
 	}
+	if len(cut) > 0 && filter.Narrows() {
+		selected, err := s.Store.Selected(ctx, filter, narrowFilter)
+		if err != nil {
+			return nil, err
+		}
+		if len(selected) < narrowFilter {
+			nums, err := f.shortlistAmong(ctx, selected, cut)
+			if err != nil {
+				return nil, err
+			}
+			return s.rankBatches(ctx, query, nums, filter, ranked, wanted)
+		}
+	}
+	picks, err := s.rankBatches(ctx, query, f.shortlist(searchCutShare), filter, ranked, wanted)
 	if err != nil || len(picks) >= wanted || len(cut) == 0 {
 		return picks, err
 	}
-	nums, err := s.beyondDepth(ctx, f, filter, cut)
-	if err != nil {
+	if err := f.read(ctx, cut, 0); err != nil {
 		return nil, err
 	}
-	more, err := s.rankBatches(ctx, query, nums, filter, ranked, wanted-len(picks))
+	more, err := s.rankBatches(ctx, query, f.shortlist(1), filter, ranked, wanted-len(picks))
 	return append(picks, more...), err
 }
 
-// beyondDepth returns the candidates among all memories. A narrow filter spares it reading those that it rules out.
-func (s Service) beyondDepth(ctx context.Context, f *finder, filter store.Filter, cut []string) ([]int64, error) {
-	const narrow = 10_000
-	selected, err := s.Store.Selected(ctx, filter, narrow)
-	if err != nil || len(selected) <= searchBatch {
-		return selected, err
-	}
-	err = f.read(ctx, cut, 0)
-	if len(selected) == narrow {
-		return f.shortlist(searchCutShare), err
+// shortlistAmong returns the candidates among some memories, however far beyond the depth of the cut terms they lie.
+func (f *finder) shortlistAmong(ctx context.Context, selected []int64, cut []string) ([]int64, error) {
+	if len(selected) <= searchBatch {
+		return selected, nil
 	}
 	slices.Sort(selected)
+	f.corpus = f.corpus.Between(selected[0], selected[len(selected)-1])
+	err := f.read(ctx, cut, 0)
 	for term, postings := range f.postings {
 		postings.Nums = slices.DeleteFunc(postings.Nums, func(num int64) bool {
 			_, found := slices.BinarySearch(selected, num)
@@ -137,7 +147,7 @@ func (s Service) beyondDepth(ctx context.Context, f *finder, filter store.Filter
 		})
 		f.postings[term] = postings
 	}
-	return f.shortlist(searchCutShare), err
+	return f.shortlist(1), err
 }
 
 // readAll looks up the query's terms, corrections for those that no memory holds, and related terms.

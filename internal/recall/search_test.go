@@ -149,6 +149,22 @@ func TestSearchKeepsToItsFilterAndProject(t *testing.T) {
 	})
 }
 
+func TestAFilterReachesOldMemoriesOfACommonWord(t *testing.T) {
+	inBoth(t, func(t *testing.T, s *shop) {
+		old := today.Add(-400 * day)
+		s.put(slices.Repeat([]memory.Memory{{Gist: "The ledger.", CreatedAt: old}, {Gist: "The cart.", CreatedAt: old}}, 120)...)
+		s.put(slices.Repeat([]memory.Memory{{Gist: "The ledger."}}, 2000)...)
+		for _, c := range []struct {
+			filter store.Filter
+			want   int
+		}{{store.Filter{Until: old.Add(day)}, 120}, {store.Filter{Tags: []string{"absent"}}, 0}, {store.Filter{}, 2120}} {
+			if hits := s.query(recall.Query{Text: "ledger", Filter: c.filter}); len(hits) != c.want {
+				t.Errorf("%+v gave %d hits, want %d", c.filter, len(hits), c.want)
+			}
+		}
+	})
+}
+
 func TestPagesCoverEveryMatchOnce(t *testing.T) {
 	inBoth(t, func(t *testing.T, s *shop) {
 		const count, page = 450, 100

@@ -37,6 +37,11 @@ type Filter struct {
 	Offset    int
 }
 
+// Narrows reports whether the filter asks for more than a scope's live memories.
+func (f Filter) Narrows() bool {
+	return len(f.Types)+len(f.Statuses)+len(f.Tags)+len(f.AnyTags) > 0 || f.Pinned || f.SourceRef != "" || !f.Since.IsZero() || !f.Until.IsZero()
+}
+
 // conditions builds a WHERE clause and its arguments.
 type conditions struct {
 	clauses []string

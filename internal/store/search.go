@@ -19,6 +19,7 @@ type Corpus struct {
 	projectIDs []int64
 	numSum     float64
 	lastNum    int64
+	numRange   string
 }
 
 // Corpus returns the part of the search index that is in scope.
@@ -90,21 +91,43 @@ func (c Corpus) lookUp(ctx context.Context, terms []string, depth int) ([]sql.Nu
 			matches[i] = c.match(term)
 		}
 		return all(ctx, c.r, column[sql.NullString], `SELECT (SELECT group_concat(rowid) FROM
-			(SELECT rowid FROM search WHERE search MATCH t.value ORDER BY rowid DESC`+page+`)) FROM json_each(?) t`, toJSON(matches))
+			(SELECT rowid FROM search WHERE search MATCH t.value`+c.inRange("rowid")+` ORDER BY rowid DESC`+page+`))
+			FROM json_each(?) t`, toJSON(matches))
 	}
-	// A whole token's rows are read from the end of its range of the index; a prefix's, or several projects', have to be sorted.
 	var tokens []string
 	for _, term := range terms {
 		tokens = append(tokens, strings.Join(c.tokens(term), " "))
 	}
+	last := func(where string) string {
+		return "(SELECT num FROM search WHERE " + where + c.inRange("num") + " ORDER BY num DESC" + page + ")"
+	}
+	// A prefix steps from token to token. Once one has filled the depth, no earlier memory is read of the rest.
+	walk := `(WITH RECURSIVE walk (start, floor, nums) AS (
+		SELECT rtrim(wanted, '*') COLLATE "C", 0::bigint, '{}'::bigint[] WHERE wanted LIKE '%*' UNION ALL
+		SELECT step.token || chr(1), COALESCE(held.nums[` + strconv.Itoa(depth) + `], floor), held.nums FROM walk,
+			LATERAL (SELECT token FROM search WHERE token >= start AND token < rtrim(wanted, '*') || chr(1114111) ORDER BY token LIMIT 1) step,
+			LATERAL (SELECT ARRAY` + last("token = step.token AND num > floor") + ` AS nums OFFSET 0) held
+		) SELECT unnest(nums) FROM walk)`
+	// One token's rows are read from the end of its range of the index; several tokens' have to be sorted.
 	return all(ctx, c.r, column[sql.NullString], `SELECT CASE WHEN t.tokens !~ '[ *]'
-		THEN NULLIF(array_to_string(ARRAY(SELECT num FROM search WHERE token = t.tokens ORDER BY num DESC`+page+`), ','), '')
+		THEN NULLIF(array_to_string(ARRAY`+last("token = t.tokens")+`, ','), '')
 		ELSE (SELECT string_agg(num::text, ',' ORDER BY num DESC) FROM
-		(SELECT DISTINCT found.num FROM unnest(string_to_array(t.tokens, ' ')) wanted, LATERAL (
-			(SELECT num FROM search WHERE token = wanted ORDER BY num DESC`+page+`) UNION ALL
-			(SELECT num FROM search WHERE wanted LIKE '%*' AND token >= rtrim(wanted, '*') AND token < rtrim(wanted, '*') || chr(1114111))
-		) found ORDER BY num DESC`+page+`) nums) END
+			(SELECT DISTINCT found.num FROM unnest(string_to_array(t.tokens, ' ')) wanted,
+			LATERAL (`+last("token = wanted")+` UNION ALL `+walk+`) found ORDER BY num DESC`+page+`) nums) END
 		FROM unnest(?::text[]) WITH ORDINALITY t (tokens, place) ORDER BY place`, tokens)
+}
+
+// Between returns the corpus with its postings confined to a range of numbers.
+func (c Corpus) Between(first, last int64) Corpus {
+	c.numRange = fmt.Sprintf(" BETWEEN %d AND %d", first, last)
+	return c
+}
+
+func (c Corpus) inRange(column string) string {
+	if c.numRange == "" {
+		return ""
+	}
+	return " AND " + column + c.numRange
 }
 
 // WithAll returns the last depth memories that hold every one of the terms, none of which is a prefix.
@@ -123,8 +146,13 @@ func (c Corpus) WithAll(ctx context.Context, terms []string, depth int) ([]int64
 	}
 	where := &conditions{}
 	where.add("token = ANY (?)", c.tokens(terms[0]))
-	for _, term := range terms[1:] {
-		where.add("EXISTS (SELECT 1 FROM search WHERE token = ANY (?) AND num = s.num)", c.tokens(term))
+	for i, term := range terms[1:] {
+		const mostJoins = 4
+		fence := ""
+		if i >= mostJoins { // planning a join of dozens takes far longer than running it
+			fence = " OFFSET 0"
+		}
+		where.add("EXISTS (SELECT 1 FROM search WHERE token = ANY (?) AND num = s.num"+fence+")", c.tokens(term))
 	}
 	return all(ctx, c.r, column[int64], "SELECT num FROM search s WHERE "+where.String()+" ORDER BY num DESC"+page, where.args...)
 }

@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"testing"
 
@@ -51,6 +52,37 @@ func TestPostingsAreReadToADepthAndCountedBeyondIt(t *testing.T) {
 		}
 		if nums, err := corpus.WithAll(t.Context(), []string{"kafka", "zebra", "yak"}, 20); err != nil || len(nums) != 1 || nums[0] != postings[2].Nums[0] {
 			t.Errorf("all three are in %v, %v", nums, err)
+		}
+	})
+}
+
+func TestAPrefixGivesTheLastMemoriesOfAllItsTerms(t *testing.T) {
+	t.Parallel()
+	storetest.Both(t, func(t *testing.T, s *store.Store) {
+		project := storetest.Project(t, s, "shop")
+		storetest.Write(t, s, func(tx *store.Tx) (err error) {
+			for n, text := range []string{"zebu", "zeb", "zeb", "zebra", "zeb zebra", "zebu", "zeb", "zebra zebu", "zen"} {
+				m := memory.Memory{ID: fmt.Sprint(n), ProjectID: project.ID, Status: memory.StatusActive, Content: text}
+				err = errors.Join(err, tx.PutMemory(t.Context(), new(privacy.Scrubber).Memory(m)))
+			}
+			return err
+		})
+		corpus, err := s.Corpus(t.Context(), store.In(project))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, c := range []struct {
+			corpus store.Corpus
+			term   string
+			depth  int
+			want   string
+		}{
+			{corpus, "zeb*", 0, "[8 7 6 5 4 3 2 1]"}, {corpus, "zeb*", 3, "[8 7 6]"}, {corpus, "zeb*", 1, "[8]"},
+			{corpus.Between(2, 6), "zeb*", 0, "[6 5 4 3 2]"}, {corpus.Between(3, 6), "zeb", 0, "[5 3]"}, {corpus, "zo*", 3, "[]"},
+		} {
+			if postings, err := c.corpus.Postings(t.Context(), []string{c.term}, c.depth); err != nil || fmt.Sprint(postings[0].Nums) != c.want {
+				t.Errorf("%s to a depth of %d: %+v, %v; want %s", c.term, c.depth, postings, err, c.want)
+			}
 		}
 	})
 }
