@@ -51,8 +51,12 @@ func (f *finder) cutTerms() []string {
 			cut = append(cut, term)
 		}
 	}
-	slices.SortStableFunc(cut, func(a, b string) int { return cmp.Compare(f.postings[a].Count, f.postings[b].Count) })
+	f.rarestFirst(cut)
 	return cut
+}
+
+func (f *finder) rarestFirst(terms []string) {
+	slices.SortStableFunc(terms, func(a, b string) int { return cmp.Compare(f.postings[a].Count, f.postings[b].Count) })
 }
 
 // intersect finds memories that hold all of some common terms, however far

@@ -186,6 +186,7 @@ func (f *finder) intersectAll(ctx context.Context, cut []string) error {
 			present = append(present, term)
 		}
 	}
+	f.rarestFirst(present)
 	found, err := f.intersect(ctx, present, searchBatch)
 	if err != nil || found > 0 {
 		return err
