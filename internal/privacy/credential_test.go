@@ -60,6 +60,7 @@ func TestPasswordsAsPeopleChooseThem(t *testing.T) {
 	for _, password := range []string{
 		"swordfish", "Swordfish", "123456", "Secure123", "password123", "F@lc0n!", "Tr0ub&3xy", "fa$$c0n#1", "supersecretvalue",
 		"blue-horse-staple", "geheimwört1", "a/b+c9==", "Fa(lc)on77", "BLUE_FALCON_77", "bluehorsebatterystaple",
+		"Hausschlüssel1987!",
 	} {
 		for _, frame := range []string{"DB_PASSWORD=§", "password=§ and so on", "password: §", `"password": "§"`} {
 			wantMasked(t, "assignment", frame, password)
@@ -68,6 +69,7 @@ func TestPasswordsAsPeopleChooseThem(t *testing.T) {
 		wantMasked(t, "url_password", "mysql://app:§@db/shop", password)
 	}
 	wantMasked(t, "assignment", "PASSWORD=§", "blue.falcon77")
+	wantMasked(t, "assignment", "PASSWORD=§", "Notenschlüssel")
 	wantMasked(t, "assignment", `PASSPHRASE="§"`, "Blue horse 4 staple")
 	wantMasked(t, "assignment", `"password": "§"`, "blue horse battery staple")
 	wantMasked(t, "assignment", `"password": "§"`, `fal\"con77`)
@@ -173,7 +175,7 @@ TOKEN="${GH_TOKEN:-}" SECRET=$(cat secret.txt) PASSWORD=%DB_PASSWORD% API_KEY=$E
 token: ${{ secrets.GITHUB_TOKEN }}
 password: "{{ vault_db_password }}"
 API_KEY=your-key
-api_key=dein-schluessel API_KEY=IHR_API_KEY_HIER TOKEN=dein-API-Schlüssel PASSWORD=mein_passwort SECRET=platzhalter
+api_key=dein-schluessel API_KEY=IHR_API_KEY_HIER TOKEN=dein-API-Schlüssel KEY_SECRET=IHR_SCHLÜSSEL PASSWORD=mein_passwort SECRET=platzhalter
 API_KEY=your_api_key_here TOKEN=<token> SECRET=changeme PASSWORD=******** TOKEN=... API_KEY=phc_test_key
 ghp_xxxx… ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx AKIAXXXXXXXXXXXXXXXX sk-ant-api03-... sk-your-openai-key-goes-here
 GITHUB_TOKEN=ghp_xxxx…

@@ -16,7 +16,7 @@ const (
 		"dein deine ihr ihre mein meine hier schluessel kennwort geheimnis beispiel"
 
 	// standInWords give a stand-in away wherever they occur in it.
-	standInWords = "your example changeme change-me change_me change-this placeholder platzhalter schlüssel redacted dummy replace insert_ insert- xxxx **** ... … •••"
+	standInWords = "your example changeme change-me change_me change-this placeholder platzhalter redacted dummy replace insert_ insert- xxxx **** ... … •••"
 
 	// plainWords follow "password:" or "--token" in types, messages and prose.
 	plainWords = "str bool boolean number integer bigint byte bytearray buffer text varchar char object " +
@@ -49,6 +49,7 @@ func isPlaceholder(text string) bool {
 	if only(text, capital|underscore|digit) && has(text, underscore) && listed(credentialWords+" env var", lastWord(text)) {
 		return true // the name of a variable
 	}
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "ü", "ue"), "Ü", "UE") // as fillerWords spells it
 	return only(text, letter|underscore|dash|dot|blank) && (allWordsIn(fillerWords, text) || isTestName(text))
 }
 
