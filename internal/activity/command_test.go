@@ -246,6 +246,7 @@ func TestPassingSummaries(t *testing.T) {
 		" 9 pass\n 0 fail\n 20 expect() calls",
 		"ℹ tests 3\nℹ pass 3\nℹ fail 0",
 		"# tests 3\n# pass 3\n# fail 0",
+		"ok 1 - adds\nnot ok 2 - rounds # TODO\n1..2",
 		"ok | 3 passed | 0 failed (20ms)",
 		"test result: ok. 3 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s",
 		"     Summary [   0.021s] 14 tests run: 14 passed, 0 skipped",

@@ -62,7 +62,7 @@ var testSigns = [...]sign{
 	{"✖ @ (#*s)", failedTest, silent},
 	{"(fail) @", failedTest, silent},
 	{"#) [~] › ~ › @", failedTest, silent},
-	{"not ok # *? TODO*", testsRan, silent},
+	{"not ok # *? TODO*", testsRan, silent}, // TAP's directive for an expected failure
 	{"not ok # @", failedTest, silent},
 	{"ok # *", testsPassed, silent},
 	{"expect(*", testsFailed, asserted},
