@@ -2,6 +2,7 @@ package main_test
 
 import (
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,17 +20,19 @@ func TestImportsFollowTheArchitecturePage(t *testing.T) {
 	}
 	var order []string
 	pure := map[string]bool{}
-	for _, row := range regexp.MustCompile("(?m)^\\| \\d (\\w+) \\| `(\\w+)`").FindAllStringSubmatch(string(page), -1) {
+	for _, row := range regexp.MustCompile("(?m)^\\| \\d (\\w+) \\| `([\\w/]+)`").FindAllStringSubmatch(string(page), -1) {
 		order, pure[row[2]] = append(order, row[2]), row[1] == "Pure"
 	}
 	listing, err := testenv.Go(testenv.ModuleRoot(t), "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./internal/...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	// A package's subfolders share its place.
-	ours := func(path string) string {
-		_, rest, _ := strings.Cut(path, "/tacit/internal/")
-		name, _, _ := strings.Cut(rest, "/")
+	// A subfolder that the page does not list shares its parent's place.
+	ours := func(importPath string) string {
+		_, name, _ := strings.Cut(importPath, "/tacit/internal/")
+		for strings.Contains(name, "/") && !slices.Contains(order, name) {
+			name = path.Dir(name)
+		}
 		return name
 	}
 	unseen := slices.Clone(order)

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/capture"
-	"github.com/tacit/tacit/internal/claudecode"
-	"github.com/tacit/tacit/internal/claudecode/scripted"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/store/storetest"
 )

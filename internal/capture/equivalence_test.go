@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/capture"
-	"github.com/tacit/tacit/internal/claudecode"
-	"github.com/tacit/tacit/internal/claudecode/scripted"
 )
 
 var seeds = flag.Uint64("seeds", 4, "how many seeds the equivalence tests try")

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/capture"
-	"github.com/tacit/tacit/internal/claudecode/scripted"
 	"github.com/tacit/tacit/internal/memory"
 )
 

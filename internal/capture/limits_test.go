@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tacit/tacit/internal/claudecode/scripted"
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/memory"
 )
 

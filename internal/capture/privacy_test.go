@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tacit/tacit/internal/claudecode/scripted"
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 )
 
 func githubToken() string { return "ghp_" + (rand.Text() + strings.ToLower(rand.Text()))[8:44] }

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tacit/tacit/internal/claudecode"
-	"github.com/tacit/tacit/internal/claudecode/scripted"
+	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/memory"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tacit/tacit/internal/claudecode"
+	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/doctor"
 )
 

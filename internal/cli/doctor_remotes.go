@@ -9,8 +9,8 @@ import (
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/doctor"
 	"github.com/tacit/tacit/internal/memory"
-	"github.com/tacit/tacit/internal/remote"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/remote"
 )
 
 // remotesCheck reports what the last syncs left in the store. Its findings are warnings at worst: capture and recall go on.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/capture"
-	"github.com/tacit/tacit/internal/claudecode"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/doctor"
 	"github.com/tacit/tacit/internal/memory"

@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/capture"
-	"github.com/tacit/tacit/internal/claudecode"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/faultlog"
 	"github.com/tacit/tacit/internal/judge"

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"path/filepath"
 
+	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/capture"
-	"github.com/tacit/tacit/internal/claudecode"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/project"
 	"github.com/tacit/tacit/internal/recall"

@@ -7,11 +7,11 @@ import (
 	"os/exec"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/capture"
-	"github.com/tacit/tacit/internal/claudecode"
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/remote"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/remote"
 )
 
 // share notes what the remotes are to get, and between turns starts the sync that takes it to them.

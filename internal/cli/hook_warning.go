@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tacit/tacit/internal/claudecode"
+	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/faultlog"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/atomicfile"
-	"github.com/tacit/tacit/internal/claudecode"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/store"
 )

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/remote"
+	"github.com/tacit/tacit/internal/team/remote"
 )
 
 // carryOver says which servers of the upstream systems Tacit will feed, and starts sharing with them.

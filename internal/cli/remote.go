@@ -14,8 +14,8 @@ import (
 
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
-	"github.com/tacit/tacit/internal/remote"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/remote"
 )
 
 func newRemoteCommand(a *app) *cobra.Command {

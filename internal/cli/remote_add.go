@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/remote"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/remote"
 )
 
 type remoteAddFlags struct {

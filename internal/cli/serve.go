@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/server"
+	"github.com/tacit/tacit/internal/team/access"
+	"github.com/tacit/tacit/internal/team/server"
 )
 
 type serveFlags struct {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/faultlog"
-	"github.com/tacit/tacit/internal/remote"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/remote"
 )
 
 // backgroundLimit is how long a hook's sync may work, and before that wait for another. The next one goes on from there.

@@ -16,12 +16,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/doctor"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/project"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/access"
 	"github.com/tacit/tacit/internal/web"
 )
 

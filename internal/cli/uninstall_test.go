@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tacit/tacit/internal/claudecode/scripted"
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/testenv"
 )
 

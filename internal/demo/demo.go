@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tacit/tacit/internal/claudecode/scripted"
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 )
 
 // Project is the name of the shop's project.

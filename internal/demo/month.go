@@ -1,6 +1,6 @@
 package demo
 
-import "github.com/tacit/tacit/internal/claudecode/scripted"
+import "github.com/tacit/tacit/internal/agent/claudecode/scripted"
 
 func restOfMonth() []story {
 	return []story{

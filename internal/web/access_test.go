@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"
+	"github.com/tacit/tacit/internal/team/access"
 )
 
 // A need is what a route asks of a token.

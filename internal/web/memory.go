@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/access"
 )
 
 // How much of a memory's past its page shows.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tacit/tacit/internal/claudecode/scripted"
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/access"
 )
 
 //go:embed templates static

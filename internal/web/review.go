@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/team/access"
 )
 
 // The steps that can be undone travel in the address, the latest last, so that no server has to remember them.

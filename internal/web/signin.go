@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/team/access"
 )
 
 // How long a link and a sign-in last.

@@ -8,10 +8,10 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"
+	"github.com/tacit/tacit/internal/team/access"
 	"github.com/tacit/tacit/internal/web"
 )
 

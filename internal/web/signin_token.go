@@ -10,8 +10,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/access"
 )
 
 // tokenDoor lets in whoever holds a server's token. The database keeps the token sealed with the

@@ -13,10 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tacit/tacit/internal/access"
+	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/capture"
-	"github.com/tacit/tacit/internal/claudecode"
-	"github.com/tacit/tacit/internal/claudecode/scripted"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/doctor"
 	"github.com/tacit/tacit/internal/memory"
@@ -24,6 +23,7 @@ import (
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"
+	"github.com/tacit/tacit/internal/team/access"
 	"github.com/tacit/tacit/internal/web"
 )
 

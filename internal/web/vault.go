@@ -3,9 +3,9 @@ package web
 import (
 	"net/http"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/access"
 )
 
 const shownReveals = 20

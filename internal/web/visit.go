@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/access"
 )
 
 // A visit is one request, with who makes it. Its exported fields and methods are what every template may use.

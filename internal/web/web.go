@@ -24,13 +24,13 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/doctor"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/recall"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/access"
 )
 
 const maxFormBytes = 4 << 20

@@ -12,9 +12,9 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/capture"
-	"github.com/tacit/tacit/internal/claudecode"
-	"github.com/tacit/tacit/internal/claudecode/scripted"
 	"github.com/tacit/tacit/tools/internal/table"
 )
 

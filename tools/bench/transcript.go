@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tacit/tacit/internal/claudecode/scripted"
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/tools/internal/table"
 )

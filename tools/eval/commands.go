@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/activity"
-	"github.com/tacit/tacit/internal/claudecode"
+	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/tools/internal/dataset"
 	"github.com/tacit/tacit/tools/internal/table"
