@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tacit/tacit/internal/activity/insight"
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/insight"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/evidence"
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
@@ -32,11 +32,11 @@ func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 	verdict, rehearsed := r.verdicts[encoded]
 	switch {
 	case t.Withheld && t.SecretRule != "":
-		t.Turn.Dropped, verdict = t.SecretRule, judge.Verdict{Reason: "its text was dropped because it held a credential"}
+		t.Turn.Dropped, verdict = t.SecretRule, extract.Verdict{Reason: "its text was dropped because it held a credential"}
 	case t.Withheld:
-		t.Turn.Dropped, verdict = "private", judge.Verdict{Reason: "its text was dropped because the whole prompt was private"}
+		t.Turn.Dropped, verdict = "private", extract.Verdict{Reason: "its text was dropped because the whole prompt was private"}
 	case !rehearsed:
-		verdict = judge.Judge(x, rules)
+		verdict = extract.Judge(x, rules)
 	}
 	t.Turn.Request, t.Turn.Cause, t.Turn.Verdict, t.Turn.Gist = opening(x.Prompt), verdict.Cause, verdict.Reason, ""
 	if verdict.Substantive {
@@ -88,7 +88,7 @@ func (r *recorder) judgeReport(ctx context.Context, st *step) error {
 		r.tally.Withheld++
 		return nil
 	}
-	verdict := judge.Judge(memory.Exchange{Reply: st.Text, UsedTools: true, Subagent: true}, r.settings.AutoCapture.CaptureRules)
+	verdict := extract.Judge(memory.Exchange{Reply: st.Text, UsedTools: true, Subagent: true}, r.settings.AutoCapture.CaptureRules)
 	if !verdict.Keep {
 		r.debugf("Not stored: %s", verdict.Reason)
 		r.tally.Skipped++
@@ -102,10 +102,10 @@ func (r *recorder) judgeReport(ctx context.Context, st *step) error {
 }
 
 // keep completes a memory from its verdict and its turn, and makes the write decision.
-func (r *recorder) keep(ctx context.Context, v judge.Verdict, m memory.Memory, t *turn) error {
+func (r *recorder) keep(ctx context.Context, v extract.Verdict, m memory.Memory, t *turn) error {
 	began := time.Now()
 	m.Type, m.Trigger, m.Title, m.Gist, m.Content = v.Type, v.Trigger, v.Title, v.Gist, v.Content
-	m.Importance, m.Reason, m.Tags = v.Importance, v.Reason, judge.Tags(v, r.record.Project)
+	m.Importance, m.Reason, m.Tags = v.Importance, v.Reason, extract.Tags(v, r.record.Project)
 	m.Status, m.TurnID, m.Files = memory.StatusActive, t.Turn.ID, t.Turn.FilesModified
 	m.Content = clip(m.Content, memory.MaxContentBytes)
 	r.witness(&m)

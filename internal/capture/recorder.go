@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -20,7 +20,7 @@ type recorder struct {
 	turn   *turn // the one that steps now belong to; nil if they are not captured
 	gaps   bool  // a turn was passed over that an import would take
 
-	verdicts map[string]judge.Verdict // that a rehearsal has reached
+	verdicts map[string]extract.Verdict // that a rehearsal has reached
 
 	tally Tally
 	debug []string

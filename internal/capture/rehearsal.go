@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 )
@@ -32,8 +32,8 @@ type rehearsal struct {
 type passage struct {
 	memory.Passage
 	err      error
-	steps    []step                   // as they are in a session with no private tokens
-	verdicts map[string]judge.Verdict // by the exchange, as JSON
+	steps    []step                     // as they are in a session with no private tokens
+	verdicts map[string]extract.Verdict // by the exchange, as JSON
 }
 
 var errPrivateTokens = errors.New("a rehearsal cannot know the session's private tokens")
@@ -89,11 +89,11 @@ func (r *rehearsal) run(ctx context.Context, stage *Service) {
 // judgeTurns judges each turn as it stands where the passage leaves it, and returns the last.
 func (r *rehearsal) judgeTurns(p *passage, t *turn) *turn {
 	rules := r.settings.AutoCapture.CaptureRules
-	p.verdicts = map[string]judge.Verdict{}
+	p.verdicts = map[string]extract.Verdict{}
 	conclude := func() {
 		if t != nil {
 			x := t.exchange(textLimit(rules))
-			p.verdicts[encode(x)] = judge.Judge(x, rules)
+			p.verdicts[encode(x)] = extract.Judge(x, rules)
 		}
 	}
 	for i := range p.steps {

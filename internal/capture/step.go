@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tacit/tacit/internal/activity"
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 )
@@ -56,8 +56,8 @@ func (st *step) scrubText(ses *session) {
 	result := ses.scrubber.Scrub(raw)
 	st.hash, st.secretRule = memory.DeriveID(squeeze(raw)), result.Rule
 	if st.Kind == memory.Prompted || st.Kind == memory.Answered {
-		_, st.skip = judge.Overrides(raw, rules.UserOverrides)
-		st.remember, _ = judge.Overrides(result.Text, rules.UserOverrides)
+		_, st.skip = extract.Overrides(raw, rules.UserOverrides)
+		st.remember, _ = extract.Overrides(result.Text, rules.UserOverrides)
 		left := strings.ReplaceAll(strings.ToLower(result.Text), strings.ToLower(rules.UserOverrides.ForceRemember), "")
 		st.allPrivate = strings.TrimSpace(left) == "" && len(privacy.StripPrivate(raw)) < len(raw)
 	}

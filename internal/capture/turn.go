@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -109,7 +109,7 @@ func (t *turn) stop(st *step, by teller) bool {
 
 func (t *turn) say(st *step, limit int) {
 	if st.MessageID != t.MessageID {
-		t.Exchange.Earlier = gather(t.Exchange.Earlier, judge.Conclusions(t.Latest))
+		t.Exchange.Earlier = gather(t.Exchange.Earlier, extract.Conclusions(t.Latest))
 		t.Latest = ""
 	}
 	t.Latest, t.MessageID, t.Stopped = extend(t.Latest, st.Text, limit), st.MessageID, st.Final
@@ -134,7 +134,7 @@ func (t *turn) exchange(limit int) memory.Exchange {
 		return x
 	}
 	if !includes(t.Final, t.Latest) {
-		x.Earlier = gather(x.Earlier, judge.Conclusions(t.Latest))
+		x.Earlier = gather(x.Earlier, extract.Conclusions(t.Latest))
 	}
 	x.Reply = extend(x.Reply, t.Final, limit)
 	return x

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 )
@@ -71,7 +71,7 @@ func exchangeOf(prompt, text string, markers memory.Overrides) memory.Exchange {
 		prompt, reply, _ := strings.Cut(rest, "\n"+memory.ReplyLabel)
 		return memory.Exchange{Prompt: strings.TrimSpace(prompt), Reply: reply}
 	}
-	if remember, skip := judge.Overrides(text, markers); remember || skip {
+	if remember, skip := extract.Overrides(text, markers); remember || skip {
 		return memory.Exchange{Prompt: text}
 	}
 	return memory.Exchange{Reply: strings.TrimPrefix(text, memory.ReplyLabel)}
@@ -80,7 +80,7 @@ func exchangeOf(prompt, text string, markers memory.Overrides) memory.Exchange {
 func explainExchange(x memory.Exchange, settings config.Config) explanation {
 	var scrubber privacy.Scrubber
 	rules := settings.AutoCapture.CaptureRules
-	remember, skip := judge.Overrides(x.Prompt, rules.UserOverrides)
+	remember, skip := extract.Overrides(x.Prompt, rules.UserOverrides)
 	e := explanation{Mode: rules.Mode, SecretRule: cmp.Or(scrubber.Scrub(x.Prompt).Rule, scrubber.Scrub(x.Reply).Rule)}
 	clean := scrubber.Exchange(x).Value()
 	switch {
@@ -93,7 +93,7 @@ func explainExchange(x memory.Exchange, settings config.Config) explanation {
 	case e.SecretRule != "" && !remember && settings.Privacy.OnSecret == config.OnSecretDrop:
 		e.Reason = "it holds a credential, and privacy.onSecret is " + config.OnSecretDrop
 	default:
-		v := judge.Judge(clean, rules)
+		v := extract.Judge(clean, rules)
 		if e.Keep, e.Reason = v.Keep, v.Reason; v.Keep {
 			e.Type, e.Trigger, e.Importance = v.Type, v.Trigger, v.Importance
 			e.Title, e.Gist, e.Content = v.Title, v.Gist, v.Content

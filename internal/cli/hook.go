@@ -18,8 +18,8 @@ import (
 	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/faultlog"
-	"github.com/tacit/tacit/internal/judge"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -127,7 +127,7 @@ func (h *hook) handle(ctx context.Context) (injection string, err error) {
 		return "", nil
 	}
 	if p.Moment == claudecode.AtStop {
-		go judge.Warm() // on another core, while the store opens
+		go extract.Warm() // on another core, while the store opens
 	}
 	if service.Store, err = store.Open(ctx, h.settings.paths.Database, store.Options{LockWait: limit / 2, Brief: true}); err != nil {
 		return "", err

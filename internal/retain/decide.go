@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tacit/tacit/internal/claim"
+	"github.com/tacit/tacit/internal/extract/claim"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )

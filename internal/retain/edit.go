@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -65,7 +65,7 @@ func (c Change) applyTo(old memory.Memory) (memory.Memory, error) {
 	if m = scrubbed(m).Value(); strings.TrimSpace(m.Content) == "" {
 		return m, ErrEmpty
 	}
-	d := judge.Describe(m.Content)
+	d := extract.Describe(m.Content)
 	if m.Title = strings.Join(strings.Fields(m.Title), " "); m.Title == "" {
 		m.Title = d.Title
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 )
@@ -36,7 +36,7 @@ func complete(m memory.Memory, now time.Time) (memory.Memory, error) {
 	if m = scrubbed(m).Value(); strings.TrimSpace(m.Content) == "" {
 		return m, ErrEmpty
 	}
-	d := judge.Describe(m.Content)
+	d := extract.Describe(m.Content)
 	if m.ID == "" {
 		m.ID = memory.NewID()
 	}

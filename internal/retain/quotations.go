@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tacit/tacit/internal/insight"
+	"github.com/tacit/tacit/internal/activity/insight"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/store"

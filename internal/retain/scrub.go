@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/store"
@@ -72,7 +72,7 @@ func rescrubbed(old memory.Memory) memory.Memory {
 	if m.Content == old.Content {
 		return m
 	}
-	d := judge.Describe(m.Content)
+	d := extract.Describe(m.Content)
 	if cutInside(m.Title, old, m) {
 		m.Title = d.Title
 	}

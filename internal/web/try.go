@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/recall"
@@ -20,7 +20,7 @@ type tryPage struct {
 	Rules   memory.RecallRules
 	Brief   *trial // shown until a prompt is typed
 	Prompt  *trial
-	Verdict *judge.Verdict
+	Verdict *extract.Verdict
 	Off     bool // capture is switched off, whatever the verdict
 }
 
@@ -73,11 +73,11 @@ func (d *Dashboard) tryPrompt(v *visit, scene recall.Scene, scope store.Scope, p
 }
 
 // tryReply takes a turn through the privacy step and the judge, as capture does.
-func tryReply(x memory.Exchange, settings config.Config) judge.Verdict {
+func tryReply(x memory.Exchange, settings config.Config) extract.Verdict {
 	var scrubber privacy.Scrubber
 	holdsSecret := func(text string) bool { return scrubber.Scrub(text).Rule != "" }
 	if settings.Privacy.OnSecret == config.OnSecretDrop && slices.ContainsFunc([]string{x.Prompt, x.Reply}, holdsSecret) {
-		return judge.Verdict{Reason: "it holds a credential, and `privacy.onSecret` is `drop`"}
+		return extract.Verdict{Reason: "it holds a credential, and `privacy.onSecret` is `drop`"}
 	}
-	return judge.Judge(scrubber.Exchange(x).Value(), settings.AutoCapture.CaptureRules)
+	return extract.Judge(scrubber.Exchange(x).Value(), settings.AutoCapture.CaptureRules)
 }

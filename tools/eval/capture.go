@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/tools/internal/dataset"
 	"github.com/tacit/tacit/tools/internal/fit"
@@ -23,16 +23,16 @@ const inventedSource = "model-written"
 // A judged turn has both its label and a verdict.
 type judged struct {
 	dataset.Turn
-	verdict judge.Verdict
+	verdict extract.Verdict
 }
 
 // A keepRule is a way of judging: a mode of Tacit's, or a baseline.
-type keepRule func(dataset.Turn) judge.Verdict
+type keepRule func(dataset.Turn) extract.Verdict
 
-func shippedMode(model judge.Model, mode memory.Mode) keepRule {
+func shippedMode(model extract.Model, mode memory.Mode) keepRule {
 	rules := memory.DefaultCaptureRules()
 	rules.Mode = mode
-	return func(turn dataset.Turn) judge.Verdict {
+	return func(turn dataset.Turn) extract.Verdict {
 		// The sets do not say which turns used tools.
 		return model.Judge(memory.Exchange{Prompt: turn.Prompt, Reply: turn.Reply, UsedTools: true}, rules)
 	}
@@ -59,7 +59,7 @@ func evalCapture(dir string, out io.Writer) error {
 			natural = append(natural, turn)
 		}
 	}
-	auto := shippedMode(judge.Shipped(), memory.ModeAuto)
+	auto := shippedMode(extract.Shipped(), memory.ModeAuto)
 	keeping := table.New("Worth keeping", "Precision", "Recall", "F1", "Top quarter", "German F1")
 	for _, row := range []struct {
 		name string
@@ -69,8 +69,8 @@ func evalCapture(dir string, out io.Writer) error {
 		{"baseline: 220 characters or more", keepLong},
 		{"baseline: the manual's patterns", manualPatterns()},
 		{"baseline: the manual's markers", manualMarkers()},
-		{"Tacit, patterns", shippedMode(judge.Shipped(), memory.ModePatterns)},
-		{"Tacit, markers", shippedMode(judge.Shipped(), memory.ModeMarkers)},
+		{"Tacit, patterns", shippedMode(extract.Shipped(), memory.ModePatterns)},
+		{"Tacit, markers", shippedMode(extract.Shipped(), memory.ModeMarkers)},
 		{"Tacit, auto", auto},
 	} {
 		all := row.rule.apply(natural)

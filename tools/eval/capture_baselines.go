@@ -4,26 +4,26 @@ import (
 	"regexp"
 	"unicode/utf8"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/tools/internal/dataset"
 )
 
 // The baselines read the reply alone, and share no code with the judge.
 
-func keepIf(keep bool) judge.Verdict {
+func keepIf(keep bool) extract.Verdict {
 	if keep {
-		return judge.Verdict{Keep: true, Importance: 1}
+		return extract.Verdict{Keep: true, Importance: 1}
 	}
-	return judge.Verdict{}
+	return extract.Verdict{}
 }
 
-func keepEverything(dataset.Turn) judge.Verdict { return keepIf(true) }
+func keepEverything(dataset.Turn) extract.Verdict { return keepIf(true) }
 
 // keepLong ranks by length.
-func keepLong(turn dataset.Turn) judge.Verdict {
+func keepLong(turn dataset.Turn) extract.Verdict {
 	size := utf8.RuneCountInString(turn.Reply)
-	return judge.Verdict{Keep: size >= 220, Importance: float64(size)}
+	return extract.Verdict{Keep: size >= 220, Importance: float64(size)}
 }
 
 func wholeWord(choices string) *regexp.Regexp { return regexp.MustCompile(`(?i)\b(` + choices + `)\b`) }
@@ -42,13 +42,13 @@ func manualPatterns() keepRule {
 		{memory.TriggerImportant, 300, wholeWord("critical|important|remember|key|wichtig")},
 		{memory.TriggerCode, 600, wholeWord("function|class|api|database")},
 	}
-	return func(turn dataset.Turn) judge.Verdict {
+	return func(turn dataset.Turn) extract.Verdict {
 		for _, p := range patterns {
 			if utf8.RuneCountInString(turn.Reply) >= p.least && p.words.MatchString(turn.Reply) {
-				return judge.Verdict{Keep: true, Importance: 1, Trigger: p.trigger}
+				return extract.Verdict{Keep: true, Importance: 1, Trigger: p.trigger}
 			}
 		}
-		return judge.Verdict{}
+		return extract.Verdict{}
 	}
 }
 
@@ -56,7 +56,7 @@ func manualPatterns() keepRule {
 func manualMarkers() keepRule {
 	markers := wholeWord("decided|chose|because|instead of|rather than|turns out|the root cause|should use|should not|" +
 		"constraint|gotcha|note that|important|prefer|corrected|endpoint|schema|contract|convention")
-	return func(turn dataset.Turn) judge.Verdict {
+	return func(turn dataset.Turn) extract.Verdict {
 		return keepIf(utf8.RuneCountInString(turn.Reply) >= 40 && markers.MatchString(turn.Reply))
 	}
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/tools/internal/dataset"
 )
 
@@ -14,7 +14,7 @@ func TestCaptureMeasures(t *testing.T) {
 		keep       bool
 		importance float64
 	}{{true, 0.9}, {true, 0.5}, {false, 0.5}, {false, 0.5}, {false, 0.5}, {true, 0}, {true, 0}, {false, 0}} {
-		all = append(all, judged{dataset.Turn{Keep: c.keep}, judge.Verdict{Keep: c.importance > 0, Importance: c.importance}})
+		all = append(all, judged{dataset.Turn{Keep: c.keep}, extract.Verdict{Keep: c.importance > 0, Importance: c.importance}})
 	}
 	k := keepTally(all)
 	if got, want := [...]float64{k.precision(), k.recall(), k.f1(), topQuarter(all)}, [...]float64{0.4, 0.5, 4.0 / 9, 0.625}; got != want {

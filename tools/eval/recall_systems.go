@@ -12,7 +12,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/recall"
@@ -76,7 +76,7 @@ func (r shippedRecall) load(ctx context.Context, tx *store.Tx) error {
 			}
 			r.projects[row.Project] = project
 		}
-		d := judge.Describe(row.Content)
+		d := extract.Describe(row.Content)
 		err := tx.PutMemory(ctx, new(privacy.Scrubber).Memory(memory.Memory{
 			ID: fmt.Sprintf("%08d", i), ProjectID: project.ID, Status: memory.StatusActive, Type: d.Type, Title: d.Title, Gist: d.Gist,
 			Importance: d.Importance, Content: row.Content, SourceRef: row.Session, CreatedAt: row.CreatedAt,

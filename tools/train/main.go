@@ -13,12 +13,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/tools/internal/dataset"
 	"github.com/tacit/tacit/tools/internal/fit"
 )
 
-const weightsDir = "internal/judge/weights"
+const weightsDir = "internal/extract/weights"
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -39,7 +39,7 @@ func run(args []string) error {
 		return err
 	}
 	model := fit.Model(turns)
-	for name, table := range map[string]judge.Table{"line.txt": model.Line, "keep.txt": model.Keep, "kind.txt": model.Kind} {
+	for name, table := range map[string]extract.Table{"line.txt": model.Line, "keep.txt": model.Keep, "kind.txt": model.Kind} {
 		if err := os.WriteFile(filepath.Join(weightsDir, name), []byte(table), 0o600); err != nil {
 			return err
 		}

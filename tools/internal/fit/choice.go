@@ -4,19 +4,19 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 )
 
 // A choice is a labelled pick among options: keeping or dropping a turn, one of its lines, one of the kinds.
 type choice []option
 
 type option struct {
-	features []judge.Feature
+	features []extract.Feature
 	credit   float64 // how right it is to pick this; a choice's credits add up to its weight
 }
 
 // A penalty says how hard a feature's weight is pulled towards zero. Infinity leaves the feature out.
-type penalty func(judge.Feature) float64
+type penalty func(extract.Feature) float64
 
 // softmax fits the weights under which the options with credit are likely.
 func softmax(choices []choice, penalize penalty) map[string]float64 {
@@ -47,13 +47,13 @@ type term struct {
 
 func number(choices []choice, penalize penalty) problem {
 	var p problem
-	numbers := map[judge.Feature]int{}
+	numbers := map[extract.Feature]int{}
 	for _, c := range choices {
 		options := make([]numberedOption, len(c))
 		for i, o := range c {
 			options[i].credit = o.credit
 			for _, f := range o.features {
-				name := judge.Feature{Group: f.Group, Name: f.Name}
+				name := extract.Feature{Group: f.Group, Name: f.Name}
 				n, known := numbers[name]
 				if !known {
 					n = -1

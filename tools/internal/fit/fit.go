@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/tools/internal/dataset"
 )
@@ -22,17 +22,17 @@ func Fold(turn dataset.Turn) int { return int(crc32.ChecksumIEEE([]byte(turn.Ses
 // An example is a labelled turn, read by the judge.
 type example struct {
 	dataset.Turn
-	judge.Reading
+	extract.Reading
 	scores []float64 // of its lines
 }
 
 // Model fits the three tables. The line table comes first, because the other two build on its scores.
-func Model(turns []dataset.Turn) judge.Model {
+func Model(turns []dataset.Turn) extract.Model {
 	examples := make([]example, len(turns))
 	for i, turn := range turns {
-		examples[i] = example{Turn: turn, Reading: judge.Read(turn.Prompt, turn.Reply)}
+		examples[i] = example{Turn: turn, Reading: extract.Read(turn.Prompt, turn.Reply)}
 	}
-	var m judge.Model
+	var m extract.Model
 	m.Line = fitLines(examples)
 	// A table flatters the turns it was fitted on, so each is scored by one that has not seen its session.
 	for fold := range Folds {
@@ -52,14 +52,14 @@ type penalties struct {
 	shape, cue, placedCue, word float64
 }
 
-func (p penalties) of(f judge.Feature) float64 {
+func (p penalties) of(f extract.Feature) float64 {
 	const intercept = 0.1
 	switch group := path.Base(f.Group); group {
-	case judge.GroupWord, judge.GroupOpener:
+	case extract.GroupWord, extract.GroupOpener:
 		if !slices.Contains(strings.Fields(vocabulary), f.Name) {
 			return math.Inf(1)
 		}
-		if group == judge.GroupOpener {
+		if group == extract.GroupOpener {
 			return 3 * p.word
 		}
 		return p.word
@@ -74,7 +74,7 @@ func (p penalties) of(f judge.Feature) float64 {
 	return p.placedCue
 }
 
-func fitLines(examples []example) judge.Table {
+func fitLines(examples []example) extract.Table {
 	const nextBest = 1.0 / 3 // a key line's credit, against the one before it
 	var choices []choice
 	for _, e := range examples {
@@ -97,10 +97,10 @@ func fitLines(examples []example) judge.Table {
 			choices = append(choices, c)
 		}
 	}
-	return judge.NewTable(softmax(choices, penalties{shape: 15, cue: 6, placedCue: 18, word: 20}.of))
+	return extract.NewTable(softmax(choices, penalties{shape: 15, cue: 6, placedCue: 18, word: 20}.of))
 }
 
-func fitKeep(examples []example) judge.Table {
+func fitKeep(examples []example) extract.Table {
 	// An account of how existing code works is the most doubtful of keeps: the code says the same.
 	const codeCredit = 0.7
 	sizes, largest := map[string]float64{}, 0.0
@@ -129,10 +129,10 @@ func fitKeep(examples []example) judge.Table {
 	for _, key := range []string{"cue:advice", "cue:supposition", "cue:general", "asked:opinion", "asked:request"} {
 		weights[key] += prior
 	}
-	return judge.NewTable(weights)
+	return extract.NewTable(weights)
 }
 
-func fitKinds(examples []example) judge.Table {
+func fitKinds(examples []example) extract.Table {
 	counts := map[string]float64{}
 	for _, e := range examples {
 		counts[e.Type]++
@@ -151,5 +151,5 @@ func fitKinds(examples []example) judge.Table {
 		c[right].credit = float64(len(examples)) / 20 / max(counts[e.Type], 50)
 		choices = append(choices, c)
 	}
-	return judge.NewTable(softmax(choices, penalties{shape: 20, cue: 40, placedCue: 20, word: 20}.of))
+	return extract.NewTable(softmax(choices, penalties{shape: 20, cue: 40, placedCue: 20, word: 20}.of))
 }

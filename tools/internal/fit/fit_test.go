@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tacit/tacit/internal/judge"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/tools/internal/dataset"
 	"github.com/tacit/tacit/tools/internal/fit"
@@ -47,7 +47,7 @@ func TestFittingIsReproducibleAndLearnsNoSubjectMatter(t *testing.T) {
 	if model != fit.Model(turns(0, memory.TriggerError)) {
 		t.Error("two fits differ")
 	}
-	for _, table := range []judge.Table{model.Line, model.Keep, model.Kind} {
+	for _, table := range []extract.Table{model.Line, model.Keep, model.Kind} {
 		if text := string(table); strings.Contains(text, "zebrafish") || strings.Contains(text, "walrus") {
 			t.Errorf("a table weighs a project's word:\n%s", text)
 		}

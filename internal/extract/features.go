@@ -1,0 +1,61 @@
+package extract
+
+import (
+	"math"
+	"slices"
+)
+
+// Groups of features whose names are words. The trainer decides which words a model may know.
+const (
+	GroupWord   = "word"
+	GroupOpener = "opener"
+)
+
+// A Reading is a prompt and a reply, parsed once for all that is asked of them.
+// Its features are the same for the trainer and for the judge.
+type Reading struct{ prompt, reply document }
+
+// Read parses a turn.
+func Read(prompt, reply string) Reading { return Reading{parse(prompt), parse(reply)} }
+
+type features []Feature
+
+func (f *features) add(group, name string, value float64) {
+	if value != 0 {
+		*f = append(*f, Feature{group, name, value})
+	}
+}
+
+func (f *features) flag(name string, set bool) {
+	if set {
+		f.add("is", name, 1)
+	}
+}
+
+func (f *features) count(name string, n int) { f.add("log", name, math.Log1p(float64(n))) }
+
+func (f *features) cues(group string, set cueSet) {
+	for c := range set.all() {
+		f.add(group, c.name(), 1)
+	}
+}
+
+// words adds each distinct word, scaled so that a long text weighs no more than a short one.
+func (f *features) words(group string, tokens []string) {
+	slices.Sort(tokens)
+	tokens = slices.Compact(tokens)
+	value := 3 / math.Sqrt(float64(len(tokens)+8))
+	for _, word := range tokens {
+		f.add(group, word, value)
+	}
+}
+
+func occurrences(tokens []string, token string) int {
+	n := 0
+	for _, t := range tokens {
+		if t == token {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,115 @@
+// Package extract decides whether a turn is worth remembering, and distils it
+// into a title and a gist. It does no I/O.
+//
+// Capture calls [Judge] once a turn. Text that is kept unjudged goes to [Describe].
+//
+// # Modes
+//
+// The patterns and markers modes are lists of keywords. The auto mode joins a
+// linear [Model], which weighs the shape of a reply and the cues in it, with rules
+// for what the model cannot see: short explicit statements, and the user's own words.
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+// A Verdict is all that is concluded about a turn.
+type Verdict struct {
+	Keep       bool
+	Type       memory.Type
+	Trigger    memory.Trigger
+	Importance float64
+	Score      float64 // the model's estimate, from 0 to 1, that the reply is worth keeping
+	Title      string
+	Gist       string
+	Content    string
+	Reason     string // why it is kept or dropped; it quotes at most a keyword
+	Cause      string // a root cause as the assistant stated it, kept or not
+	// Substantive says that the turn can stand for where work stopped. Gist is then set, kept or not.
+	Substantive bool
+}
+
+// Judge judges a turn whose text is already scrubbed.
+func Judge(x memory.Exchange, rules memory.CaptureRules) Verdict { return Shipped().Judge(x, rules) }
+
+// Warm builds the tables that the first judgement of a process would have to wait for.
+func Warm() {
+	Judge(memory.Exchange{Prompt: "Always ask.", Reply: "We chose this, because it works."}, memory.DefaultCaptureRules())
+}
+
+// Judge is like the function [Judge], with this model's weights.
+func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
+	remember, skip := Overrides(paragraphs(append([]string{x.Prompt}, x.Statements...)...), rules.UserOverrides)
+	if skip {
+		return Verdict{Reason: "the user asked to skip it"}
+	}
+	t := m.read(x, rules.UserOverrides.ForceRemember)
+	var r ruling
+	switch {
+	case t.user+t.earlier+t.replyText == "":
+		r = dropped("the turn has no text")
+	case remember || x.Remember:
+		r = t.remembered()
+	case rules.Mode == memory.ModePatterns:
+		r = byPatterns(t.whole(), x.UsedTools, rules)
+	case rules.Mode == memory.ModeMarkers:
+		r, t.user = byMarkers(paragraphs(t.earlier, t.replyText)), ""
+	default:
+		r = t.byAuto(rules)
+	}
+	v := Verdict{Keep: r.keep, Type: r.kind, Trigger: r.trigger, Score: t.score, Reason: r.reason, Cause: t.cause()}
+	if r.gist.text == "" {
+		r.gist = t.anyGist(r.keep)
+	}
+	if v.Substantive = r.keep || t.substantive(); v.Substantive {
+		v.Title, v.Gist = r.gist.headline(), r.gist.text
+	}
+	if v.Keep {
+		v.Importance = importance(t.score, r)
+		v.Content = fit(t.user, r.essential, t.earlier, t.replyText, rules.MaxLength)
+	}
+	return v
+}
+
+// A Description is what is derived from a text that is kept without judging.
+type Description struct {
+	Type        memory.Type
+	Title, Gist string
+	Importance  float64
+}
+
+// Describe gives a type, a title and a gist to any text. A note that fits
+// a gist is its own gist. A captured turn is described by its reply.
+func Describe(text string) Description {
+	x := memory.Exchange{Reply: (memory.Memory{Content: text}).Reply()}
+	if prompt, ok := strings.CutPrefix(text, memory.PromptLabel); ok {
+		x.Prompt = strings.TrimSuffix(strings.TrimSuffix(prompt, x.Reply), paragraphBreak+memory.ReplyLabel)
+	}
+	t := Shipped().read(x, "")
+	r := t.noted()
+	if x.Prompt != "" {
+		if r = t.byAuto(memory.DefaultCaptureRules()); !r.keep {
+			r = ruling{kind: memory.TypeContext, gist: t.anyGist(true)}
+		}
+	}
+	if r.gist.text == "" {
+		r.gist = verbatim(text)
+	}
+	r.floor = max(r.floor, importanceNoted)
+	return Description{r.kind, r.gist.headline(), r.gist.text, importance(t.score, r)}
+}
+
+// Tags returns the tags of a captured memory: two fixed ones, its type, its trigger and its project.
+func Tags(v Verdict, project string) []string {
+	tags := []string{"auto-captured", "smart-ingest"}
+	for _, tag := range []string{string(v.Type), string(v.Trigger), strings.ToLower(strings.TrimSpace(project))} {
+		if tag != "" && !slices.Contains(tags, tag) {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
