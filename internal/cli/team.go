@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/store/postgres"
 	"github.com/tacit/tacit/internal/team/access"
 )
 
@@ -39,12 +40,12 @@ func (f *teamFlags) openStore(ctx context.Context, a *app) (*store.Store, error)
 		return a.openStore(ctx)
 	}
 	name := location
-	if store.IsPostgres(location) {
+	if postgres.IsURL(location) {
 		name = "the PostgreSQL database" // its URL may hold a password
 	} else if strings.Contains(location, "://") || strings.Contains(location, "password=") {
 		return nil, usagef("--db takes a postgres:// URL or the path of a SQLite file")
 	}
-	db, err := store.Open(ctx, location, store.Options{Durable: true})
+	db, err := postgres.Open(ctx, location, store.Options{Durable: true})
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", name, err)
 	}

@@ -33,10 +33,10 @@ func (s *Store) migrate(ctx context.Context) error {
 	}
 	sqlTx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
-		return explain(err)
+		return s.mapError(err)
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // a no-op after the commit
-	tx := &Tx{Reader: Reader{conn: sqlTx, dialect: s.dialect}}
+	tx := s.newTx(sqlTx)
 	if err := tx.Lock(ctx, "migrate"); err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err := tx.applyMigrations(ctx, found); err != nil {
 		return err
 	}
-	return explain(sqlTx.Commit())
+	return s.mapError(sqlTx.Commit())
 }
 
 func (r Reader) usableVersion(ctx context.Context) (int, error) {
@@ -82,7 +82,7 @@ func (tx *Tx) applyMigrations(ctx context.Context, from int) error {
 			return err
 		}
 		if _, err := tx.conn.ExecContext(ctx, tx.dialect.schema(string(script))); err != nil {
-			return fmt.Errorf("apply %s: %w", name, explain(err))
+			return fmt.Errorf("apply %s: %w", name, tx.mapError(err))
 		}
 	}
 	if from == 0 {
@@ -109,7 +109,7 @@ func (s *Store) backUp(ctx context.Context, version int) error {
 	}
 	backup := fmt.Sprintf("%s.v%d%s", s.path, version, backupSuffix)
 	if err := os.WriteFile(backup, nil, 0o600); err != nil {
-		return explain(err)
+		return s.mapError(err)
 	}
 	return s.run(ctx, "VACUUM INTO ?", backup)
 }

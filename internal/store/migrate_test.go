@@ -17,6 +17,7 @@ import (
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/store/postgres"
 	"github.com/tacit/tacit/internal/store/storetest"
 	"github.com/tacit/tacit/internal/testenv"
 )
@@ -142,7 +143,7 @@ func TestPostgresIsCreatedOnceAndANewerFormatIsRefused(t *testing.T) {
 	var racers sync.WaitGroup
 	for range 4 {
 		racers.Go(func() {
-			db, err := store.Open(t.Context(), url, store.Options{})
+			db, err := postgres.Open(t.Context(), url, store.Options{})
 			if err != nil || db.Close() != nil {
 				t.Errorf("open: %v", err)
 			}
@@ -150,7 +151,7 @@ func TestPostgresIsCreatedOnceAndANewerFormatIsRefused(t *testing.T) {
 	}
 	racers.Wait()
 	storetest.Write(t, storetest.Open(t, url), func(tx *store.Tx) error { return tx.SetMeta(t.Context(), "version", fmt.Sprint(store.Version+1)) })
-	if _, err := store.Open(t.Context(), url, store.Options{}); !errors.Is(err, store.ErrNewer) {
+	if _, err := postgres.Open(t.Context(), url, store.Options{}); !errors.Is(err, store.ErrNewer) {
 		t.Errorf("got %v", err)
 	}
 }

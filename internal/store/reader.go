@@ -13,6 +13,7 @@ import (
 type Reader struct {
 	conn    connection
 	dialect dialect
+	causeOf func(error) Error // the driver's
 }
 
 type connection interface {
@@ -24,10 +25,10 @@ type connection interface {
 func (r Reader) exec(ctx context.Context, query string, args ...any) (int64, error) {
 	result, err := r.conn.ExecContext(ctx, r.dialect.bind(query), args...)
 	if err != nil {
-		return 0, explain(err)
+		return 0, r.mapError(err)
 	}
 	changed, err := result.RowsAffected()
-	return changed, explain(err)
+	return changed, r.mapError(err)
 }
 
 // run is exec for statements whose count of rows is of no interest.
@@ -50,18 +51,18 @@ func (r Reader) runAll(ctx context.Context, queries []string, args ...any) error
 func all[T any](ctx context.Context, r Reader, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := r.conn.QueryContext(ctx, r.dialect.bind(query), args...)
 	if err != nil {
-		return nil, explain(err)
+		return nil, r.mapError(err)
 	}
 	defer rows.Close()
 	values := []T{}
 	for rows.Next() {
 		var value T
 		if err := rows.Scan(fields(&value)...); err != nil {
-			return nil, explain(err)
+			return nil, r.mapError(err)
 		}
 		values = append(values, value)
 	}
-	return values, explain(rows.Err())
+	return values, r.mapError(rows.Err())
 }
 
 // one returns the row of a query that has at most one, or [ErrNotFound].

@@ -7,15 +7,19 @@
 // # Queries
 //
 // Queries use ? for their arguments and times are microseconds since 1970.
-// What differs between the two databases is in dialect.go and in the search index.
+// What differs between the two databases' SQL is in dialect.go and in the search index.
+// Their drivers are in the packages sqlite and postgres.
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
-	"strings"
+	"os"
 	"time"
+
+	sqlitefile "github.com/tacit/tacit/internal/store/sqlite"
 )
 
 // DefaultLockWait is how long a store waits for another writer, unless the context ends first.
@@ -27,7 +31,7 @@ type Options struct {
 	// do without, because the transcript replays what a power cut loses.
 	Durable  bool
 	LockWait time.Duration
-	// Brief suits a process that lives for milliseconds, to which fresh memory is dearer than reading a page again.
+	// Brief suits a process that lives for milliseconds: it keeps SQLite's page cache small.
 	Brief bool
 }
 
@@ -40,49 +44,63 @@ type Store struct {
 	writer  chan struct{} // queues this process's SQLite writers, so that they need not poll
 }
 
-// Open opens the store at a file path or a postgres:// URL, creating or migrating it as needed.
-func Open(ctx context.Context, location string, options Options) (*Store, error) {
-	if options.LockWait == 0 {
-		options.LockWait = DefaultLockWait
-	}
-	s := &Store{options: options, writer: make(chan struct{}, 1)}
-	var err error
-	if IsPostgres(location) {
-		s.dialect = postgres
-		s.db, err = openPostgres(location)
-	} else {
-		s.path = location
-		s.db, err = openSQLite(location, options)
-	}
+// Open opens the store in a SQLite file, creating or migrating it as needed.
+func Open(ctx context.Context, path string, options Options) (*Store, error) {
+	s := &Store{Reader: Reader{dialect: sqlite, causeOf: sqlitefile.CauseOf}, path: path}
+	db, err := sqlitefile.Open(path, sqlitefile.Options{Durable: options.Durable, SmallCache: options.Brief})
 	if err != nil {
-		return nil, explain(err)
+		return nil, s.mapError(err)
 	}
-	s.conn = s.db
-	if err := s.whileLocked(ctx, func() error { return s.migrate(ctx) }); err != nil {
-		return nil, errors.Join(err, s.db.Close())
-	}
-	return s, nil
+	return s.start(ctx, db, options)
 }
 
-// IsPostgres reports whether location names a PostgreSQL database rather than a file.
-func IsPostgres(location string) bool {
-	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+// OnPostgres is [Open] for package postgres, which brings the connection and classifies its errors. The store owns db.
+func OnPostgres(ctx context.Context, db *sql.DB, causeOf func(error) Error, options Options) (*Store, error) {
+	s := &Store{Reader: Reader{dialect: postgres, causeOf: causeOf}}
+	return s.start(ctx, db, options)
+}
+
+func (s *Store) start(ctx context.Context, db *sql.DB, options Options) (*Store, error) {
+	options.LockWait = cmp.Or(options.LockWait, DefaultLockWait)
+	s.db, s.conn, s.options, s.writer = db, db, options, make(chan struct{}, 1)
+	if err := s.whileLocked(ctx, func() error { return s.migrate(ctx) }); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return s, nil
 }
 
 // Path returns the SQLite file, or "" for PostgreSQL.
 func (s *Store) Path() string { return s.path }
 
 // Close releases the store.
-func (s *Store) Close() error { return explain(s.db.Close()) }
+func (s *Store) Close() error { return s.mapError(s.db.Close()) }
+
+// maxIdleWAL bounds the log that [Store.Leave] lets stand: the next process has to read it all.
+const maxIdleWAL = 512 << 10
+
+// Leave is Close for a process that is about to exit. It spares a hook the
+// closing checkpoint and its syncs until the write-ahead log has grown.
+func (s *Store) Leave() error {
+	if info, err := os.Stat(s.path + "-wal"); err == nil && info.Size() < maxIdleWAL {
+		return nil
+	}
+	return s.Close()
+}
 
 // Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error { return explain(s.db.PingContext(ctx)) }
+func (s *Store) Ping(ctx context.Context) error { return s.mapError(s.db.PingContext(ctx)) }
 
 // A Tx is a transaction in progress. It is not safe for concurrent use.
 type Tx struct {
 	Reader
 	purge        bool
 	purgeBackups bool
+}
+
+func (s *Store) newTx(sqlTx *sql.Tx) *Tx {
+	tx := &Tx{Reader: s.Reader}
+	tx.conn = sqlTx
+	return tx
 }
 
 // Write runs change in one transaction, and commits it unless change fails.
@@ -100,17 +118,17 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 	err := s.whileLocked(ctx, func() error {
 		sqlTx, err := s.db.BeginTx(ctx, nil)
 		if err != nil {
-			return explain(err)
+			return s.mapError(err)
 		}
 		defer sqlTx.Rollback() //nolint:errcheck // a no-op after the commit
-		tx = &Tx{Reader: Reader{conn: sqlTx, dialect: s.dialect}}
+		tx = s.newTx(sqlTx)
 		if err := change(tx); err != nil {
 			return err
 		}
 		if err := tx.notePurge(ctx); err != nil {
 			return err
 		}
-		return explain(sqlTx.Commit())
+		return s.mapError(sqlTx.Commit())
 	})
 	if err == nil && tx.purge {
 		return s.FinishPurge(ctx)

@@ -14,6 +14,7 @@ import (
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/project"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/store/postgres"
 )
 
 // A home is a throwaway user with one repository.
@@ -84,7 +85,7 @@ func appendTo(path string, data []byte) error {
 // stock stores memories spread over two years.
 func (h *home) stock(ctx context.Context, location string, memories int) error {
 	progressf("Storing %d memories…", memories)
-	db, err := store.Open(ctx, location, store.Options{})
+	db, err := postgres.Open(ctx, location, store.Options{})
 	if err != nil {
 		return err
 	}

@@ -9,12 +9,13 @@ import (
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/store/postgres"
 )
 
 // Open opens the store at location until the test ends.
 func Open(t testing.TB, location string) *store.Store {
 	t.Helper()
-	s, err := store.Open(t.Context(), location, store.Options{})
+	s, err := postgres.Open(t.Context(), location, store.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/store/postgres"
 	"github.com/tacit/tacit/internal/store/storetest"
 )
 
@@ -21,7 +22,7 @@ func BenchmarkEvents(b *testing.B) {
 		"postgres": storetest.PostgresURL,
 	} {
 		b.Run(name, func(b *testing.B) {
-			db := must(store.Open(b.Context(), location(b), store.Options{Durable: true}))(b)
+			db := must(postgres.Open(b.Context(), location(b), store.Options{Durable: true}))(b)
 			defer db.Close()
 			r := newRig(b, db)
 			token := r.member("agent", writes("shop")).token

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/store/postgres"
 )
 
 // DefaultClients is how many clients the speed targets are stated for.
@@ -59,7 +60,7 @@ type workload interface {
 // Run measures the three phases in turn.
 func Run(ctx context.Context, options Options) (report Report, err error) {
 	options.Clients = cmp.Or(options.Clients, DefaultClients)
-	if !store.IsPostgres(options.Database) {
+	if !postgres.IsURL(options.Database) {
 		if options.Database, err = filepath.Abs(filepath.Join(options.Database, "tacit.db")); err != nil {
 			return report, err
 		}
@@ -98,7 +99,7 @@ func measure(ctx context.Context, options Options, work workload) (Figures, erro
 	elapsed, cpu := time.Since(began), server.kill()
 
 	figures, answers := summarize(clients, elapsed, cpu)
-	db, err := store.Open(ctx, options.Database, store.Options{})
+	db, err := postgres.Open(ctx, options.Database, store.Options{})
 	if err != nil {
 		return figures, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/store/postgres"
 	"github.com/tacit/tacit/internal/team/access"
 )
 
@@ -27,7 +28,7 @@ drift. The search index is rebuilt nightly from a snapshot, and migrations lock 
 
 // prepare chooses the largest project, and makes the clients' tokens.
 func prepare(ctx context.Context, options Options) (p project, err error) {
-	db, err := store.Open(ctx, options.Database, store.Options{})
+	db, err := postgres.Open(ctx, options.Database, store.Options{})
 	if err != nil {
 		return p, err
 	}

@@ -1,4 +1,4 @@
-package store
+package sqlite
 
 import (
 	"context"
@@ -22,7 +22,7 @@ func (c compileOnce) Connect(ctx context.Context) (driver.Conn, error) {
 	if err := stabilizePlans(conn); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
-	return &cachingConn{sqliteConn: conn.(sqliteConn), statements: map[string]sqliteStmt{}}, nil //nolint:forcetypeassert // the driver is ours to choose
+	return &cachingConn{fullConn: conn.(fullConn), statements: map[string]fullStmt{}}, nil //nolint:forcetypeassert // the driver is ours to choose
 }
 
 // stabilizePlans stops SQLite, as the driver builds it, from compiling a statement again each
@@ -40,7 +40,7 @@ func stabilizePlans(conn driver.Conn) error {
 	return nil
 }
 
-type sqliteConn interface {
+type fullConn interface {
 	driver.Conn
 	driver.ConnBeginTx
 	driver.SessionResetter
@@ -48,7 +48,7 @@ type sqliteConn interface {
 	driver.Pinger
 }
 
-type sqliteStmt interface {
+type fullStmt interface {
 	driver.Stmt
 	driver.StmtExecContext
 	driver.StmtQueryContext
@@ -57,13 +57,13 @@ type sqliteStmt interface {
 // maxStatements bounds a connection's cache, since lists of arguments make statements without end.
 const maxStatements = 200
 
-// A cachingConn keeps its statements. That is safe because [all] reads each query to its end before the next begins.
+// A cachingConn keeps its statements. That is safe because the store reads each query to its end before the next begins.
 type cachingConn struct {
-	sqliteConn
-	statements map[string]sqliteStmt
+	fullConn
+	statements map[string]fullStmt
 }
 
-func (c *cachingConn) statement(query string) (sqliteStmt, error) {
+func (c *cachingConn) statement(query string) (fullStmt, error) {
 	if statement, ok := c.statements[query]; ok {
 		return statement, nil
 	}
@@ -74,7 +74,7 @@ func (c *cachingConn) statement(query string) (sqliteStmt, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.statements[query] = statement.(sqliteStmt) //nolint:forcetypeassert // as above
+	c.statements[query] = statement.(fullStmt) //nolint:forcetypeassert // as above
 	return c.statements[query], nil
 }
 
@@ -103,5 +103,5 @@ func (c *cachingConn) closeStatements() {
 
 func (c *cachingConn) Close() error {
 	c.closeStatements()
-	return c.sqliteConn.Close()
+	return c.fullConn.Close()
 }

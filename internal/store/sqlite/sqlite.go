@@ -1,4 +1,5 @@
-package store
+// Package sqlite connects to a SQLite file, and does what only a file needs. It knows nothing of Tacit's tables.
+package sqlite
 
 import (
 	"database/sql"
@@ -10,13 +11,17 @@ import (
 	"path/filepath"
 	"strings"
 
-	driver "modernc.org/sqlite"
+	modernc "modernc.org/sqlite"
 )
 
-// maxIdleWAL bounds the log that [Store.Leave] lets stand: the next process has to read it all.
-const maxIdleWAL = 512 << 10
+// Options tune [Open].
+type Options struct {
+	Durable    bool // sync each commit to disk
+	SmallCache bool // for a process so short that reading a page again is cheaper than allocating memory for it
+}
 
-func openSQLite(path string, options Options) (*sql.DB, error) {
+// Open connects to the file at path, which it creates owner-only if there is none.
+func Open(path string, options Options) (*sql.DB, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -28,16 +33,16 @@ func openSQLite(path string, options Options) (*sql.DB, error) {
 	if options.Durable {
 		synchronous = "FULL"
 	}
-	// The busy timeout is short because whileLocked does the waiting, and heeds the context.
+	// The busy timeout is short because the caller does the waiting, and heeds the context.
 	location := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
 		RawQuery: "_txlock=immediate&_pragma=busy_timeout(3)&_pragma=secure_delete(1)&_pragma=synchronous(" + synchronous + ")",
 	}
-	if options.Brief {
+	if options.SmallCache {
 		location.RawQuery += "&_pragma=cache_size(24)&_pragma=cache_spill(2000)"
 	}
-	connector, err := driver.NewConnector(location.String())
+	connector, err := modernc.NewConnector(location.String())
 	if err != nil {
 		return nil, err
 	}
@@ -64,13 +69,4 @@ func createOwnerOnly(path string) error {
 		return err
 	}
 	return file.Close()
-}
-
-// Leave is Close for a process that is about to exit. It spares a hook the
-// closing checkpoint and its syncs until the write-ahead log has grown.
-func (s *Store) Leave() error {
-	if info, err := os.Stat(s.path + "-wal"); err == nil && info.Size() < maxIdleWAL {
-		return nil
-	}
-	return s.Close()
 }
