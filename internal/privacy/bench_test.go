@@ -40,12 +40,29 @@ func BenchmarkContrived(b *testing.B) {
 	}
 	s := scrubberThatSaw(ladder.String())
 	for _, unit := range []string{
-		"<private>", "<private>a1b2c3d4</private>", "<", "token=", "token=$", `token="`, "password ", "password=falcon77 ", "key", "sk-",
+		"<private>", "<private>a1b2c3d4</private>", "</private><a>", "<", "token=", "token=$", `token="`, "password ", "password=falcon77 ", "key", "sk-",
 		"eyJ", "://a:", "a@tcp(", "curl -u ", "mysql ", "Cookie: a=b;", "Bearer ", "1", armor("BEGIN", ""), armor("END", ""),
 	} {
-		for _, size := range []int{64 << 10, 1 << 20} {
+		for _, size := range []int{2 << 20, 16 << 20} {
 			b.Run(fmt.Sprintf("%.12s/%dKiB", unit, size>>10), func(b *testing.B) { benchmarkScrub(b, s, unit, size) })
 		}
+	}
+}
+
+// BenchmarkPrivateLog learns and scrubs a prompt with a log in a private span, and then a reply that quotes the log.
+func BenchmarkPrivateLog(b *testing.B) {
+	for _, size := range []int{16 << 10, 2 << 20, 64 << 20} {
+		log := privateLog(size)
+		prompt := "Why? <private>" + log + "</private>"
+		b.Run(fmt.Sprintf("prompt/%dKiB", size>>10), func(b *testing.B) {
+			b.SetBytes(int64(size))
+			for b.Loop() {
+				s := privacy.NewScrubber([]byte("test key"), nil)
+				s.Learn(prompt)
+				s.Scrub(prompt)
+			}
+		})
+		b.Run(fmt.Sprintf("reply/%dKiB", size>>10), func(b *testing.B) { benchmarkScrub(b, scrubberThatSaw(log), log, len(log)) })
 	}
 }
 

@@ -3,6 +3,7 @@ package privacy
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -43,7 +44,7 @@ func clean[T any](s *Scrubber, value T) Clean[T] {
 	var parts textParts
 	parts.collect(reflect.ValueOf(&value).Elem())
 	p := s.newPass()
-	for _, text := range parts.texts {
+	for _, text := range slices.Concat(parts.texts, parts.labels) {
 		p.learn(*text)
 	}
 	for _, document := range parts.documents {
@@ -55,12 +56,17 @@ func clean[T any](s *Scrubber, value T) Clean[T] {
 	for _, document := range parts.documents {
 		*document = p.scrubJSON(*document)
 	}
+	p.label = true
+	for _, label := range parts.labels {
+		*label = p.scrub(*label).Text
+	}
 	return Clean[T]{value}
 }
 
 // textParts point at the free text of a value.
 type textParts struct {
 	texts     []*string
+	labels    []*string
 	documents []*json.RawMessage
 }
 
@@ -83,7 +89,12 @@ func (t *textParts) collect(v reflect.Value) {
 	}
 	if v.Kind() == reflect.Struct {
 		for i := range v.NumField() {
-			if field := v.Field(i); field.CanSet() && !isIdentifier(v.Type().Field(i).Name) {
+			field, name := v.Field(i), v.Type().Field(i).Name
+			switch {
+			case !field.CanSet() || isIdentifier(name):
+			case isLabel(name):
+				t.labels = append(t.labels, field.Addr().Interface().(*string))
+			default:
 				t.collect(field)
 			}
 		}
@@ -94,3 +105,6 @@ func (t *textParts) collect(v reflect.Value) {
 func isIdentifier(field string) bool {
 	return strings.HasSuffix(field, "ID") || field == "Project" || field == "SupersededBy"
 }
+
+// isLabel reports whether a field is written by a program and looked up by value, as a session's id or a hash is.
+func isLabel(field string) bool { return listed("SourceKind SourceRef Signature Tool Dropped", field) }

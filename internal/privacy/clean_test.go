@@ -116,3 +116,11 @@ func TestMetadata(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOverflowLeavesLabelsAlone(t *testing.T) {
+	s := privacy.NewScrubber(nil, []privacy.Digest{privacy.Overflow})
+	got := s.Memory(memory.Memory{Content: "on falcon-77", SourceRef: "0b5e-41c2-9d07", Signature: "3fa85f6457174562"}).Value()
+	if got.Content != "on [private]" || got.SourceRef != "0b5e-41c2-9d07" || got.Signature != "3fa85f6457174562" {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -15,6 +15,16 @@ import (
 // even inside a longer word. Digests are stored, so their layout is fixed.
 type Digest int64
 
+// Overflow stands in a list of digests for the tokens that a limit kept out of it.
+// A [Scrubber] that is given it masks every distinctive word, since any may be private.
+const Overflow Digest = 0
+
+// The limits on what is learned from the private spans of one text.
+const (
+	MaxTextTokens   = 2048
+	maxPrivateBytes = 256 << 10
+)
+
 // From the top, a digest has 16 bits of sieve, 6 of length and 42 of HMAC.
 const (
 	sieveShift  = 48
@@ -28,6 +38,7 @@ const (
 // A tokenSet finds tokens by their digests, in any ASCII letter case.
 type tokenSet struct {
 	key        []byte
+	overflowed bool   // there are more private tokens than it knows
 	multiplier uint64 // keys the sieve
 	pad        uint64 // keeps lengths from whoever lacks the key
 	digests    map[Digest]struct{}
@@ -49,41 +60,60 @@ func (t *tokenSet) prepare() {
 	t.digests, t.lengths, t.sieve = map[Digest]struct{}{}, map[uint16]uint64{}, new([1 << 16 / 64]uint64)
 }
 
-// add reports whether the digest is new.
-func (t *tokenSet) add(digest Digest) bool {
-	t.prepare()
-	if _, known := t.digests[digest]; known {
-		return false
+func (t *tokenSet) add(digest Digest) {
+	if digest == Overflow {
+		t.overflowed = true
+		return
 	}
+	t.prepare()
 	t.digests[digest] = struct{}{}
 	fields := uint64(digest) ^ t.pad
 	slot := uint16(fields >> sieveShift)
 	t.lengths[slot] |= 1 << (fields >> lengthShift & lengthMask)
 	t.sieve[slot/64] |= 1 << (slot % 64)
-	return true
 }
 
-func (t *tokenSet) learn(raw string) (added []Digest) {
+// learn adds the tokens of raw's private spans, and returns their digests.
+func (t *tokenSet) learn(raw string) []Digest {
 	if !hasPrivateTag(raw) {
 		return nil
 	}
 	t.prepare()
-	digester, previous := t.newDigester(), ""
-	cutSpans(storable(raw), func(span string) {
-		eachToken(span, func(token string) {
-			if token == previous {
-				return
+	pieces, complete := privatePieces(storable(raw))
+	digester := t.newDigester()
+	digests := make([]Digest, 0, len(pieces)+1)
+	for _, piece := range pieces {
+		digests = append(digests, digester.digest(piece))
+	}
+	if !complete {
+		digests = append(digests, Overflow)
+	}
+	for _, digest := range digests {
+		t.add(digest)
+	}
+	return digests
+}
+
+// privatePieces returns what to remember of raw's private spans: each distinctive
+// token once, a long one in pieces. It is not complete if it stopped at a limit.
+func privatePieces(raw string) (pieces []string, complete bool) {
+	private, complete := privateText(raw, maxPrivateBytes)
+	seen := map[string]bool{}
+	for token := range distinctiveTokens(private) {
+		for done := 0; done < len(token); done += maxPieceBytes {
+			end := min(done+maxPieceBytes, len(token))
+			piece := token[max(0, end-maxPieceBytes):end]
+			if seen[piece] {
+				continue
 			}
-			previous = token
-			for done := 0; done < len(token); done += maxPieceBytes {
-				end := min(done+maxPieceBytes, len(token))
-				if digest := digester.digest(token[max(0, end-maxPieceBytes):end]); t.add(digest) {
-					added = append(added, digest)
-				}
+			if len(pieces) == MaxTextTokens {
+				return pieces, false
 			}
-		})
-	})
-	return added
+			seen[piece] = true
+			pieces = append(pieces, piece)
+		}
+	}
+	return pieces, complete
 }
 
 // find returns where text repeats a known token. Text contrived to pass the
@@ -111,7 +141,8 @@ func (t *tokenSet) find(text string, budget *int) (found []finding) {
 			if end > wordEnd || end-start > maxPieceBytes {
 				continue
 			}
-			if *budget--; *budget < 0 || digester.knows(text[start:end]) {
+			*budget--
+			if *budget < 0 || digester.knows(text[start:end]) {
 				found = appendToken(found, text, start, end)
 				break
 			}
@@ -134,6 +165,8 @@ func appendToken(found []finding, text string, start, end int) []finding {
 	}
 	return append(found, finding{start: start, end: end, private: true})
 }
+
+func (t *tokenSet) hasOverflowed() bool { return t != nil && t.overflowed }
 
 func (t *tokenSet) slot(head uint64) uint16 { return uint16(head * t.multiplier >> sieveShift) }
 

@@ -1,6 +1,7 @@
 package privacy_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 
@@ -37,6 +38,15 @@ func armor(keyword, kind string) string { return "-----" + keyword + " " + kind 
 
 func keyLines(separator string) string {
 	return strings.Join([]string{generated(base64, 64), generated(base64, 63), generated(base62, 6) + "=="}, separator)
+}
+
+// privateLog returns about size bytes of a log in which no two lines are alike.
+func privateLog(size int) string {
+	var log strings.Builder
+	for i := 0; log.Len() < size; i++ {
+		fmt.Fprintf(&log, "2026-01-02T03:04:%02d.%06dZ INFO req=%08x GET /orders/%d took %dms\n", i%60, i, uint32(i)*2654435761, i, i%900)
+	}
+	return log.String()
 }
 
 func scrub(raw string) privacy.Result { return new(privacy.Scrubber).Scrub(raw) }

@@ -52,6 +52,14 @@ func TestScrubbedTextIsStorableAndHasNoFindings(t *testing.T) {
 	}
 }
 
+func TestAnOverflowedScrubberKeepsTheSamePromises(t *testing.T) {
+	random, parts := rand.New(rand.NewPCG(9, 10)), fragments()
+	s := privacy.NewScrubber(nil, []privacy.Digest{privacy.Overflow})
+	for range 5000 {
+		checkScrub(t, s, mixture(random, parts))
+	}
+}
+
 func TestNoSurroundingsHideAToken(t *testing.T) {
 	random, parts := rand.New(rand.NewPCG(5, 6)), fragments()
 	for range 20000 {

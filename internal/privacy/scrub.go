@@ -42,13 +42,18 @@ func NewScrubber(key []byte, known []Digest) *Scrubber {
 }
 
 // Learn remembers the distinctive tokens of raw's private spans, and returns
-// the digests of those that are new. The zero Scrubber learns nothing.
+// their digests. Past [MaxTextTokens] of them, or 256 KiB of private text, it stops
+// and ends the list with [Overflow]. The zero Scrubber learns nothing.
 func (s *Scrubber) Learn(raw string) []Digest {
 	if s.known == nil {
 		return nil
 	}
 	return s.known.learn(raw)
 }
+
+// Overflowed reports whether more was marked private than the Scrubber knows.
+// It then masks every distinctive word, and what is left of a text is seldom worth keeping.
+func (s *Scrubber) Overflowed() bool { return s.known.hasOverflowed() }
 
 // A Result is a scrubbed text.
 type Result struct {
@@ -69,7 +74,8 @@ func (s *Scrubber) Scrub(raw string) Result {
 // A pass scrubs the texts of one value, so that a span in one masks its tokens in all.
 type pass struct {
 	known, local *tokenSet
-	budget       int // HMACs left for confirming private tokens
+	budget       int  // HMACs left for confirming private tokens
+	label        bool // the text is a label, which an overflow does not put in doubt
 }
 
 // A pass may spend spareHMACs, and one more for every bytesPerHMAC that it scans.
@@ -129,9 +135,15 @@ func (f finding) mask() string {
 // find returns what to mask, in order and without overlaps. Both kinds are
 // sought in the same text, lest a masked token hide the shape of a credential.
 func (p *pass) find(text string) []finding {
+	return merge(append(p.findTokens(text), findCredentials(text)...))
+}
+
+func (p *pass) findTokens(text string) []finding {
+	if !p.label && (p.known.hasOverflowed() || p.local.hasOverflowed()) {
+		return distinctiveWords(text)
+	}
 	p.budget = min(max(p.budget, 0), spareHMACs) + len(text)/bytesPerHMAC
-	tokens := merge(append(p.known.find(text, &p.budget), p.local.find(text, &p.budget)...))
-	return merge(append(tokens, findCredentials(text)...))
+	return merge(append(p.known.find(text, &p.budget), p.local.find(text, &p.budget)...))
 }
 
 // merge joins findings that overlap. One that lies within another is absorbed

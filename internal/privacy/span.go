@@ -21,6 +21,18 @@ const (
 // tag that closes nothing is dropped.
 func StripPrivate(raw string) string { return cutSpans(raw, func(string) {}) }
 
+// privateText returns what raw's private spans hold, as far as limit bytes, and whether that is all.
+func privateText(raw string, limit int) (text string, complete bool) {
+	var private []byte
+	cutSpans(raw, func(span string) {
+		if len(private) <= limit {
+			private = append(private, span[:min(len(span), limit)]...)
+			private = append(private, '\n')
+		}
+	})
+	return string(private[:min(len(private), limit)]), len(private) <= limit
+}
+
 // cutSpans is [StripPrivate], handing what it removes between tags to visit.
 // It looks for tags in what it has written, so a tag that only forms when a
 // span is cut from its middle counts as well.
@@ -28,7 +40,7 @@ func cutSpans(raw string, visit func(private string)) string {
 	if !hasPrivateTag(raw) {
 		return raw
 	}
-	out := make([]byte, 0, len(raw))
+	var out []byte
 	for raw != "" {
 		end := strings.IndexByte(raw, '>') + 1
 		if end == 0 {

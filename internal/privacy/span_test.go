@@ -86,8 +86,8 @@ func TestDigestsCarryTokensToAnotherProcess(t *testing.T) {
 	if want := []privacy.Digest{6759279457103247971}; !slices.Equal(digests, want) {
 		t.Errorf("digests = %v, want %v", digests, want)
 	}
-	if again := first.Learn(prompt); len(again) != 0 {
-		t.Errorf("learned %v a second time", again)
+	if again := first.Learn(prompt); !slices.Equal(again, digests) {
+		t.Errorf("a token that is known still belongs to the text: got %v", again)
 	}
 	const later = "falcon77x outside99"
 	if got := privacy.NewScrubber(key, digests).Scrub(later).Text; got != "[private] outside99" {
@@ -123,7 +123,7 @@ func TestSpansGoBeforeCredentials(t *testing.T) {
 
 func TestManyPrivateTokensLeaveOtherTextAlone(t *testing.T) {
 	var span, other strings.Builder
-	for i := range 5000 {
+	for i := range privacy.MaxTextTokens {
 		fmt.Fprintf(&span, "%d-customer\n", i)
 		fmt.Fprintf(&other, "ok  example.test/shop/internal/cart%d\t0.%03ds\n", i, i%1000)
 	}
@@ -142,5 +142,38 @@ func TestSimilarPrivateTokensLeaveOtherTextAlone(t *testing.T) {
 	}
 	if got := scrubberThatSaw(span.String()).Scrub(other.String()).Text; got != other.String() {
 		t.Errorf("masked %d times", strings.Count(got, privacy.PrivateMask))
+	}
+}
+
+func TestASpanPastTheLimitsMasksEveryDistinctiveWord(t *testing.T) {
+	const last, later, want = "falcon-77", "We chose (Falcon-77), x/falcon-77.env and osprey-88 on Wednesday.", "We chose ([private]), [private] and [private] on Wednesday."
+	key := []byte("test key")
+	for name, filler := range map[string]string{
+		"many tokens":     privateLog(100 << 10),
+		"much text":       strings.Repeat("no token here ", 20<<10),
+		"one long token":  generated(base62, 200<<10),
+		"many tiny spans": strings.Repeat("a</private><private>", 200<<10),
+	} {
+		raw := "<private>" + filler + " " + last + "</private>"
+		s := privacy.NewScrubber(key, nil)
+		digests := s.Learn(raw)
+		if n := len(digests); !s.Overflowed() || n > privacy.MaxTextTokens+1 || digests[n-1] != privacy.Overflow {
+			t.Errorf("%s: %d digests, overflowed %v", name, n, s.Overflowed())
+		}
+		for where, got := range map[string]string{
+			"same process": s.Scrub(later).Text,
+			"next process": privacy.NewScrubber(key, digests).Scrub(later).Text,
+			"same text":    scrub(raw + later).Text,
+		} {
+			if got != want {
+				t.Errorf("%s, %s: %q", name, where, got)
+			}
+		}
+	}
+}
+
+func TestRepeatedTokensCountOnce(t *testing.T) {
+	if s := scrubberThatSaw(strings.Repeat("falcon-77 osprey-88\n", 10000)); s.Overflowed() {
+		t.Error("two tokens are too many")
 	}
 }

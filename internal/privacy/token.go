@@ -1,6 +1,7 @@
 package privacy
 
 import (
+	"iter"
 	"net/url"
 	"strings"
 	"unicode"
@@ -10,37 +11,60 @@ import (
 // minTokenChars is the length from which a token can be distinctive.
 const minTokenChars = 8
 
-// eachToken visits the distinctive tokens of a private span. A session rarely
-// repeats a word just as it was typed, so the parts of each word count too:
-// the value of KEY=value, the password of a URL, a segment of a path.
-func eachToken(span string, visit func(token string)) {
-	offer := func(field string) {
-		// "Sunshine!" may be a password; "Tuesday," is a word.
-		field = strings.TrimFunc(field, isEnclosing)
-		core := strings.TrimFunc(field, func(r rune) bool { return isEnclosing(r) || strings.ContainsRune("!?*_~", r) })
-		for _, token := range [...]string{field, core} {
-			if distinctive(token) {
-				visit(token)
-				visit(url.QueryEscape(token))
+// distinctiveTokens yields the distinctive tokens of private text, some more than once.
+func distinctiveTokens(private string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		seen := map[string]bool{}
+		for field := range strings.FieldsSeq(private) {
+			if len(field) < minTokenChars || seen[field] {
+				continue
 			}
-		}
-	}
-	for field := range strings.FieldsSeq(span) {
-		if len(field) < minTokenChars {
-			continue
-		}
-		offer(field)
-		if i := strings.IndexAny(field, "=:"); i >= 0 {
-			offer(field[i+1:])
-		}
-		for _, divides := range [...]func(rune) bool{dividesValues, dividesAddress, isNotASCII, isNotAlphanumeric} {
-			for part := range strings.FieldsFuncSeq(field, divides) {
-				if len(part) >= minTokenChars && len(part) < len(field) {
-					offer(part)
+			seen[field] = true
+			for _, part := range partsOf(field) {
+				// "Sunshine!" may be a password; "Tuesday," is a word.
+				part = strings.TrimFunc(part, isEnclosing)
+				core := strings.TrimFunc(part, func(r rune) bool { return isEnclosing(r) || strings.ContainsRune("!?*_~", r) })
+				for _, token := range [...]string{part, core} {
+					if distinctive(token) && (!yield(token) || !yield(url.QueryEscape(token))) {
+						return
+					}
 				}
 			}
 		}
 	}
+}
+
+// partsOf returns a word and its parts, since a session rarely repeats a word just
+// as it was typed: the value of KEY=value, the password of a URL, a segment of a path.
+func partsOf(field string) []string {
+	parts := []string{field}
+	if i := strings.IndexAny(field, "=:"); i >= 0 {
+		parts = append(parts, field[i+1:])
+	}
+	for _, divides := range [...]func(rune) bool{dividesValues, dividesAddress, isNotASCII, isNotAlphanumeric} {
+		for part := range strings.FieldsFuncSeq(field, divides) {
+			if len(part) >= minTokenChars && len(part) < len(field) {
+				parts = append(parts, part)
+			}
+		}
+	}
+	return parts
+}
+
+// distinctiveWords finds every word of text that could hold a private token.
+func distinctiveWords(text string) (found []finding) {
+	for start := skip(text, 0, space); start < len(text); {
+		end := skipUntil(text, start, space)
+		if end-start >= minTokenChars {
+			rest := strings.TrimLeftFunc(text[start:end], isEnclosing)
+			if token := strings.TrimRightFunc(rest, isEnclosing); distinctive(token) {
+				start = end - len(rest)
+				found = append(found, finding{start: start, end: start + len(token), private: true})
+			}
+		}
+		start = skip(text, end, space)
+	}
+	return found
 }
 
 // distinctive reports whether token is long enough and has a digit or a symbol.

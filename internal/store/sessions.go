@@ -132,25 +132,3 @@ func (tx *Tx) PutSession(ctx context.Context, s SessionRecord) error {
 func (tx *Tx) SetSessionSummary(ctx context.Context, id string, summary privacy.Clean[string]) error {
 	return tx.run(ctx, "UPDATE sessions SET summary = ? WHERE id = ?", summary.Value(), id)
 }
-
-// PrivateTokens returns the digests of what a session, or with an empty id
-// any session of the project, has marked private.
-func (r Reader) PrivateTokens(ctx context.Context, projectID int64, sessionID string) ([]privacy.Digest, error) {
-	const query = "SELECT digest FROM private_tokens WHERE project_id = ?"
-	if sessionID == "" {
-		return all(ctx, r, column[privacy.Digest], query, projectID)
-	}
-	return all(ctx, r, column[privacy.Digest], query+" AND session_id = ?", projectID, sessionID)
-}
-
-// AddPrivateTokens records more of a session's private tokens.
-func (tx *Tx) AddPrivateTokens(ctx context.Context, projectID int64, sessionID string, digests []privacy.Digest) error {
-	for _, digest := range digests {
-		err := tx.run(ctx, "INSERT INTO private_tokens (project_id, session_id, digest) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-			projectID, sessionID, int64(digest))
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
