@@ -1,0 +1,234 @@
+package text
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/arabic"
+	"github.com/blevesearch/snowballstem/danish"
+	"github.com/blevesearch/snowballstem/dutch"
+	"github.com/blevesearch/snowballstem/english"
+	"github.com/blevesearch/snowballstem/finnish"
+	"github.com/blevesearch/snowballstem/french"
+	"github.com/blevesearch/snowballstem/german"
+	"github.com/blevesearch/snowballstem/hungarian"
+	"github.com/blevesearch/snowballstem/italian"
+	"github.com/blevesearch/snowballstem/norwegian"
+	"github.com/blevesearch/snowballstem/portuguese"
+	"github.com/blevesearch/snowballstem/romanian"
+	"github.com/blevesearch/snowballstem/russian"
+	"github.com/blevesearch/snowballstem/spanish"
+	"github.com/blevesearch/snowballstem/swedish"
+	"github.com/blevesearch/snowballstem/turkish"
+	"golang.org/x/text/unicode/norm"
+)
+
+// A Language has stop words and a stemmer. One that is [Unknown] has those of English.
+type Language uint8
+
+// The languages that callers name. [Languages] has the rest.
+const (
+	Unknown Language = iota
+	English
+	German
+)
+
+// languages is indexed by Language. In a tie, [Detect] picks the earlier one.
+var languages = [...]struct {
+	code    string
+	letters string // that point to it
+	stem    func(*snowballstem.Env) bool
+}{
+	{"", "", english.Stem},
+	{"en", "", english.Stem},
+	{"de", "äöüß", german.Stem},
+	{"es", "ñáíóú", spanish.Stem},
+	{"fr", "çàèêùœîô", french.Stem},
+	{"pt", "ãõçáíóúêô", portuguese.Stem},
+	{"it", "àèìòù", italian.Stem},
+	{"nl", "", dutch.Stem},
+	{"sv", "åäö", swedish.Stem},
+	{"da", "åæø", danish.Stem},
+	{"no", "åæø", norwegian.Stem},
+	{"fi", "äö", finnish.Stem},
+	{"hu", "őűáíóöúü", hungarian.Stem},
+	{"ro", "ășțşţîâ", romanian.Stem},
+	{"tr", "ğışçöü", turkish.Stem},
+	{"ru", "аеёиоуыэюяйв", russian.Stem},
+	{"ar", "اأإلمنويةرب", arabic.Stem},
+}
+
+// Languages returns all that [Detect] can name, English first.
+func Languages() []Language {
+	var all []Language
+	for l := English; int(l) < len(languages); l++ {
+		all = append(all, l)
+	}
+	return all
+}
+
+// String returns the language's ISO 639-1 code.
+func (l Language) String() string { return languages[l].code }
+
+// Detect names the language of s by its stop words and letters, outside code spans. A few words are often too few.
+func Detect(s string) Language {
+	const sure, ambiguous, enough = 3, 1, 2
+	var scores [len(languages)]int
+	for t := range Tokens(s) {
+		if t.Kind != Word || t.Code || isAcronym(t.Text) {
+			continue
+		}
+		word := Fold(t.Text)
+		if apostrophe := strings.IndexByte(word, '\''); apostrophe > 0 && stopWord(word).in == 0 {
+			word = word[:apostrophe+1] // as in l'application
+		}
+		entry, plain := stopWord(word), isASCII(t.Text)
+		if plain && entry.in == 0 {
+			continue
+		}
+		written := strings.ToLower(norm.NFC.String(t.Text))
+		for l := range Language(len(languages)) {
+			switch {
+			case entry.ambiguous.has(l):
+				scores[l] += ambiguous
+			case entry.in.has(l):
+				scores[l] += sure
+			}
+			if !plain && strings.ContainsAny(written, languages[l].letters) {
+				scores[l] += enough
+			}
+		}
+	}
+	if best := slices.Max(scores[:]); best >= enough {
+		return Language(slices.Index(scores[:], best)) //nolint:gosec // there are few languages
+	}
+	return Unknown
+}
+
+// IsStopWord reports whether a word, as written, is grammar in English or in l, and so says nothing of a text's subject.
+// An acronym is no grammar of l: MIT is a licence in German too.
+func (l Language) IsStopWord(word string) bool {
+	in := stopWord(Fold(word)).in
+	return in.has(English) || in.has(l) && !isAcronym(word)
+}
+
+func isAcronym(word string) bool {
+	return len(word) > 1 && runLength(word, func(r rune) bool { return 'A' <= r && r <= 'Z' }) == len(word)
+}
+
+// Stem returns a word folded and without its ending, so that its forms meet. Only stems of one language compare.
+func (l Language) Stem(word string) string {
+	const shortest = 3
+	folded := Fold(word)
+	switch {
+	case len(folded) < shortest:
+		return folded
+	case l == German:
+		return germanStem(regular(German, folded))
+	case l > German: // these stemmers go by accents
+		return fold(l.snowball(strings.ReplaceAll(strings.ToLower(norm.NFKC.String(word)), "ё", "е")), "")
+	case strings.Trim(folded, "abcdefghijklmnopqrstuvwxyz") != "":
+		return folded
+	}
+	return l.snowball(regular(English, folded))
+}
+
+func (l Language) snowball(word string) string {
+	env := snowballstem.NewEnv(word)
+	languages[l].stem(env)
+	return env.Current()
+}
+
+// germanStem adds verbs to Snowball's German, which leaves the ge- and -t of gespeichert.
+func germanStem(word string) string {
+	const shortest = 4
+	for i := len(word) - 1; i > 0; i-- { // waehlen meets Wahl, but neue and Dauer have no umlaut
+		if word[i] == 'e' && strings.Contains("aou", word[i-1:i]) && (i == 1 || !strings.Contains("aeq", word[i-2:i-1])) {
+			word = word[:i] + word[i+1:]
+		}
+	}
+	if rest, ok := strings.CutPrefix(word, "ge"); ok && len(rest) > shortest && (strings.HasSuffix(rest, "t") || strings.HasSuffix(rest, "en")) {
+		word = rest
+	}
+	word = German.snowball(word)
+	if rest, ok := strings.CutSuffix(word, "t"); ok && len(rest) >= shortest {
+		if last := rest[len(rest)-1:]; strings.Contains("bfghklmrz", last) || strings.HasSuffix(rest, "te") || strings.HasSuffix(rest, "de") {
+			word = rest
+		}
+	}
+	return German.snowball(word)
+}
+
+var (
+	//go:embed words/stop.txt
+	stopList string
+	//go:embed words/irregular.txt
+	irregularList string
+)
+
+// A languageSet has a bit for each language.
+type languageSet uint32
+
+func (s languageSet) has(l Language) bool { return s&(1<<l) != 0 }
+
+type stopEntry struct{ in, ambiguous languageSet }
+
+type irregularForm struct {
+	language Language
+	word     string
+}
+
+// The lists are indexed on first use, since most hooks need neither.
+var (
+	indexLists sync.Once
+	stopWords  map[string]stopEntry
+	irregular  map[irregularForm]string
+)
+
+func stopWord(folded string) stopEntry {
+	indexLists.Do(readLists)
+	return stopWords[folded]
+}
+
+// regular returns the plain form of a folded word whose ending no rule removes.
+func regular(l Language, word string) string {
+	indexLists.Do(readLists)
+	if plain, ok := irregular[irregularForm{l, word}]; ok {
+		return plain
+	}
+	return word
+}
+
+func readLists() {
+	stopWords, irregular = make(map[string]stopEntry, len(stopList)/6), make(map[irregularForm]string, len(irregularList)/10)
+	readList(stopList, func(l Language, word string) {
+		word, ambiguous := strings.CutSuffix(word, "?")
+		entry := stopWords[word]
+		entry.in |= 1 << l
+		if ambiguous {
+			entry.ambiguous |= 1 << l
+		}
+		stopWords[word] = entry
+	})
+	readList(irregularList, func(l Language, pair string) {
+		form, plain, _ := strings.Cut(pair, "=")
+		irregular[irregularForm{l, form}] = plain
+	})
+}
+
+// readList reads lines of a language's code and its words, and skips comments.
+func readList(list string, add func(Language, string)) {
+	for line := range strings.Lines(list) {
+		code, words, _ := strings.Cut(strings.TrimSpace(line), " ")
+		for l := English; int(l) < len(languages); l++ {
+			if l.String() == code {
+				for word := range strings.SplitSeq(words, " ") {
+					add(l, word)
+				}
+			}
+		}
+	}
+}
