@@ -145,13 +145,13 @@ func (l Language) snowball(word string) string {
 // germanStem adds verbs to Snowball's German, which leaves the ge- and -t of gespeichert.
 func germanStem(word string) string {
 	const shortest = 4
+	if rest, ok := strings.CutPrefix(word, "ge"); ok && len(rest) > shortest && (strings.HasSuffix(rest, "t") || strings.HasSuffix(rest, "en")) {
+		word = rest
+	}
 	for i := len(word) - 1; i > 0; i-- { // waehlen meets Wahl, but neue and Dauer have no umlaut
 		if word[i] == 'e' && strings.Contains("aou", word[i-1:i]) && (i == 1 || !strings.Contains("aeq", word[i-2:i-1])) {
 			word = word[:i] + word[i+1:]
 		}
-	}
-	if rest, ok := strings.CutPrefix(word, "ge"); ok && len(rest) > shortest && (strings.HasSuffix(rest, "t") || strings.HasSuffix(rest, "en")) {
-		word = rest
 	}
 	word = German.snowball(word)
 	if rest, ok := strings.CutSuffix(word, "t"); ok && len(rest) >= shortest {
