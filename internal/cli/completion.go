@@ -2,7 +2,7 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func newCompletionCommand(a *app) *cobra.Command {
+func newCompletionCommand(a *env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "completion bash|zsh|fish|powershell",
 		Short: "Print a shell's completion script",

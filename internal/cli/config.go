@@ -10,7 +10,7 @@ import (
 	"github.com/tacit/tacit/internal/config"
 )
 
-func newConfigCommand(a *app) *cobra.Command {
+func newConfigCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "config",
 		Short: "Show the effective settings and where each came from",
@@ -62,7 +62,7 @@ func newConfigCommand(a *app) *cobra.Command {
 	return command
 }
 
-func showConfig(a *app, asJSON bool) error {
+func showConfig(a *env, asJSON bool) error {
 	paths, err := a.paths()
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func showConfig(a *app, asJSON bool) error {
 	return nil
 }
 
-func showSetting(a *app, key string) error {
+func showSetting(a *env, key string) error {
 	settings, err := a.settings()
 	if err != nil {
 		return err
@@ -103,7 +103,7 @@ func showSetting(a *app, key string) error {
 }
 
 // changeSetting makes a change and prints the value now in force, which another file may decide.
-func changeSetting(a *app, key string, change func(config.Paths) error) error {
+func changeSetting(a *env, key string, change func(config.Paths) error) error {
 	paths, err := a.paths()
 	if err != nil {
 		return err

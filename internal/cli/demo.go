@@ -27,7 +27,7 @@ type demoReport struct {
 	OnFailure string          `json:"on_failure"`
 }
 
-func newDemoCommand(a *app) *cobra.Command {
+func newDemoCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "See what Tacit keeps and recalls, on example sessions",
@@ -68,7 +68,7 @@ It needs no Claude Code, and neither reads nor changes your own settings or memo
 }
 
 // openDemoStore returns a store of the example sessions, which is removed when the command ends.
-func openDemoStore(ctx context.Context, a *app, wholeMonth bool) (*store.Store, capture.Tally, error) {
+func openDemoStore(ctx context.Context, a *env, wholeMonth bool) (*store.Store, capture.Tally, error) {
 	dir, err := os.MkdirTemp("", "tacit-demo")
 	if err != nil {
 		return nil, capture.Tally{}, err
@@ -140,7 +140,7 @@ func tourDemo(ctx context.Context, db *store.Store, tally capture.Tally) (demoRe
 	return report, err
 }
 
-func printDemo(a *app, r demoReport) {
+func printDemo(a *env, r demoReport) {
 	heading := func(text string) { a.printf("%s\n", a.paint(bold, text)) }
 	heading("Tacit watched " + count(r.Tally.Sessions, "example session", "example sessions") + " in a web shop, and kept this:")
 	rows := make([][]string, len(r.Memories))

@@ -10,7 +10,7 @@ import (
 	"github.com/tacit/tacit/internal/project"
 )
 
-func newDoctorCommand(a *app) *cobra.Command {
+func newDoctorCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to mend it",
@@ -42,7 +42,7 @@ recent faults, transcripts that are not caught up, and the remotes. It exits 1 i
 }
 
 // healthChecks lists what doctor looks at.
-func healthChecks(a *app) ([]doctor.Check, error) {
+func healthChecks(a *env) ([]doctor.Check, error) {
 	in, err := newInstaller(a, a.notef)
 	if err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func healthChecks(a *app) ([]doctor.Check, error) {
 	}, nil
 }
 
-func printHealth(a *app, report doctor.Report, fixing bool) {
+func printHealth(a *env, report doctor.Report, fixing bool) {
 	line := func(c colour, status string, finding doctor.Finding) {
 		a.printf("%s %-12s  %s", a.paint(c, fmt.Sprintf("%-8s", status)), finding.Check, oneLine(finding.Message))
 	}

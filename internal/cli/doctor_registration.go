@@ -54,7 +54,7 @@ func (in *installer) lostItsHooks(ctx context.Context) bool {
 	if noBinary != nil || noStore != nil || in.binary.base == "" {
 		return false
 	}
-	db, err := in.app.openStore(ctx)
+	db, err := in.env.openStore(ctx)
 	if err != nil {
 		return false
 	}

@@ -10,17 +10,17 @@ import (
 	"github.com/tacit/tacit/internal/doctor"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
-	"github.com/tacit/tacit/internal/team/remote"
+	"github.com/tacit/tacit/internal/team/outbox"
 )
 
 // remotesCheck reports what the last syncs left in the store. Its findings are warnings at worst: capture and recall go on.
 func remotesCheck(paths config.Paths) doctor.Check {
 	return doctor.Check{Name: "remotes", Run: func(ctx context.Context) []doctor.Finding {
 		settings, _ := config.Load(paths, "") // its problems have a check of their own
-		destinations := remote.Destinations(settings, os.Getenv)
-		var statuses []remote.Status
+		destinations := outbox.Destinations(settings, os.Getenv)
+		var statuses []outbox.Status
 		err := doctor.WithStore(ctx, paths.Database, func(db *store.Store) (err error) {
-			statuses, err = remote.Statuses(ctx, db, destinations)
+			statuses, err = outbox.Statuses(ctx, db, destinations)
 			return err
 		})
 		var findings []doctor.Finding
@@ -39,7 +39,7 @@ func remotesCheck(paths config.Paths) doctor.Check {
 	}}
 }
 
-func remoteFindings(s remote.Status) []doctor.Finding {
+func remoteFindings(s outbox.Status) []doctor.Finding {
 	summary := fmt.Sprintf("%s (%s at %s): projects: %s; %d unsent", s.Name, s.Kind, s.URL, sharedWith(s), s.Backlog)
 	var findings []doctor.Finding
 	warn := func(remedy, format string, args ...any) {

@@ -18,7 +18,7 @@ type editFlags struct {
 	pin, unpin, retire, restore bool
 }
 
-func newEditCommand(a *app) *cobra.Command {
+func newEditCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "edit ID",
 		Short: "Correct, pin, retire or restore a memory; without flags, open it in $EDITOR",
@@ -64,7 +64,7 @@ func newEditCommand(a *app) *cobra.Command {
 	return command
 }
 
-func (f *editFlags) apply(command *cobra.Command, a *app, service retain.Service, m memory.Memory) (memory.Memory, error) {
+func (f *editFlags) apply(command *cobra.Command, a *env, service retain.Service, m memory.Memory) (memory.Memory, error) {
 	ctx := command.Context()
 	change, err := f.change(command, a)
 	switch {
@@ -86,7 +86,7 @@ func (f *editFlags) apply(command *cobra.Command, a *app, service retain.Service
 	return m, err
 }
 
-func (f *editFlags) change(command *cobra.Command, a *app) (change retain.Change, err error) {
+func (f *editFlags) change(command *cobra.Command, a *env) (change retain.Change, err error) {
 	if f.content == "-" {
 		f.content, err = a.readStdin()
 	}
@@ -109,7 +109,7 @@ func ifGiven[T any](command *cobra.Command, flag string, value T) *T {
 }
 
 // editInEditor lets the user rewrite a memory's text.
-func (a *app) editInEditor(ctx context.Context, service retain.Service, m memory.Memory) (memory.Memory, error) {
+func (a *env) editInEditor(ctx context.Context, service retain.Service, m memory.Memory) (memory.Memory, error) {
 	err := a.withEditor(ctx, m.Content, func(text string) (err error) {
 		if text == "" {
 			return errors.New("the text is empty, so nothing was changed; `tacit forget` erases a memory")

@@ -12,7 +12,7 @@ import (
 
 // withEditor opens text in the user's editor, and hands it to save if it was changed.
 // The file lies in the data folder, which only its owner can read, and stays there only if it could not be saved.
-func (a *app) withEditor(ctx context.Context, text string, save func(string) error) error {
+func (a *env) withEditor(ctx context.Context, text string, save func(string) error) error {
 	editor := strings.TrimSpace(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")))
 	if editor == "" && !isTerminal(a.stdin) {
 		return usagef("say what to change with a flag such as --content, or set $EDITOR")
@@ -38,7 +38,7 @@ func (a *app) withEditor(ctx context.Context, text string, save func(string) err
 	return errors.Join(err, os.Remove(file.Name()))
 }
 
-func (a *app) runEditor(ctx context.Context, editor, path string) (string, error) {
+func (a *env) runEditor(ctx context.Context, editor, path string) (string, error) {
 	// Ctrl-C belongs to the editor while it runs.
 	words := editorCommand(editor, path)
 	command := exec.CommandContext(context.WithoutCancel(ctx), words[0], words[1:]...) //nolint:gosec // the user's own choice

@@ -13,7 +13,7 @@ import (
 	"github.com/tacit/tacit/internal/privacy"
 )
 
-func newExplainCommand(a *app) *cobra.Command {
+func newExplainCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "explain [TEXT]",
 		Short: "Say whether a reply would be kept, as what, and why; nothing is stored",
@@ -114,7 +114,7 @@ func whyCaptureIsOff(settings config.Config) string {
 	return settings.CaptureBlocked
 }
 
-func (a *app) printExplanation(e explanation) {
+func (a *env) printExplanation(e explanation) {
 	if e.Keep {
 		a.printf("%s, as %s: %s", a.paint(green, "Kept"), e.Type, oneLine(e.Reason))
 		a.printField("Trigger", string(e.Trigger))

@@ -6,7 +6,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-func newExportCommand(a *app) *cobra.Command {
+func newExportCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "export",
 		Short: "Write memories of every status as JSON Lines, which import restores",

@@ -15,7 +15,7 @@ import (
 // minErasingPrefix keeps a slip of the hand from naming a memory.
 const minErasingPrefix = 4
 
-func newForgetCommand(a *app) *cobra.Command {
+func newForgetCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "forget {ID... | --session ID | --project NAME}",
 		Short: "Erase memories, a session or a project, for good",
@@ -68,7 +68,7 @@ func erasedInWords(e retain.Erased) string {
 	return count(e.Memories, "memory", "memories") + " and " + count(e.Sessions, "session", "sessions")
 }
 
-func forgetMemories(ctx context.Context, a *app, prefixes []string) (retain.Erased, error) {
+func forgetMemories(ctx context.Context, a *env, prefixes []string) (retain.Erased, error) {
 	service, err := a.memories(ctx)
 	if err != nil {
 		return retain.Erased{}, err
@@ -131,7 +131,7 @@ func remotesHolding(ctx context.Context, db *store.Store, m memory.Memory) ([]st
 
 type confirmation func(ctx context.Context, question string) error
 
-func forgetSession(ctx context.Context, a *app, prefix string, confirm confirmation) (retain.Erased, error) {
+func forgetSession(ctx context.Context, a *env, prefix string, confirm confirmation) (retain.Erased, error) {
 	service, err := a.memories(ctx)
 	if err != nil {
 		return retain.Erased{}, err
@@ -152,7 +152,7 @@ func forgetSession(ctx context.Context, a *app, prefix string, confirm confirmat
 	return service.ForgetSession(ctx, session.ID)
 }
 
-func forgetProject(ctx context.Context, a *app, name string, confirm confirmation) (retain.Erased, error) {
+func forgetProject(ctx context.Context, a *env, name string, confirm confirmation) (retain.Erased, error) {
 	p, err := a.findProject(ctx, name)
 	if err != nil {
 		return retain.Erased{}, err

@@ -11,7 +11,7 @@ import (
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/store"
-	"github.com/tacit/tacit/internal/team/remote"
+	"github.com/tacit/tacit/internal/team/outbox"
 )
 
 // share notes what the remotes are to get, and between turns starts the sync that takes it to them.
@@ -20,15 +20,15 @@ func (h *hook) share(ctx context.Context, db *store.Store, settings config.Confi
 	if p.Moment == claudecode.BeforeEdit || p.Moment == claudecode.AfterCall {
 		return nil
 	}
-	destinations := remote.Destinations(settings, os.Getenv)
+	destinations := outbox.Destinations(settings, os.Getenv)
 	if len(destinations) == 0 {
 		return nil
 	}
 	// A remote that is new to the store gets what this very hook has captured.
-	err := remote.Adopt(ctx, db, destinations, h.began)
+	err := outbox.Adopt(ctx, db, destinations, h.began)
 	if err == nil && outcome.TurnID != "" {
-		turn := remote.Turn{ProjectID: outcome.Project.ID, SessionID: p.Journal.SessionID, ID: outcome.TurnID, Dir: p.Dir}
-		err = remote.RouteTurn(ctx, db, destinations, turn)
+		turn := outbox.Turn{ProjectID: outcome.Project.ID, SessionID: p.Journal.SessionID, ID: outcome.TurnID, Dir: p.Dir}
+		err = outbox.RouteTurn(ctx, db, destinations, turn)
 	}
 	if err != nil || p.Moment != claudecode.AtStart && p.Moment != claudecode.AtStop && p.Moment != claudecode.AtEnd {
 		return err
@@ -36,7 +36,7 @@ func (h *hook) share(ctx context.Context, db *store.Store, settings config.Confi
 	if p.Moment == claudecode.AtStart {
 		return startDetached("sync", "--background", "--probe")
 	}
-	if due, err := remote.Due(ctx, db, destinations, time.Now()); !due {
+	if due, err := outbox.Due(ctx, db, destinations, time.Now()); !due {
 		return err
 	}
 	return startDetached("sync", "--background")

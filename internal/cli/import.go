@@ -24,7 +24,7 @@ type importReport struct {
 	Memories *retain.Imported  `json:"memories,omitempty"`
 }
 
-func newImportCommand(a *app) *cobra.Command {
+func newImportCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import [PATH...]",
 		Short: "Read earlier sessions, or restore exported memories",
@@ -58,7 +58,7 @@ writes them. A row needs only "content", and is restored as it is written.`,
 }
 
 // importHistory reads all of Claude Code's transcripts, and says what it found if there are any.
-func importHistory(ctx context.Context, a *app) error {
+func importHistory(ctx context.Context, a *env) error {
 	report, err := importPaths(ctx, a, nil, "")
 	if report != nil && (report.Lines.Read > 0 || report.Files.Unreadable > 0) {
 		printImport(a, report)
@@ -67,7 +67,7 @@ func importHistory(ctx context.Context, a *app) error {
 }
 
 // importPaths returns a report unless it could not begin.
-func importPaths(ctx context.Context, a *app, args []string, project string) (*importReport, error) {
+func importPaths(ctx context.Context, a *env, args []string, project string) (*importReport, error) {
 	paths, err := a.paths()
 	if err != nil {
 		return nil, err
@@ -110,7 +110,7 @@ func importPaths(ctx context.Context, a *app, args []string, project string) (*i
 }
 
 // sortOutImports expands folders, and tells transcripts from files of memories.
-func sortOutImports(a *app, args []string, defaultDir string) (transcripts, exports []string, err error) {
+func sortOutImports(a *env, args []string, defaultDir string) (transcripts, exports []string, err error) {
 	if len(args) == 0 {
 		if _, err := os.Stat(defaultDir); errors.Is(err, fs.ErrNotExist) {
 			return nil, nil, nil
@@ -145,7 +145,7 @@ func sortOutImports(a *app, args []string, defaultDir string) (transcripts, expo
 	return transcripts, exports, nil
 }
 
-func printImport(a *app, r *importReport) {
+func printImport(a *env, r *importReport) {
 	if r.Memories != nil {
 		printImported(a, *r.Memories)
 		if r.Files == (capture.FileCount{}) {

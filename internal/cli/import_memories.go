@@ -13,7 +13,7 @@ import (
 const maxSameProblem = 10
 
 // importExport restores a file of memories, into the named project if there is one, and adds to the counts.
-func importExport(ctx context.Context, a *app, name, project string, total *retain.Imported) error {
+func importExport(ctx context.Context, a *env, name, project string, total *retain.Imported) error {
 	input := a.stdin
 	if name != "-" {
 		file, err := os.Open(name)
@@ -49,7 +49,7 @@ func importExport(ctx context.Context, a *app, name, project string, total *reta
 	return nil
 }
 
-func printImported(a *app, r retain.Imported) {
+func printImported(a *env, r retain.Imported) {
 	a.printf("Restored %s.", count(r.Added+r.Updated, "memory", "memories"))
 	a.printf("  skipped     %s", tallied(
 		share{r.Present, "already stored", "already stored"}, share{r.Forgotten, "forgotten earlier", "forgotten earlier"}))

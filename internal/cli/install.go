@@ -16,7 +16,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-func newInstallCommand(a *app) *cobra.Command {
+func newInstallCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "install",
 		Short: "Register Tacit with Claude Code, and import your history",
@@ -61,7 +61,7 @@ func parseScope(name string) (claudecode.Scope, error) {
 
 // An installer changes Claude Code's settings and says what it changed.
 type installer struct {
-	app      *app
+	env      *env
 	paths    config.Paths
 	settings claudecode.Settings
 	binary   stableBinary
@@ -71,7 +71,7 @@ type installer struct {
 	changed  bool
 }
 
-func newInstaller(a *app, say func(format string, args ...any)) (*installer, error) {
+func newInstaller(a *env, say func(format string, args ...any)) (*installer, error) {
 	paths, err := a.paths()
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func newInstaller(a *app, say func(format string, args ...any)) (*installer, err
 		return nil, err
 	}
 	settings := claudecode.Settings{ConfigDir: paths.ClaudeDir, ProjectDir: a.place().Root}
-	return &installer{app: a, paths: paths, settings: settings, binary: binary, say: say}, nil
+	return &installer{env: a, paths: paths, settings: settings, binary: binary, say: say}, nil
 }
 
 func (in *installer) run(ctx context.Context, scope claudecode.Scope) error {
@@ -101,8 +101,8 @@ func (in *installer) run(ctx context.Context, scope claudecode.Scope) error {
 		return nil
 	}
 	if !in.noImport {
-		if err := importHistory(ctx, in.app); err != nil {
-			in.app.warnf("the hooks are in place, but your history is not all imported: %v; `tacit import` carries on", err)
+		if err := importHistory(ctx, in.env); err != nil {
+			in.env.warnf("the hooks are in place, but your history is not all imported: %v; `tacit import` carries on", err)
 		}
 	}
 	in.advise(scope)
@@ -132,7 +132,7 @@ func (in *installer) register(ctx context.Context, scope claudecode.Scope) error
 
 // markInstalled creates the store and, unless this is an upgrade, tells it that capture begins now.
 func (in *installer) markInstalled(ctx context.Context) error {
-	db, err := in.app.openStore(ctx)
+	db, err := in.env.openStore(ctx)
 	if err != nil || in.settings.Registered() {
 		return err
 	}
@@ -218,7 +218,7 @@ func (in *installer) advise(scope claudecode.Scope) {
 	}
 	if registration, err := in.settings.Inspect(scope); err == nil {
 		for _, obstacle := range obstacles(registration) {
-			in.app.warnf("%s. %s", obstacle.Message, obstacle.Remedy)
+			in.env.warnf("%s. %s", obstacle.Message, obstacle.Remedy)
 		}
 	}
 	in.say("Start a new Claude Code session and work as usual. `tacit list` shows what was kept; `tacit doctor` checks the set-up.")

@@ -8,7 +8,7 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 )
 
-func newListCommand(a *app) *cobra.Command {
+func newListCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "list",
 		Aliases: []string{"ls"},
@@ -27,7 +27,7 @@ func newListCommand(a *app) *cobra.Command {
 	return command
 }
 
-func listMemories(ctx context.Context, a *app, flags *filterFlags, asJSON bool) error {
+func listMemories(ctx context.Context, a *env, flags *filterFlags, asJSON bool) error {
 	db, err := a.openStore(ctx)
 	if err != nil {
 		return err

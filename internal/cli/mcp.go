@@ -18,7 +18,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-func newMCPCommand(a *app) *cobra.Command {
+func newMCPCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "mcp",
 		Short: "Offer the memories to an agent, as an MCP server on stdin and stdout",
@@ -36,7 +36,7 @@ func newMCPCommand(a *app) *cobra.Command {
 	return command
 }
 
-func serveMCP(ctx context.Context, a *app, dir string) error {
+func serveMCP(ctx context.Context, a *env, dir string) error {
 	paths, err := a.paths()
 	if err != nil {
 		return err

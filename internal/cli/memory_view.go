@@ -41,7 +41,7 @@ func markedTitle(m memory.Memory) string {
 func mention(m memory.Memory) string { return memory.ShortID(m.ID) + "  " + oneLine(m.Title) }
 
 // printMemories writes a list as JSON. How each reached this store is left to `show`, so that two copies list alike.
-func (a *app) printMemories(memories []memory.Memory) error {
+func (a *env) printMemories(memories []memory.Memory) error {
 	for i := range memories {
 		memories[i].Origin = ""
 	}
@@ -49,7 +49,7 @@ func (a *app) printMemories(memories []memory.Memory) error {
 }
 
 // checkStaleness marks those of the working directory's project that its files no longer bear out.
-func (a *app) checkStaleness(ctx context.Context, memories []memory.Memory) {
+func (a *env) checkStaleness(ctx context.Context, memories []memory.Memory) {
 	here, err := a.currentProject(ctx)
 	if err != nil {
 		return
@@ -63,7 +63,7 @@ func (a *app) checkStaleness(ctx context.Context, memories []memory.Memory) {
 }
 
 // printField writes a labelled line, unless it has no value.
-func (a *app) printField(label, value string) {
+func (a *env) printField(label, value string) {
 	const labelWidth = 13
 	if value != "" {
 		a.printf("%s%s", a.paint(dim, label+strings.Repeat(" ", max(labelWidth-len(label), 1))), a.wrap(oneLine(value), labelWidth))
@@ -71,7 +71,7 @@ func (a *app) printField(label, value string) {
 }
 
 // wrap breaks one line of text at spaces to fit the terminal, for printing at a column. Elsewhere it stays one line.
-func (a *app) wrap(text string, column int) string {
+func (a *env) wrap(text string, column int) string {
 	const widest = 110
 	room := min(terminalWidth(a.stdout), widest) - column
 	if room < minLastColumn {
@@ -104,7 +104,7 @@ func colourWidth(text string) int {
 }
 
 // printHeading writes the line that opens a memory in a longer listing.
-func (a *app) printHeading(m memory.Memory, withProject bool) {
+func (a *env) printHeading(m memory.Memory, withProject bool) {
 	facts := append([]string{string(m.Type), ago(m.CreatedAt)}, standing(m)...)
 	if withProject {
 		facts = append(facts, "in "+m.Project)

@@ -10,13 +10,13 @@ import (
 )
 
 // printf writes a line of the result. Pass stored text through [inert] or [oneLine] first.
-func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.stdout, format+"\n", args...) }
+func (a *env) printf(format string, args ...any) { fmt.Fprintf(a.stdout, format+"\n", args...) }
 
 // notef writes a line that is for the person, and no part of the result.
-func (a *app) notef(format string, args ...any) { fmt.Fprintf(a.stderr, format+"\n", args...) }
+func (a *env) notef(format string, args ...any) { fmt.Fprintf(a.stderr, format+"\n", args...) }
 
 // warnf says that something is wrong, although the command goes on.
-func (a *app) warnf(format string, args ...any) {
+func (a *env) warnf(format string, args ...any) {
 	a.notef("%s %s", paint(a.stderr, yellow, "warning:"), inert(fmt.Sprintf(format, args...)))
 }
 
@@ -26,7 +26,7 @@ func jsonFlag(command *cobra.Command) *bool {
 }
 
 // printJSON writes value as the whole result. A nil slice is an empty list.
-func (a *app) printJSON(value any) error {
+func (a *env) printJSON(value any) error {
 	if v := reflect.ValueOf(value); v.Kind() == reflect.Slice && v.IsNil() {
 		value = []struct{}{}
 	}
@@ -38,7 +38,7 @@ func (a *app) printJSON(value any) error {
 
 // printTable writes rows in aligned columns under a header. Cells are made inert and put on one line;
 // on a terminal the last column is cut to fit.
-func (a *app) printTable(header []string, rows [][]string) {
+func (a *env) printTable(header []string, rows [][]string) {
 	lines := make([][]string, 0, len(rows)+1)
 	widths := make([]int, len(header))
 	for _, row := range append([][]string{header}, rows...) {

@@ -19,7 +19,7 @@ type progress struct {
 	drawn time.Time
 }
 
-func (a *app) newProgress(label string) *progress {
+func (a *env) newProgress(label string) *progress {
 	if !takesEscapes(a.stderr) {
 		return &progress{}
 	}

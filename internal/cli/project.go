@@ -13,7 +13,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-func newProjectCommand(a *app) *cobra.Command {
+func newProjectCommand(a *env) *cobra.Command {
 	command := newProjectListCommand(a)
 	command.Use, command.Aliases, command.Short = "project", []string{"projects"}, "List, rename and merge projects"
 	command.Example = `  tacit project
@@ -29,7 +29,7 @@ type listedProject struct {
 	Current bool `json:"current"`
 }
 
-func newProjectListCommand(a *app) *cobra.Command {
+func newProjectListCommand(a *env) *cobra.Command {
 	command := &cobra.Command{Use: "list", Short: "List the projects", Example: "  tacit project list --json", Args: needArgs(0, 0)}
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
@@ -56,7 +56,7 @@ func newProjectListCommand(a *app) *cobra.Command {
 	return command
 }
 
-func listProjects(ctx context.Context, a *app) ([]listedProject, error) {
+func listProjects(ctx context.Context, a *env) ([]listedProject, error) {
 	here, err := a.currentProject(ctx)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, err
@@ -86,7 +86,7 @@ func whereIs(p memory.Project) string {
 	return strings.Join(places, ", ")
 }
 
-func newProjectRenameCommand(a *app) *cobra.Command {
+func newProjectRenameCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "rename NAME NEW-NAME",
 		Short:   "Rename a project; its repository still finds it",
@@ -113,7 +113,7 @@ func newProjectRenameCommand(a *app) *cobra.Command {
 	return command
 }
 
-func newProjectMergeCommand(a *app) *cobra.Command {
+func newProjectMergeCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "merge FROM INTO",
 		Short:   "Move one project's memories, sessions and repositories into another",
@@ -143,7 +143,7 @@ func newProjectMergeCommand(a *app) *cobra.Command {
 	return command
 }
 
-func (a *app) printProject(p memory.Project, asJSON bool, whatHappened string) error {
+func (a *env) printProject(p memory.Project, asJSON bool, whatHappened string) error {
 	if asJSON {
 		return a.printJSON(p)
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // ask shows a prompt and returns the line typed, trimmed, or [io.EOF] when there is no more input.
-func (a *app) ask(ctx context.Context, prompt string) (string, error) {
+func (a *env) ask(ctx context.Context, prompt string) (string, error) {
 	fmt.Fprint(a.stderr, prompt+" ")
 	type answer struct {
 		line string
@@ -37,7 +37,7 @@ func (a *app) ask(ctx context.Context, prompt string) (string, error) {
 }
 
 // readSecret reads a line that is kept off the screen, or else up to limit bytes of stdin.
-func (a *app) readSecret(prompt string, limit int64) ([]byte, error) {
+func (a *env) readSecret(prompt string, limit int64) ([]byte, error) {
 	if keyboard, ok := a.stdin.(*os.File); ok && isTerminal(keyboard) {
 		fmt.Fprint(a.stderr, prompt+" ")
 		defer a.notef("")
@@ -61,7 +61,7 @@ func readLine(r io.Reader) (string, error) {
 }
 
 // confirm asks a question and returns nil only for a yes. A command that calls it has a --yes flag.
-func (a *app) confirm(ctx context.Context, question string) error {
+func (a *env) confirm(ctx context.Context, question string) error {
 	answer, err := a.ask(ctx, inert(question)+" [y/N]")
 	switch {
 	case errors.Is(err, io.EOF):

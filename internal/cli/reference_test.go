@@ -65,7 +65,7 @@ func family(command *cobra.Command) []*cobra.Command {
 }
 
 func TestCommandReference(t *testing.T) {
-	root := newRootCommand(&app{})
+	root := newRootCommand(&env{})
 	var page strings.Builder
 	for _, group := range slices.Concat(root.Groups(), []*cobra.Group{{Title: "Others"}}) {
 		fmt.Fprintf(&page, "\n## %s\n", strings.TrimSuffix(group.Title, ":"))
@@ -98,7 +98,7 @@ func describeCommand(page *strings.Builder, command *cobra.Command) {
 }
 
 func TestEveryCommandHasExamplesThatParse(t *testing.T) {
-	for _, command := range family(newRootCommand(&app{})) {
+	for _, command := range family(newRootCommand(&env{})) {
 		script, err := syntax.NewParser().Parse(strings.NewReader(command.Example), command.CommandPath())
 		if err != nil || command.Short == "" || !strings.Contains(command.Example, command.CommandPath()) {
 			t.Errorf("%s needs a summary and an example of itself (%v)", command.CommandPath(), err)
@@ -124,7 +124,7 @@ func parseExample(words []*syntax.Word) error {
 			args = append(args, "quoted")
 		}
 	}
-	command, args, err := newRootCommand(&app{}).Find(args)
+	command, args, err := newRootCommand(&env{}).Find(args)
 	if err != nil {
 		return err
 	}

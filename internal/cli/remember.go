@@ -17,7 +17,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-func newRememberCommand(a *app) *cobra.Command {
+func newRememberCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "remember [TEXT]",
 		Short: "Keep something in your own words; without TEXT, or with -, read it from stdin",
@@ -50,7 +50,7 @@ func newRememberCommand(a *app) *cobra.Command {
 	return command
 }
 
-func remember(ctx context.Context, a *app, m memory.Memory, projectName string) (retain.Result, error) {
+func remember(ctx context.Context, a *env, m memory.Memory, projectName string) (retain.Result, error) {
 	if m.Content == "" {
 		return retain.Result{}, retain.ErrEmpty
 	}
@@ -79,7 +79,7 @@ func remember(ctx context.Context, a *app, m memory.Memory, projectName string) 
 }
 
 // filesIn turns names typed in the working directory into those that memories keep.
-func (a *app) filesIn(place memory.Place, typed []string) []string {
+func (a *env) filesIn(place memory.Place, typed []string) []string {
 	files := []string{}
 	for _, file := range typed {
 		if file == "" {
@@ -93,7 +93,7 @@ func (a *app) filesIn(place memory.Place, typed []string) []string {
 	return files
 }
 
-func (a *app) printRemembered(result retain.Result, given string, asJSON bool) error {
+func (a *env) printRemembered(result retain.Result, given string, asJSON bool) error {
 	m := result.Memory
 	if result.Decision != retain.Noop && m.Content != given {
 		a.notef("Secret or private text was taken out.")

@@ -15,10 +15,11 @@ import (
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/outbox"
 	"github.com/tacit/tacit/internal/team/remote"
 )
 
-func newRemoteCommand(a *app) *cobra.Command {
+func newRemoteCommand(a *env) *cobra.Command {
 	command := newRemoteListCommand(a)
 	command.Use, command.Aliases, command.Short = "remote", []string{"remotes"}, "Choose servers to share projects with"
 	command.Example = `  tacit remote add team https://memory.example.com --key -
@@ -28,7 +29,7 @@ func newRemoteCommand(a *app) *cobra.Command {
 	return command
 }
 
-func newRemoteListCommand(a *app) *cobra.Command {
+func newRemoteListCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use: "list", Short: "List the remotes, with what each has still to get", Example: "  tacit remote list --json", Args: needArgs(0, 0),
 	}
@@ -42,7 +43,7 @@ func newRemoteListCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		statuses, err := remote.Statuses(command.Context(), db, remote.Destinations(settings, os.Getenv))
+		statuses, err := outbox.Statuses(command.Context(), db, outbox.Destinations(settings, os.Getenv))
 		switch {
 		case err != nil:
 			return err
@@ -62,7 +63,7 @@ func newRemoteListCommand(a *app) *cobra.Command {
 	return command
 }
 
-func sharedWith(s remote.Status) string {
+func sharedWith(s outbox.Status) string {
 	var names []string
 	for _, p := range s.Projects {
 		names = append(names, p.Name)
@@ -82,7 +83,7 @@ func sharedWith(s remote.Status) string {
 	return text
 }
 
-func lastSync(s remote.Status) string {
+func lastSync(s outbox.Status) string {
 	if s.LastError != "" {
 		return "failed: " + s.LastError
 	}
@@ -97,7 +98,7 @@ func lastSync(s remote.Status) string {
 	return s.SyncedAt.UTC().Format(time.RFC3339)
 }
 
-func newRemoteSendCommand(a *app) *cobra.Command {
+func newRemoteSendCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "send NAME [ID...]",
 		Short: "Send earlier and imported memories",
@@ -130,7 +131,7 @@ This sends the memories with the given ids, or else all of this project's that a
 		}
 		added := 0
 		for projectID, ids := range wanted {
-			n, err := remote.Request(ctx, s.db, d, projectID, ids...)
+			n, err := outbox.Request(ctx, s.db, d, projectID, ids...)
 			if added += n; err != nil {
 				return err
 			}
@@ -144,7 +145,7 @@ This sends the memories with the given ids, or else all of this project's that a
 }
 
 // wanted returns the ids that were asked for by their project's id; a project with none is wanted whole.
-func (s *sharing) wanted(ctx context.Context, d remote.Destination, prefixes, names []string, all bool) (map[int64][]string, error) {
+func (s *sharing) wanted(ctx context.Context, d outbox.Destination, prefixes, names []string, all bool) (map[int64][]string, error) {
 	links, err := s.db.RemoteLinks(ctx, d.Name)
 	if err != nil {
 		return nil, err
@@ -170,7 +171,7 @@ func (s *sharing) wanted(ctx context.Context, d remote.Destination, prefixes, na
 		err = errors.Join(err, want(p))
 	}
 	for _, prefix := range prefixes {
-		m, _, findErr := s.app.findMemory(ctx, prefix)
+		m, _, findErr := s.env.findMemory(ctx, prefix)
 		if findErr != nil {
 			return nil, findErr
 		}
@@ -184,20 +185,20 @@ func (s *sharing) projects(ctx context.Context, names []string) ([]memory.Projec
 	projects := make([]memory.Project, max(1, len(names)))
 	var err error
 	for i, name := range names {
-		if projects[i], err = s.app.findProject(ctx, name); err != nil {
+		if projects[i], err = s.env.findProject(ctx, name); err != nil {
 			return nil, err
 		}
 	}
 	if len(names) == 0 {
 		err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
-			projects[0], err = tx.EnsureProject(ctx, memory.LocalOrg, s.app.place())
+			projects[0], err = tx.EnsureProject(ctx, memory.LocalOrg, s.env.place())
 			return err
 		})
 	}
 	return projects, err
 }
 
-func newRemoteRemoveCommand(a *app) *cobra.Command {
+func newRemoteRemoveCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "remove NAME",
 		Aliases: []string{"rm"},
@@ -245,7 +246,7 @@ func (s *sharing) remove(ctx context.Context, name string) error {
 	if err := s.db.Write(ctx, func(tx *store.Tx) error { return tx.DeleteRemote(ctx, name) }); err != nil {
 		return err
 	}
-	s.app.printf("Nothing more goes to %s. What it has, and what came from it, stays.", oneLine(name))
+	s.env.printf("Nothing more goes to %s. What it has, and what came from it, stays.", oneLine(name))
 	return nil
 }
 
@@ -257,10 +258,10 @@ func (s *sharing) unshare(ctx context.Context, name string, names []string) erro
 	if d.TakesAll() || d.CarriedOver {
 		return fmt.Errorf("%s does not go by project; remove it, and add it again for those that it is to get", name)
 	}
-	entry := s.app.loaded.Remotes[name]
+	entry := s.env.loaded.Remotes[name]
 	for _, project := range names {
 		chosenAs := project
-		if p, err := s.app.findProject(ctx, project); err == nil {
+		if p, err := s.env.findProject(ctx, project); err == nil {
 			link, _ := s.db.Link(ctx, name, p.ID) // without one, no entry matches
 			chosenAs = link.ChosenAs
 		}
@@ -274,13 +275,13 @@ func (s *sharing) unshare(ctx context.Context, name string, names []string) erro
 	if err := s.save(ctx, name, &entry); err != nil {
 		return err
 	}
-	s.app.printf("No longer sharing %s with %s.", oneLine(strings.Join(names, ", ")), oneLine(name))
+	s.env.printf("No longer sharing %s with %s.", oneLine(strings.Join(names, ", ")), oneLine(name))
 	return nil
 }
 
 // save writes a remote to the settings, or with nil removes it, and puts the result in force.
 func (s *sharing) save(ctx context.Context, name string, entry *config.Remote) error {
-	paths, err := s.app.paths()
+	paths, err := s.env.paths()
 	if err != nil {
 		return err
 	}

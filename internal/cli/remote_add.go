@@ -25,7 +25,7 @@ type remoteAddFlags struct {
 	given func(flag string) bool
 }
 
-func newRemoteAddCommand(a *app) *cobra.Command {
+func newRemoteAddCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "add NAME URL",
 		Short: "Share this project with a server",
@@ -57,7 +57,7 @@ to share another project, or to change the key or an option.`,
 	return command
 }
 
-func addRemote(ctx context.Context, a *app, name, address string, f remoteAddFlags) error {
+func addRemote(ctx context.Context, a *env, name, address string, f remoteAddFlags) error {
 	if err := config.CheckRemoteName(name); err != nil {
 		return usageError{err}
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/tacit/tacit/internal/retain"
 )
 
-func newReviewCommand(a *app) *cobra.Command {
+func newReviewCommand(a *env) *cobra.Command {
 	command := newReviewQueueCommand(a, true)
 	command.Use, command.Short = "review", "Approve or reject drafts, one by one; without a terminal, list them"
 	command.Example = `  tacit review
@@ -31,7 +31,7 @@ func newReviewCommand(a *app) *cobra.Command {
 	return command
 }
 
-func newReviewQueueCommand(a *app, mayAsk bool) *cobra.Command {
+func newReviewQueueCommand(a *env, mayAsk bool) *cobra.Command {
 	command := &cobra.Command{Args: needArgs(0, 0)}
 	var (
 		flags       scopeFlags
@@ -70,7 +70,7 @@ func newReviewQueueCommand(a *app, mayAsk bool) *cobra.Command {
 	return command
 }
 
-func printQueue(a *app, flags *scopeFlags, queue []retain.ReviewItem) {
+func printQueue(a *env, flags *scopeFlags, queue []retain.ReviewItem) {
 	var rows [][]string
 	for _, item := range queue {
 		rows = append(rows, []string{memory.ShortID(item.ID), item.Project, string(item.Type), ago(item.CreatedAt), item.Title + groupNote(item)})
@@ -88,7 +88,7 @@ func groupNote(item retain.ReviewItem) string {
 
 type reviewStep func(retain.Service, context.Context, ...string) ([]memory.Memory, error)
 
-func newReviewStepCommand(a *app, verb, done, short string, step reviewStep) *cobra.Command {
+func newReviewStepCommand(a *env, verb, done, short string, step reviewStep) *cobra.Command {
 	command := &cobra.Command{Use: verb + " ID...", Short: short, Example: "  tacit review " + verb + " 3f9a1c2e", Args: needArgs(1, -1)}
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, prefixes []string) error {
@@ -138,7 +138,7 @@ func undoEach(service retain.Service, ctx context.Context, ids ...string) ([]mem
 
 // A reviewer walks a person through the queue.
 type reviewer struct {
-	a           *app
+	a           *env
 	service     retain.Service
 	queue       []retain.ReviewItem
 	withProject bool

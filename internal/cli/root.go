@@ -1,7 +1,7 @@
 // Package cli is the tacit command: a file per command, and the wiring of the services behind them.
 //
 // [Main] is the only way in. Each command is built by a newXxxCommand function that
-// takes the [app], which has the standard streams, the settings and the store.
+// takes the [env], which has the standard streams, the settings and the store.
 // Results go to stdout; notes, prompts and errors go to stderr.
 package cli
 
@@ -23,7 +23,7 @@ func Main() int {
 		runHook(os.Args[2:])
 		return 0
 	}
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a := &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 
 	// The first interrupt asks the command to finish; a second one ends the process.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -47,7 +47,7 @@ func Main() int {
 	return 1
 }
 
-func newRootCommand(a *app) *cobra.Command {
+func newRootCommand(a *env) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "tacit",
 		Short: "Automatic memory for Claude Code",

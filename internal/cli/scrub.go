@@ -11,7 +11,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-func newScrubCommand(a *app) *cobra.Command {
+func newScrubCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "scrub",
 		Short: "Mask what today's secret rules find in the stored text of every project",
@@ -41,7 +41,7 @@ func newScrubCommand(a *app) *cobra.Command {
 	return command
 }
 
-func (a *app) printScrubbed(found retain.Scrubbed, dryRun bool) {
+func (a *env) printScrubbed(found retain.Scrubbed, dryRun bool) {
 	var places []string
 	note := func(n int, singular, plural string) {
 		if n > 0 {

@@ -11,7 +11,7 @@ import (
 	"github.com/tacit/tacit/internal/recall"
 )
 
-func newSearchCommand(a *app) *cobra.Command {
+func newSearchCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "search QUERY",
 		Short: "Find memories by plain words, best first",
@@ -34,7 +34,7 @@ func newSearchCommand(a *app) *cobra.Command {
 	return command
 }
 
-func search(ctx context.Context, a *app, text string, flags *filterFlags, asJSON bool) error {
+func search(ctx context.Context, a *env, text string, flags *filterFlags, asJSON bool) error {
 	db, err := a.openStore(ctx)
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func search(ctx context.Context, a *app, text string, flags *filterFlags, asJSON
 }
 
 // printHit shows the gist, and the passage that matched if the gist does not have it.
-func (a *app) printHit(hit recall.Hit, query string, withProject bool) {
+func (a *env) printHit(hit recall.Hit, query string, withProject bool) {
 	const indent = "  "
 	a.printHeading(hit.Memory, withProject)
 	a.printf("%s%s", indent, a.wrap(a.highlighted(recall.Highlight(oneLine(gistOf(hit.Memory)), query)), len(indent)))
@@ -79,7 +79,7 @@ func (a *app) printHit(hit recall.Hit, query string, withProject bool) {
 	}
 }
 
-func (a *app) highlighted(spans []recall.Span) string {
+func (a *env) highlighted(spans []recall.Span) string {
 	var text strings.Builder
 	for _, span := range spans {
 		if span.Match {

@@ -16,13 +16,13 @@ import (
 )
 
 // memories returns the service that changes the user's own memories.
-func (a *app) memories(ctx context.Context) (retain.Service, error) {
+func (a *env) memories(ctx context.Context) (retain.Service, error) {
 	db, err := a.openStore(ctx)
 	return retain.Service{Store: db, Actor: "user"}, err
 }
 
 // findMemory returns the memory whose id starts with prefix, in whatever project, and the service to change it with.
-func (a *app) findMemory(ctx context.Context, prefix string) (memory.Memory, retain.Service, error) {
+func (a *env) findMemory(ctx context.Context, prefix string) (memory.Memory, retain.Service, error) {
 	service, err := a.memories(ctx)
 	if err != nil {
 		return memory.Memory{}, service, err
@@ -32,7 +32,7 @@ func (a *app) findMemory(ctx context.Context, prefix string) (memory.Memory, ret
 }
 
 // findProject returns the user's project of this name.
-func (a *app) findProject(ctx context.Context, name string) (memory.Project, error) {
+func (a *env) findProject(ctx context.Context, name string) (memory.Project, error) {
 	db, err := a.openStore(ctx)
 	if err != nil {
 		return memory.Project{}, err
@@ -64,7 +64,7 @@ func (f *scopeFlags) add(command *cobra.Command) {
 func (f *scopeFlags) here() bool { return !f.all && f.project == "" }
 
 // scope is empty in a folder where nothing was ever kept.
-func (f *scopeFlags) scope(ctx context.Context, a *app) (store.Scope, error) {
+func (f *scopeFlags) scope(ctx context.Context, a *env) (store.Scope, error) {
 	switch {
 	case f.all && f.project != "":
 		return store.Scope{}, usagef("give --project or --all, not both")
@@ -82,7 +82,7 @@ func (f *scopeFlags) scope(ctx context.Context, a *app) (store.Scope, error) {
 }
 
 // noteNone says that nothing was found, and how to look further.
-func (f *scopeFlags) noteNone(a *app, what string) {
+func (f *scopeFlags) noteNone(a *env, what string) {
 	if f.here() {
 		a.notef("No %s in this project; --all looks in every project.", what)
 	} else {
@@ -91,7 +91,7 @@ func (f *scopeFlags) noteNone(a *app, what string) {
 }
 
 // table prints rows whose second column is the project, which is left out unless there may be several.
-func (f *scopeFlags) table(a *app, header []string, rows [][]string) {
+func (f *scopeFlags) table(a *env, header []string, rows [][]string) {
 	if !f.all {
 		header = append(header[:1], header[2:]...)
 		for i, row := range rows {
@@ -130,7 +130,7 @@ func checkLimit(limit int) error {
 	return nil
 }
 
-func (f *filterFlags) filter(ctx context.Context, a *app) (filter store.Filter, err error) {
+func (f *filterFlags) filter(ctx context.Context, a *env) (filter store.Filter, err error) {
 	filter = store.Filter{Tags: f.tags, Limit: f.limit}
 	if err := checkLimit(f.limit); err != nil {
 		return filter, err

@@ -27,7 +27,7 @@ type serveFlags struct {
 	logLevel                   slog.Level
 }
 
-func newServeCommand(a *app) *cobra.Command {
+func newServeCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the team server",
@@ -58,7 +58,7 @@ The first start prints an admin token, once. $MCP_API_KEY, if set, is accepted a
 	return command
 }
 
-func serve(ctx context.Context, a *app, f serveFlags) error {
+func serve(ctx context.Context, a *env, f serveFlags) error {
 	if f.rateLimit < 0 || f.timeout <= 0 {
 		return usagef("--rate-limit must be 0 or more, and --timeout more than 0")
 	}
@@ -137,7 +137,7 @@ func isLoopback(listener net.Listener) bool {
 	return ok && addr.IP.IsLoopback()
 }
 
-func (f *serveFlags) options(ctx context.Context, a *app) (server.Options, error) {
+func (f *serveFlags) options(ctx context.Context, a *env) (server.Options, error) {
 	paths, err := a.paths()
 	if err != nil {
 		return server.Options{}, err

@@ -14,7 +14,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-func newSessionCommand(a *app) *cobra.Command {
+func newSessionCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "session ID",
 		Short: "Show a session: its turns, what was kept or dropped and why, and its events",
@@ -50,7 +50,7 @@ type sessionRecord struct {
 
 const sessionsHint = "`tacit sessions --all` shows the ids"
 
-func (a *app) findSession(ctx context.Context, prefix string) (memory.Session, error) {
+func (a *env) findSession(ctx context.Context, prefix string) (memory.Session, error) {
 	db, err := a.openStore(ctx)
 	if err != nil {
 		return memory.Session{}, err
@@ -63,7 +63,7 @@ func memoriesOfSession(s memory.Session) store.Filter {
 	return store.Filter{Scope: store.Scope{ProjectIDs: []int64{s.ProjectID}}, SourceRef: s.ID, Statuses: memory.Statuses()}
 }
 
-func (a *app) recordOf(ctx context.Context, prefix string) (sessionRecord, error) {
+func (a *env) recordOf(ctx context.Context, prefix string) (sessionRecord, error) {
 	session, err := a.findSession(ctx, prefix)
 	if err != nil {
 		return sessionRecord{}, err
@@ -75,7 +75,7 @@ func (a *app) recordOf(ctx context.Context, prefix string) (sessionRecord, error
 	return sessionRecord{session, turns, events, memories}, errors.Join(turnsErr, eventsErr, memoriesErr)
 }
 
-func (a *app) printSession(s sessionRecord) {
+func (a *env) printSession(s sessionRecord) {
 	a.printField("Session", s.ID)
 	a.printField("Project", s.Project)
 	a.printField("Started", localTime(s.StartedAt))
@@ -109,7 +109,7 @@ func (a *app) printSession(s sessionRecord) {
 	a.printTable([]string{"EVENT", "TYPE", "OUTCOME", "TIMES", "SUMMARY"}, rows)
 }
 
-func (a *app) printTurn(t memory.Turn, memories []memory.Memory) {
+func (a *env) printTurn(t memory.Turn, memories []memory.Memory) {
 	a.printf("\n%s  %s", a.paint(bold, fmt.Sprintf("Turn %d", t.Number)), a.paint(dim, oneLine(localTime(t.StartedAt)+" "+t.Branch)))
 	a.printField("  Asked", t.Request)
 	a.printField("  Said", t.Gist)
@@ -122,13 +122,13 @@ func (a *app) printTurn(t memory.Turn, memories []memory.Memory) {
 	a.printTurnMemories(memories)
 }
 
-func (a *app) printTurnMemories(memories []memory.Memory) {
+func (a *env) printTurnMemories(memories []memory.Memory) {
 	for _, m := range memories {
 		a.printField("  Memory", fmt.Sprintf("%s %s: %s", memory.ShortID(m.ID), m.Type, markedTitle(m)))
 	}
 }
 
-func promoteEvent(ctx context.Context, a *app, s sessionRecord, prefix string, asJSON bool) error {
+func promoteEvent(ctx context.Context, a *env, s sessionRecord, prefix string, asJSON bool) error {
 	events := slices.DeleteFunc(s.Events, func(e memory.Event) bool { return !strings.HasPrefix(e.ID, prefix) })
 	if len(events) != 1 {
 		return fmt.Errorf("%s of this session start with %q; `tacit session %s` shows their ids",

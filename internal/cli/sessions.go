@@ -6,7 +6,7 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 )
 
-func newSessionsCommand(a *app) *cobra.Command {
+func newSessionsCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "sessions",
 		Short: "List sessions, newest first",

@@ -14,7 +14,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-func newShowCommand(a *app) *cobra.Command {
+func newShowCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "show ID",
 		Short:   "Show a memory: why it was kept, where it was shown, and its history",
@@ -53,7 +53,7 @@ type historyEntry struct {
 	Previous *memory.Memory `json:"previous,omitempty"` // before an edit
 }
 
-func (a *app) storyOf(ctx context.Context, prefix string) (story, error) {
+func (a *env) storyOf(ctx context.Context, prefix string) (story, error) {
 	m, service, err := a.findMemory(ctx, prefix)
 	if err != nil {
 		return story{}, err
@@ -91,7 +91,7 @@ func (a *app) storyOf(ctx context.Context, prefix string) (story, error) {
 	return s, err
 }
 
-func (a *app) printStory(s story) {
+func (a *env) printStory(s story) {
 	a.printf("%s\n", a.paint(bold, oneLine(s.Title)))
 	a.printField("Id", s.ID)
 	a.printField("Project", s.Project)
@@ -163,7 +163,7 @@ func (s story) sourceInWords() string {
 	return words
 }
 
-func (a *app) printHistory(history []historyEntry) {
+func (a *env) printHistory(history []historyEntry) {
 	if len(history) > 0 {
 		a.printf("\n%s", a.paint(bold, "History"))
 	}
@@ -179,7 +179,7 @@ func (a *app) printHistory(history []historyEntry) {
 	}
 }
 
-func (a *app) printInjections(injections []store.Injection) {
+func (a *env) printInjections(injections []store.Injection) {
 	const shown = 5
 	if len(injections) > 0 {
 		a.printf("\n%s", a.paint(bold, "Injected "+count(len(injections), "time", "times")))

@@ -9,10 +9,10 @@ import (
 )
 
 // openStore returns the user's own store, creating it if need be. It is closed when the command ends.
-func (a *app) openStore(ctx context.Context) (*store.Store, error) { return a.openStoreWith(ctx, true) }
+func (a *env) openStore(ctx context.Context) (*store.Store, error) { return a.openStoreWith(ctx, true) }
 
 // openStoreWith is openStore with a choice: what transcripts can tell again need not be synced at each commit.
-func (a *app) openStoreWith(ctx context.Context, durable bool) (*store.Store, error) {
+func (a *env) openStoreWith(ctx context.Context, durable bool) (*store.Store, error) {
 	if a.store != nil {
 		return a.store, nil
 	}
@@ -28,7 +28,7 @@ func (a *app) openStoreWith(ctx context.Context, durable bool) (*store.Store, er
 }
 
 // currentProject returns the project of the working directory, or [store.ErrNotFound] if nothing was ever kept there.
-func (a *app) currentProject(ctx context.Context) (memory.Project, error) {
+func (a *env) currentProject(ctx context.Context) (memory.Project, error) {
 	db, err := a.openStore(ctx)
 	if err != nil {
 		return memory.Project{}, err

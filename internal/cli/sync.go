@@ -12,13 +12,14 @@ import (
 
 	"github.com/tacit/tacit/internal/faultlog"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/outbox"
 	"github.com/tacit/tacit/internal/team/remote"
 )
 
 // backgroundLimit is how long a hook's sync may work, and before that wait for another. The next one goes on from there.
 const backgroundLimit = time.Minute
 
-func newSyncCommand(a *app) *cobra.Command {
+func newSyncCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "sync [NAME...]",
 		Short: "Send and receive memories now",
@@ -58,7 +59,7 @@ what has failed before. It exits 1 if a remote fails or refuses a memory.`,
 }
 
 // syncInBackground has nobody to tell: a remote's failure is in the store, and any other goes to the log.
-func syncInBackground(ctx context.Context, a *app, probe bool) error {
+func syncInBackground(ctx context.Context, a *env, probe bool) error {
 	paths, err := a.paths()
 	if err == nil {
 		_, err = os.Stat(paths.Database) // a data folder that was removed meanwhile must not come back
@@ -80,7 +81,7 @@ func syncInBackground(ctx context.Context, a *app, probe bool) error {
 	return errors.Join(err, faultlog.Append(paths.Log, faultlog.Entry{Level: faultlog.Fault, Event: "sync", Message: err.Error()}))
 }
 
-func printSynced(a *app, results []remote.Result) {
+func printSynced(a *env, results []remote.Result) {
 	if len(results) == 0 {
 		a.notef("No remotes; `tacit remote add NAME URL` shares this project with one.")
 	}
@@ -101,14 +102,14 @@ func printSynced(a *app, results []remote.Result) {
 
 // sharing is the store with its destinations, for a command that no sync runs beside.
 type sharing struct {
-	app          *app
+	env          *env
 	db           *store.Store
-	destinations []remote.Destination
+	destinations []outbox.Destination
 }
 
 type syncLock func(ctx context.Context, dataDir string) (release func() error, err error)
 
-func openSharing(ctx context.Context, a *app, lock syncLock) (*sharing, error) {
+func openSharing(ctx context.Context, a *env, lock syncLock) (*sharing, error) {
 	paths, err := a.paths()
 	if err != nil {
 		return nil, err
@@ -122,25 +123,25 @@ func openSharing(ctx context.Context, a *app, lock syncLock) (*sharing, error) {
 		return nil, err
 	}
 	a.onExit(release)
-	s := &sharing{app: a, db: db}
+	s := &sharing{env: a, db: db}
 	return s, s.load(ctx)
 }
 
 // load reads the settings afresh: they may have changed while the lock was awaited, or since.
 func (s *sharing) load(ctx context.Context) error {
-	s.app.loaded = nil
-	settings, err := s.app.settings()
+	s.env.loaded = nil
+	settings, err := s.env.settings()
 	if err != nil {
 		return err
 	}
-	s.destinations = remote.Destinations(settings, os.Getenv)
-	return remote.Adopt(ctx, s.db, s.destinations, time.Now())
+	s.destinations = outbox.Destinations(settings, os.Getenv)
+	return outbox.Adopt(ctx, s.db, s.destinations, time.Now())
 }
 
-func (s *sharing) find(name string) (remote.Destination, error) {
-	i := slices.IndexFunc(s.destinations, func(d remote.Destination) bool { return d.Name == name })
+func (s *sharing) find(name string) (outbox.Destination, error) {
+	i := slices.IndexFunc(s.destinations, func(d outbox.Destination) bool { return d.Name == name })
 	if i < 0 {
-		return remote.Destination{}, fmt.Errorf("there is no remote %q; `tacit remote` lists them", name)
+		return outbox.Destination{}, fmt.Errorf("there is no remote %q; `tacit remote` lists them", name)
 	}
 	return s.destinations[i], nil
 }
@@ -153,13 +154,13 @@ func (s *sharing) sync(ctx context.Context, syncer remote.Syncer, names ...strin
 		}
 	}
 	if syncer.Store = s.db; !syncer.Patient { // a hook's directory need not be its project's
-		here, err := s.app.currentProject(ctx)
+		here, err := s.env.currentProject(ctx)
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return nil, err
 		}
 		syncer.Here = here.ID
 	}
-	return syncer.Sync(ctx, slices.DeleteFunc(slices.Clone(s.destinations), func(d remote.Destination) bool {
+	return syncer.Sync(ctx, slices.DeleteFunc(slices.Clone(s.destinations), func(d outbox.Destination) bool {
 		return len(names) > 0 && !slices.Contains(names, d.Name)
 	}))
 }

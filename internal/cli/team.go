@@ -34,7 +34,7 @@ func (f *teamFlags) addKeyFile(command *cobra.Command) {
 		"the `file` with the vault's key, unless $TACIT_VAULT_KEY is set (default: "+access.KeyFile+" in the data folder)")
 }
 
-func (f *teamFlags) openStore(ctx context.Context, a *app) (*store.Store, error) {
+func (f *teamFlags) openStore(ctx context.Context, a *env) (*store.Store, error) {
 	location := cmp.Or(f.db, os.Getenv("TACIT_DB"))
 	if location == "" {
 		return a.openStore(ctx)
@@ -54,7 +54,7 @@ func (f *teamFlags) openStore(ctx context.Context, a *app) (*store.Store, error)
 }
 
 // open returns the access service and the owner of an organisation that exists.
-func (f *teamFlags) open(ctx context.Context, a *app) (*access.Service, access.Principal, error) {
+func (f *teamFlags) open(ctx context.Context, a *env) (*access.Service, access.Principal, error) {
 	db, err := f.openStore(ctx, a)
 	if err != nil {
 		return nil, access.Principal{}, err
@@ -66,7 +66,7 @@ func (f *teamFlags) open(ctx context.Context, a *app) (*access.Service, access.P
 	return &access.Service{Store: db}, access.Owner(org.ID), err
 }
 
-func (f *teamFlags) openVault(ctx context.Context, a *app, db *store.Store) (*access.Vault, error) {
+func (f *teamFlags) openVault(ctx context.Context, a *env, db *store.Store) (*access.Vault, error) {
 	paths, err := a.paths()
 	if err != nil {
 		return nil, err

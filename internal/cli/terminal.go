@@ -25,7 +25,7 @@ const (
 )
 
 // paint colours text that is going to stdout, if that is a terminal.
-func (a *app) paint(c colour, text string) string { return paint(a.stdout, c, text) }
+func (a *env) paint(c colour, text string) string { return paint(a.stdout, c, text) }
 
 func paint(w io.Writer, c colour, text string) string {
 	if os.Getenv("NO_COLOR") != "" || !takesEscapes(w) {

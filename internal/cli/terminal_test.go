@@ -21,7 +21,7 @@ func TestStoredTextIsInert(t *testing.T) {
 
 func TestTablesAlignWideTextAndStayOnOneLine(t *testing.T) {
 	var out strings.Builder
-	(&app{stdout: &out}).printTable([]string{"A", "B"}, [][]string{{"日本", "x\ny"}, {"e\u0301", "\x1b[2J"}})
+	(&env{stdout: &out}).printTable([]string{"A", "B"}, [][]string{{"日本", "x\ny"}, {"e\u0301", "\x1b[2J"}})
 	if want := "A     B\n日本  x y\ne\u0301     �[2J\n"; out.String() != want {
 		t.Errorf("got\n%s\nwant\n%s", &out, want)
 	}

@@ -31,7 +31,7 @@ func readText(r io.Reader) (string, error) {
 }
 
 // readStdin tells a person at a terminal that the command is waiting for them.
-func (a *app) readStdin() (string, error) {
+func (a *env) readStdin() (string, error) {
 	if isTerminal(a.stdin) {
 		a.notef("Type the text, then end the input (Ctrl-D; on Windows Ctrl-Z and Enter).")
 	}

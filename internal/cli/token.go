@@ -12,7 +12,7 @@ import (
 	"github.com/tacit/tacit/internal/team/access"
 )
 
-func newTokenCommand(a *app) *cobra.Command {
+func newTokenCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "token",
 		Short: "Create, list and revoke a server's tokens, and grant them projects",
@@ -49,7 +49,7 @@ func (f *grantFlags) grants(name string) []store.Grant {
 	return grants
 }
 
-func newTokenCreateCommand(a *app, team *teamFlags) *cobra.Command {
+func newTokenCreateCommand(a *env, team *teamFlags) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "create NAME",
 		Short: "Create a token and print it, once",
@@ -114,7 +114,7 @@ func describeAccess(admin bool, grants []store.Grant) string {
 	return strings.Join(parts, ", ")
 }
 
-func newTokenListCommand(a *app, team *teamFlags) *cobra.Command {
+func newTokenListCommand(a *env, team *teamFlags) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "list",
 		Short:   "List an organisation's tokens and what they may do",
@@ -151,7 +151,7 @@ func newTokenListCommand(a *app, team *teamFlags) *cobra.Command {
 	return command
 }
 
-func newTokenGrantCommand(a *app, team *teamFlags) *cobra.Command {
+func newTokenGrantCommand(a *env, team *teamFlags) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "grant NAME",
 		Short: "Set what the tokens of a name may do in a project",
@@ -195,7 +195,7 @@ func newTokenGrantCommand(a *app, team *teamFlags) *cobra.Command {
 	return command
 }
 
-func newTokenRevokeCommand(a *app, team *teamFlags) *cobra.Command {
+func newTokenRevokeCommand(a *env, team *teamFlags) *cobra.Command {
 	return &cobra.Command{
 		Use:   "revoke NAME|ID",
 		Short: "Revoke one token by its id, or all tokens and grants of a name",

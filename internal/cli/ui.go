@@ -25,7 +25,7 @@ import (
 	"github.com/tacit/tacit/internal/web"
 )
 
-func newUICommand(a *app) *cobra.Command {
+func newUICommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "ui",
 		Short: "Open the dashboard, to see and correct what is remembered",
@@ -64,7 +64,7 @@ Press Enter for another link, and Ctrl-C to stop. For a team, use "tacit serve".
 }
 
 // sharedDashboard is the dashboard of `tacit serve`. It has no worktrees: a project's paths are those of other machines.
-func sharedDashboard(a *app, service *access.Service, vault *access.Vault, settings config.Config, log *slog.Logger) http.Handler {
+func sharedDashboard(a *env, service *access.Service, vault *access.Vault, settings config.Config, log *slog.Logger) http.Handler {
 	checks := []doctor.Check{
 		doctor.Probe("database", "it takes writes", service.Store.CheckWritable),
 		doctor.Probe("vault", "its key opens the secrets", vault.Check),
@@ -112,7 +112,7 @@ func (f *uiFlags) add(command *cobra.Command) {
 }
 
 // serve shows a store, starting at the named project, until ctx ends.
-func (f *uiFlags) serve(ctx context.Context, a *app, db *store.Store, projectName string, options web.Options) error {
+func (f *uiFlags) serve(ctx context.Context, a *env, db *store.Store, projectName string, options web.Options) error {
 	if !web.IsLoopback(f.addr) {
 		return usagef("--addr must be a loopback address such as 127.0.0.1:7070; `tacit serve` shares the dashboard with others")
 	}

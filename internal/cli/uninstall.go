@@ -14,7 +14,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-func newUninstallCommand(a *app) *cobra.Command {
+func newUninstallCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Take Tacit out of Claude Code's settings, keeping the memories",
@@ -63,7 +63,7 @@ func (in *installer) uninstall(ctx context.Context, scopes []claudecode.Scope) e
 	}
 	if in.changed && !in.dryRun && !in.settings.Registered() {
 		if err := in.markUninstalled(ctx); err != nil {
-			in.app.warnf("could not note the uninstall in the store: %v", err)
+			in.env.warnf("could not note the uninstall in the store: %v", err)
 		}
 	}
 	switch {
@@ -82,7 +82,7 @@ func (in *installer) markUninstalled(ctx context.Context) error {
 	if _, err := os.Stat(in.paths.Database); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	db, err := in.app.openStore(ctx)
+	db, err := in.env.openStore(ctx)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 
 // A vaultCommand is one project's vault, as the holder of the database sees it.
 type vaultCommand struct {
-	*app
+	*env
 	team        teamFlags
 	projectName string
 	asJSON      bool
@@ -27,8 +27,8 @@ type vaultCommand struct {
 	project memory.Project
 }
 
-func newVaultCommand(a *app) *cobra.Command {
-	v := &vaultCommand{app: a}
+func newVaultCommand(a *env) *cobra.Command {
+	v := &vaultCommand{env: a}
 	command := &cobra.Command{
 		Use:   "vault",
 		Short: "List, add, reveal and delete the secrets that a server keeps",
@@ -72,7 +72,7 @@ func newVaultCommand(a *app) *cobra.Command {
 }
 
 func (v *vaultCommand) open(ctx context.Context, create bool) error {
-	service, owner, err := v.team.open(ctx, v.app)
+	service, owner, err := v.team.open(ctx, v.env)
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (v *vaultCommand) open(ctx context.Context, create bool) error {
 		v.project, err = service.Project(ctx, owner, access.Read, v.projectName)
 	}
 	if err == nil {
-		v.vault, err = v.team.openVault(ctx, v.app, service.Store)
+		v.vault, err = v.team.openVault(ctx, v.env, service.Store)
 	}
 	return err
 }

@@ -22,7 +22,7 @@ func version() string {
 	return "devel"
 }
 
-func newVersionCommand(a *app) *cobra.Command {
+func newVersionCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "version",
 		Short:   "Print the version",

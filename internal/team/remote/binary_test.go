@@ -15,7 +15,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"
 	"github.com/tacit/tacit/internal/team/access"
-	"github.com/tacit/tacit/internal/team/remote"
+	"github.com/tacit/tacit/internal/team/outbox"
 	"github.com/tacit/tacit/internal/testenv"
 )
 
@@ -67,8 +67,8 @@ func listed(home *testenv.Home, dir string) (memories []memory.Memory) {
 	return memories
 }
 
-func statusIn(home *testenv.Home) remote.Status {
-	var statuses []remote.Status
+func statusIn(home *testenv.Home) outbox.Status {
+	var statuses []outbox.Status
 	home.JSON(&statuses, ".", "remote", "list")
 	return statuses[0]
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/internal/team/outbox"
 )
 
 // How long one request may take. The last two are those of the upstream hooks.
@@ -36,7 +37,7 @@ type client struct {
 	headers http.Header
 }
 
-func newClient(d Destination) client {
+func newClient(d outbox.Destination) client {
 	c := client{
 		http: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		base: strings.TrimRight(d.URL, "/"), key: strings.TrimSpace(d.Key), headers: http.Header{},

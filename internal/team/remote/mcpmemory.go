@@ -29,7 +29,7 @@ type mcpMemoryRequest struct {
 func (mcpMemory) text(m memory.Memory) string { return m.Content }
 
 func (s mcpMemory) put(ctx context.Context, m memory.Memory, known *store.Copy) error {
-	project := cmp.Or(s.to.nameThere(s.link, s.project), s.project.Name)
+	project := cmp.Or(s.to.NameThere(s.link, s.project), s.project.Name)
 	tags := slices.DeleteFunc(slices.Clone(m.Tags), func(tag string) bool { return tag == s.project.Name || tag == project })
 	request := mcpMemoryRequest{Content: m.Content, Tags: append(tags, project), Type: mcpMemoryType(m.Type)}
 	request.Metadata.Source, request.Metadata.CapturedAt = "auto-capture", m.CreatedAt

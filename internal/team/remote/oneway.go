@@ -42,7 +42,7 @@ func (r *run) sendEach(ctx context.Context, due []store.Unsent) error {
 		}
 		// Zekra's grants are by brain, and the turns of one project may go to several.
 		failure := r.sendOne(ctx, to, change.Memory, &known)
-		own := ownFault(failure) || statusOf(failure) == http.StatusConflict || r.to.routed && statusOf(failure) == http.StatusForbidden
+		own := ownFault(failure) || statusOf(failure) == http.StatusConflict || r.to.Routed && statusOf(failure) == http.StatusForbidden
 		switch {
 		case failure == nil:
 			known, r.faults = known.Delivered(u.Seq), 0

@@ -15,7 +15,7 @@ import (
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store/storetest"
-	"github.com/tacit/tacit/internal/team/remote"
+	"github.com/tacit/tacit/internal/team/outbox"
 )
 
 // A request has the fields of both upstream protocols.
@@ -291,7 +291,7 @@ func TestFailuresBackOff(t *testing.T) {
 		one.try()
 		next := one.status().RetryAt
 		waits, now = append(waits, next.Sub(now)), next.Add(-time.Millisecond)
-		if one.try().Error != "" || must(remote.Due(t.Context(), one.Store, one.destinations(), now)) {
+		if one.try().Error != "" || must(outbox.Due(t.Context(), one.Store, one.destinations(), now)) {
 			t.Fatal("it was tried before its wait was over")
 		}
 		now = next

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/team/outbox"
 	"github.com/tacit/tacit/internal/team/remote"
 )
 
@@ -33,7 +34,7 @@ func TestWhatCarriesOver(t *testing.T) {
 			env[key] = value
 		}
 		got := ""
-		for _, d := range remote.Destinations(config.Config{MemoryService: config.MemoryService{Endpoint: c.endpoint}}, func(key string) string { return env[key] }) {
+		for _, d := range outbox.Destinations(config.Config{MemoryService: config.MemoryService{Endpoint: c.endpoint}}, func(key string) string { return env[key] }) {
 			got += strings.TrimSpace(d.URL + " " + d.Key + d.Fault)
 		}
 		if got != c.want {

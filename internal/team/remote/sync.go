@@ -1,3 +1,5 @@
+// Package remote shares memories with servers: both ways with Tacit's own, and one way with
+// MCP Memory Service and Zekra. A [Syncer] sends what package outbox has chosen, and may be killed at any point.
 package remote
 
 import (
@@ -13,6 +15,7 @@ import (
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/outbox"
 )
 
 // The wait after a failure doubles from the first to the longest.
@@ -57,7 +60,7 @@ func (s Syncer) now() time.Time {
 
 // Sync works on destinations that have been through [Adopt], all at once, so that a slow one holds up no other.
 // A destination's failure is in its result and in the store; the error is the store's own.
-func (s Syncer) Sync(ctx context.Context, destinations []Destination) ([]Result, error) {
+func (s Syncer) Sync(ctx context.Context, destinations []outbox.Destination) ([]Result, error) {
 	results, faults := make([]Result, len(destinations)), make([]error, len(destinations))
 	var running sync.WaitGroup
 	for i, d := range destinations {
@@ -68,18 +71,7 @@ func (s Syncer) Sync(ctx context.Context, destinations []Destination) ([]Result,
 	return results, cmp.Or(ctx.Err(), errors.Join(faults...))
 }
 
-// Due reports whether a patient sync would try any of the destinations now.
-func Due(ctx context.Context, db *store.Store, destinations []Destination, now time.Time) (bool, error) {
-	for _, d := range destinations {
-		state, err := db.RemoteState(ctx, d.Name)
-		if err != nil || d.Fault == "" && (d.routed || len(d.Projects) > 0) && !now.Before(state.RetryAt) {
-			return err == nil, err
-		}
-	}
-	return false, nil
-}
-
-func (s Syncer) syncOne(ctx context.Context, d Destination, result *Result) error {
+func (s Syncer) syncOne(ctx context.Context, d outbox.Destination, result *Result) error {
 	state, err := s.Store.RemoteState(ctx, d.Name)
 	if result.Error = d.Fault; err != nil || d.Fault != "" || s.Patient && !s.Probe && s.now().Before(state.RetryAt) {
 		return err
@@ -96,7 +88,7 @@ func (s Syncer) syncOne(ctx context.Context, d Destination, result *Result) erro
 		if failure == nil {
 			state.SyncedAt, state.Failures, state.RetryAt, state.LastError = s.now(), 0, time.Time{}, ""
 		} else {
-			state.Failures, result.Error = state.Failures+1, d.explain(failure)
+			state.Failures, result.Error = state.Failures+1, explain(d, failure)
 			state.RetryAt, state.LastError = retryAt(s.now(), state.Failures), result.Error
 		}
 		return tx.PutRemoteState(ctx, state)
@@ -104,7 +96,7 @@ func (s Syncer) syncOne(ctx context.Context, d Destination, result *Result) erro
 }
 
 // explain adds what to do to the refusals that a mistake in setting a remote up brings.
-func (d Destination) explain(failure error) string {
+func explain(d outbox.Destination, failure error) string {
 	switch status := statusOf(failure); {
 	case d.CarriedOver:
 	case status == http.StatusUnauthorized && d.Key == "":
@@ -116,7 +108,7 @@ func (d Destination) explain(failure error) string {
 }
 
 // syncLinks stops at a failure that every project would meet. One that is a project's own is noted in its link.
-func (s Syncer) syncLinks(ctx context.Context, d Destination, result *Result) error {
+func (s Syncer) syncLinks(ctx context.Context, d outbox.Destination, result *Result) error {
 	projects, err := s.Store.Projects(ctx, store.Scope{})
 	if err != nil {
 		return err
@@ -125,7 +117,7 @@ func (s Syncer) syncLinks(ctx context.Context, d Destination, result *Result) er
 	for _, p := range projects {
 		link, err := s.Store.Link(ctx, d.Name, p.ID)
 		// Another project's environment may hold another account's key for the same server.
-		if errors.Is(err, store.ErrNotFound) || err == nil && d.routed && link.KeyDigest != d.keyDigest() && p.ID != s.Here {
+		if errors.Is(err, store.ErrNotFound) || err == nil && d.Routed && link.KeyDigest != d.KeyDigest() && p.ID != s.Here {
 			continue
 		}
 		if err != nil {
@@ -150,7 +142,7 @@ func (s Syncer) syncLinks(ctx context.Context, d Destination, result *Result) er
 // A run is the syncing of one project with one destination.
 type run struct {
 	Syncer
-	to          Destination
+	to          outbox.Destination
 	client      client
 	project     memory.Project
 	link, saved store.Link
@@ -193,7 +185,7 @@ func (r *run) putCopies(ctx context.Context, copies ...store.Copy) error {
 
 // drain sends what is due until nothing is: sending one memory may release another that waited for it.
 func (r *run) drain(ctx context.Context, send func(context.Context, []store.Unsent) error) error {
-	offer := offerOf(r.to.Name, r.to.Kind)
+	offer := r.to.Offer()
 	for {
 		settled, err := r.Store.LastChange(ctx, r.project.ID)
 		if err != nil {

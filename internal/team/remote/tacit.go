@@ -29,7 +29,7 @@ func (r *run) bothWays(ctx context.Context) error {
 
 func (r *run) ref() replica.ProjectRef {
 	ref := replica.RefOf(r.project)
-	if name := r.to.nameThere(r.link, r.project); name != "" {
+	if name := r.to.NameThere(r.link, r.project); name != "" {
 		ref.Name, ref.Named = name, true
 	}
 	return ref

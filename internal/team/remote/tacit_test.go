@@ -18,7 +18,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"
 	"github.com/tacit/tacit/internal/team/access"
-	"github.com/tacit/tacit/internal/team/remote"
+	"github.com/tacit/tacit/internal/team/outbox"
 	"github.com/tacit/tacit/internal/team/replica"
 )
 
@@ -259,12 +259,12 @@ func TestEarlierAndImportedMemoriesLeaveOnlyOnRequest(t *testing.T) {
 	one.change(func(*config.Remote) {}).sync()
 	holds(t, tm.db, "New.")
 
-	if added := must(remote.Request(t.Context(), one.Store, one.destinations()[0], one.project.ID, earlier)); added != 1 {
+	if added := must(outbox.Request(t.Context(), one.Store, one.destinations()[0], one.project.ID, earlier)); added != 1 {
 		t.Errorf("added %d", added)
 	}
 	one.sync()
 	holds(t, tm.db, "New.", "From before, edited since.")
-	must(remote.Request(t.Context(), one.Store, one.destinations()[0], one.project.ID))
+	must(outbox.Request(t.Context(), one.Store, one.destinations()[0], one.project.ID))
 	one.sync()
 	holds(t, tm.db, "New.", "From before, edited since.", "Imported.")
 }

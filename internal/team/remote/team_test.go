@@ -17,6 +17,7 @@ import (
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"
 	"github.com/tacit/tacit/internal/team/access"
+	"github.com/tacit/tacit/internal/team/outbox"
 	"github.com/tacit/tacit/internal/team/remote"
 	"github.com/tacit/tacit/internal/team/server"
 )
@@ -126,12 +127,12 @@ func (m *member) change(edit func(*config.Remote)) *member {
 	entry := m.settings.Remotes["team"]
 	edit(&entry)
 	m.settings.Remotes["team"] = entry
-	check(m.t, remote.Adopt(m.t.Context(), m.Store, m.destinations(), time.Now()))
+	check(m.t, outbox.Adopt(m.t.Context(), m.Store, m.destinations(), time.Now()))
 	return m
 }
 
-func (m *member) destinations() []remote.Destination {
-	return remote.Destinations(m.settings, func(string) string { return "" })
+func (m *member) destinations() []outbox.Destination {
+	return outbox.Destinations(m.settings, func(string) string { return "" })
 }
 
 func (m *member) try() remote.Result { return must(m.syncer.Sync(m.t.Context(), m.destinations()))[0] }
@@ -146,8 +147,8 @@ func (m *member) sync() remote.Result {
 	return result
 }
 
-func (m *member) status() remote.Status {
-	return must(remote.Statuses(m.t.Context(), m.Store, m.destinations()))[0]
+func (m *member) status() outbox.Status {
+	return must(outbox.Statuses(m.t.Context(), m.Store, m.destinations()))[0]
 }
 
 // keep stores a memory with no write decision, and returns its id.

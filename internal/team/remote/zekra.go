@@ -37,7 +37,7 @@ func (s zekra) put(ctx context.Context, m memory.Memory, known *store.Copy) erro
 	if err != nil {
 		return err
 	}
-	namespace := cmp.Or(turn.Namespace, s.to.namespace, s.to.nameThere(s.link, s.project), s.project.Name)
+	namespace := cmp.Or(turn.Namespace, s.to.Namespace, s.to.NameThere(s.link, s.project), s.project.Name)
 	var answer struct{ ID, Decision string }
 	err = s.client.with("X-Agent-Id", "", turn.Agent).call(ctx, http.MethodPost, "/api/brain/retain",
 		zekraRetain{Namespace: namespace, Content: s.text(m), SourceKind: m.SourceKind, SourceRef: source}, &answer)

@@ -10,8 +10,8 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-// An app is what commands share. It loads nothing until it is asked, and is not safe for concurrent use.
-type app struct {
+// An env is what commands share. It loads nothing until it is asked, and is not safe for concurrent use.
+type env struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
@@ -22,13 +22,13 @@ type app struct {
 }
 
 // paths says where Tacit's files are.
-func (a *app) paths() (config.Paths, error) { return config.Locate() }
+func (a *env) paths() (config.Paths, error) { return config.Locate() }
 
 // place describes the project of the working directory.
-func (a *app) place() memory.Place { return project.Locate(".") }
+func (a *env) place() memory.Place { return project.Locate(".") }
 
 // settings returns the effective settings in the working directory, and warns once of any that could not be used.
-func (a *app) settings() (config.Config, error) {
+func (a *env) settings() (config.Config, error) {
 	if a.loaded == nil {
 		paths, err := a.paths()
 		if err != nil {
@@ -44,9 +44,9 @@ func (a *app) settings() (config.Config, error) {
 }
 
 // onExit has release called when the command ends.
-func (a *app) onExit(release func() error) { a.closers = append(a.closers, release) }
+func (a *env) onExit(release func() error) { a.closers = append(a.closers, release) }
 
-func (a *app) close() {
+func (a *env) close() {
 	for _, release := range slices.Backward(a.closers) {
 		if err := release(); err != nil {
 			a.warnf("%v", err)

@@ -1,4 +1,4 @@
-package remote
+package filelock
 
 import (
 	"errors"

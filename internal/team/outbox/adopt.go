@@ -1,4 +1,4 @@
-package remote
+package outbox
 
 import (
 	"cmp"
@@ -24,7 +24,7 @@ func Adopt(ctx context.Context, db *store.Store, destinations []Destination, now
 		}
 		for _, d := range destinations {
 			state, err := d.adoptState(ctx, tx, now)
-			if err == nil && !d.routed {
+			if err == nil && !d.Routed {
 				err = d.adoptLinks(ctx, tx, projects, cmp.Or(state.AllSince, now))
 			}
 			if err != nil {
@@ -92,7 +92,7 @@ type Turn struct {
 // RouteTurn notes a turn for the destinations that go by turns: those that get
 // sessions, and the Zekra of the environment, which may be another one next time.
 func RouteTurn(ctx context.Context, db *store.Store, destinations []Destination, turn Turn) error {
-	destinations = slices.DeleteFunc(slices.Clone(destinations), func(d Destination) bool { return !d.Sessions && !d.routed || d.URL == "" })
+	destinations = slices.DeleteFunc(slices.Clone(destinations), func(d Destination) bool { return !d.Sessions && !d.Routed || d.URL == "" })
 	if len(destinations) == 0 {
 		return nil
 	}
@@ -109,24 +109,24 @@ func RouteTurn(ctx context.Context, db *store.Store, destinations []Destination,
 func (d Destination) route(ctx context.Context, tx *store.Tx, turn Turn) error {
 	link, err := tx.Link(ctx, d.Name, turn.ProjectID)
 	unlinked := errors.Is(err, store.ErrNotFound)
-	if unlinked && !d.routed {
+	if unlinked && !d.Routed {
 		return nil
 	}
 	if err != nil && !unlinked {
 		return err
 	}
 	namespace := ""
-	if d.routed {
-		namespace = cmp.Or(d.namespace, strings.ToLower(strings.Trim(filepath.Base(turn.Dir), `/\`)), "default")
+	if d.Routed {
+		namespace = cmp.Or(d.Namespace, strings.ToLower(strings.Trim(filepath.Base(turn.Dir), `/\`)), "default")
 	}
-	if d.routed && link.KeyDigest != d.keyDigest() {
-		link.Remote, link.ProjectID, link.KeyDigest = d.Name, turn.ProjectID, d.keyDigest()
+	if d.Routed && link.KeyDigest != d.KeyDigest() {
+		link.Remote, link.ProjectID, link.KeyDigest = d.Name, turn.ProjectID, d.KeyDigest()
 		if err := tx.PutLink(ctx, link); err != nil {
 			return err
 		}
 	}
 	scrubber := new(privacy.Scrubber)
-	return tx.RouteTurn(ctx, d.Name, turn.SessionID, turn.ID, scrubber.Text(namespace), scrubber.Text(d.agent))
+	return tx.RouteTurn(ctx, d.Name, turn.SessionID, turn.ID, scrubber.Text(namespace), scrubber.Text(d.AgentID))
 }
 
 // Request has memories sent that would not leave by themselves: those with these ids, or with
@@ -140,7 +140,7 @@ func Request(ctx context.Context, db *store.Store, d Destination, projectID int6
 		if err != nil {
 			return err
 		}
-		before, err := tx.Unsent(ctx, link, offerOf(d.Name, d.Kind))
+		before, err := tx.Unsent(ctx, link, d.Offer())
 		if err != nil {
 			return err
 		}
@@ -150,7 +150,7 @@ func Request(ctx context.Context, db *store.Store, d Destination, projectID int6
 			}
 		}
 		link.Settled = 0
-		after, err := tx.Unsent(ctx, link, offerOf(d.Name, d.Kind))
+		after, err := tx.Unsent(ctx, link, d.Offer())
 		added = len(after) - len(before)
 		return cmp.Or(err, tx.PutLink(ctx, link))
 	})

@@ -1,4 +1,4 @@
-package remote
+package outbox
 
 import (
 	"cmp"
@@ -89,7 +89,7 @@ func (d Destination) status(ctx context.Context, db *store.Store) (Status, error
 		if err != nil {
 			return status, err
 		}
-		unsent, err := db.Unsent(ctx, link, offerOf(d.Name, d.Kind))
+		unsent, err := db.Unsent(ctx, link, d.Offer())
 		if err != nil {
 			return status, err
 		}
@@ -105,4 +105,15 @@ func (d Destination) status(ctx context.Context, db *store.Store) (Status, error
 		})
 	}
 	return status, nil
+}
+
+// Due reports whether a patient sync would try any of the destinations now.
+func Due(ctx context.Context, db *store.Store, destinations []Destination, now time.Time) (bool, error) {
+	for _, d := range destinations {
+		state, err := db.RemoteState(ctx, d.Name)
+		if err != nil || d.Fault == "" && (d.Routed || len(d.Projects) > 0) && !now.Before(state.RetryAt) {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }

@@ -1,8 +1,6 @@
-// Package remote shares memories with servers: both ways with Tacit's own, and
-// one way with MCP Memory Service and Zekra.
+// Package outbox decides what goes to which remote. It uses no network, so hooks can call it.
 //
-// [Destinations] reads the settings, [Adopt] notes in the store what they choose,
-// and a [Syncer] does the network work. [Statuses] says how each stands.
+// [Destinations] reads the settings, [Adopt] notes in the store what they choose, and [Statuses] says how each stands.
 //
 // # No queue
 //
@@ -13,7 +11,7 @@
 //
 // A memory of a chosen project leaves once its turn has closed, if it was captured or
 // written here after the choice, or was asked for with [Request]. From then on all its changes follow.
-package remote
+package outbox
 
 import (
 	"cmp"
@@ -38,9 +36,9 @@ type Destination struct {
 	// Fault says why nothing can be sent to it, or is empty.
 	Fault string
 
-	// routed is set for the one in the environment, which gets just the turns captured under it.
-	routed           bool
-	namespace, agent string
+	// Routed is set for the one in the environment, which gets just the turns captured under it.
+	Routed             bool
+	Namespace, AgentID string
 }
 
 // MemoryServiceName is the name of the remote that is carried over from
@@ -72,7 +70,7 @@ func Destinations(settings config.Config, getenv func(string) string) []Destinat
 	if zekra("CAPTURE") == "1" {
 		d := carriedOver(config.Remote{Kind: config.RemoteZekra, URL: cmp.Or(zekra("API_URL"), defaultZekraURL), Key: zekra("TOKEN")})
 		d.Name, d.Origin = routedPrefix+strings.TrimPrefix(d.URL, "https://"), "ZEKRA_CAPTURE=1"
-		d.routed, d.namespace, d.agent = true, strings.TrimSpace(zekra("NAMESPACE")), strings.TrimSpace(zekra("AGENT_ID"))
+		d.Routed, d.Namespace, d.AgentID = true, strings.TrimSpace(zekra("NAMESPACE")), strings.TrimSpace(zekra("AGENT_ID"))
 		all = append(all, d)
 	}
 	return all
@@ -116,13 +114,15 @@ func (d Destination) chosenAs(name string) string {
 	return ""
 }
 
-// nameThere returns the name that was given to a project on the server, or "".
-func (d Destination) nameThere(link store.Link, p memory.Project) string {
+// NameThere returns the name that was given to a project on the server, or "".
+func (d Destination) NameThere(link store.Link, p memory.Project) string {
 	return d.Names[cmp.Or(link.ChosenAs, p.Name)]
 }
 
-func (d Destination) keyDigest() string { return memory.ShortID(memory.DeriveID("key", d.Key)) }
+// KeyDigest stands for the key in the store.
+func (d Destination) KeyDigest() string { return memory.ShortID(memory.DeriveID("key", d.Key)) }
 
-func offerOf(name string, kind config.RemoteKind) store.Offer {
-	return store.Offer{OneWay: kind != config.RemoteTacit, RoutedOnly: strings.HasPrefix(name, routedPrefix)}
+// Offer says which of a link's memories go out to the destination for the first time.
+func (d Destination) Offer() store.Offer {
+	return store.Offer{OneWay: d.Kind != config.RemoteTacit, RoutedOnly: strings.HasPrefix(d.Name, routedPrefix)}
 }
