@@ -8,6 +8,7 @@ type command struct {
 	options  string // space-separated
 	attached bool   // only as -pVALUE: after a space comes something else
 	pair     bool   // as user:password
+	entries  bool   // as key=value, any number of times
 }
 
 var commands = [...]command{
@@ -25,7 +26,8 @@ var commands = [...]command{
 	{name: "sqlcmd", options: "-P"},
 	{name: "sshpass", options: "-p"},
 	{name: "ldapsearch", options: "-w"},
-	{name: "login", options: "-p"}, // of docker, podman, helm, az, oc…
+	{name: "secret", options: "--from-literal", entries: true}, // of kubectl create
+	{name: "login", options: "-p"},                             // of docker, podman, helm, az, oc…
 }
 
 // commandLine finds the password among the arguments of a command named at i.
@@ -48,8 +50,10 @@ func (s *scanner) commandLine(i int) {
 			return
 		} else if at(s.text, i) == '-' {
 			if end, ok := s.passwordOption(current, i); ok {
-				s.commandEnd = end
-				return
+				i, s.commandEnd = end, end
+				if !current.entries {
+					return
+				}
 			}
 		}
 	}
@@ -80,12 +84,18 @@ func (s *scanner) passwordOption(c *command, i int) (end int, ok bool) {
 			continue
 		}
 		v := s.valueAt(start)
+		if key, _, isEntry := strings.Cut(v.text, "="); c.entries && isEntry {
+			if v.quoted() {
+				v.start, v.text = v.start+len(key)+1, v.text[len(key)+1:]
+			} else {
+				v = s.valueAt(v.start + len(key) + 1)
+			}
+		}
 		if c.pair {
 			v = s.wholeValue(v)
 			s.userInfo(v.start, v.end)
 		} else if !isStandIn(v.text) && !isPortMapping(v.text) && v.text[0] != '-' {
-			v = s.wholeValue(v)
-			s.addImplied(ruleFlag, "", v.start, v.end)
+			s.addValue(ruleFlag, "", v)
 		}
 		return max(v.end, start), true
 	}

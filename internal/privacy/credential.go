@@ -10,6 +10,11 @@ import (
 const (
 	ruleAssignment    = "assignment"
 	ruleAuthorization = "authorization"
+	ruleCard          = "card_number"
+	ruleIBAN          = "iban"
+	ruleKubernetes    = "kubernetes_secret"
+	rulePasswordFile  = "password_file"
+	ruleStdin         = "stdin"
 	ruleCookie        = "cookie"
 	ruleFlag          = "flag"
 	rulePrivateKey    = "private_key"
@@ -25,30 +30,41 @@ const (
 	cueProvider
 	cueCommand
 	cuePunctuation
+	cueListedName
+	cuePasswordFile
+	cueStdin
 )
 
-const cueBits = 13
+const cueBits = 14
 
 // An index is what a scan needs to pass quickly over text that starts no rule.
 type index struct {
-	cues  [1 << cueBits]cue // by the hash of a trigram: a collision costs only time
-	marks []providerMark
+	cues  [1 << cueBits]cue         // by the hash of a trigram: a collision costs only time
+	marks map[uint32][]providerMark // by [trigram]
+	names map[uint32][]listedName   // by [nameKey]
 }
+
+func trigram(text string) uint32 { return uint32(text[0])<<16 | uint32(text[1])<<8 | uint32(text[2]) }
 
 // cueIndex hashes the last three bytes of window, whatever their letter case.
 func cueIndex(window uint32) uint32 { return ((window | 0x202020) << 8) * 0x9E3779B1 >> (32 - cueBits) }
 
 var ruleIndex = sync.OnceValue(func() *index {
-	x := &index{marks: listProviderMarks()}
+	x := &index{marks: indexProviderMarks(), names: indexNames()}
 	mark := func(c cue, words string) {
 		for w := range strings.FieldsSeq(words) {
-			x.cues[cueIndex(uint32(w[0])<<16|uint32(w[1])<<8|uint32(w[2]))] |= c
+			x.cues[cueIndex(trigram(w))] |= c
 		}
 	}
 	mark(cueName, nameStems)
-	mark(cuePunctuation, urlMark+" "+dsnMark+" "+armorBegin+" "+armorEnd+" "+puttyMark)
-	for i := range providers {
-		mark(cueProvider, providers[i].marks)
+	mark(cuePunctuation, urlMark+" "+dsnMark+" "+armorBegin+" "+armorEnd+" "+puttyMark+" "+anyPortMark)
+	mark(cuePasswordFile, passwordFiles)
+	mark(cueStdin, stdinMarks)
+	for key := range x.names {
+		x.cues[cueIndex(key>>8)] |= cueListedName
+	}
+	for key := range x.marks {
+		x.cues[cueIndex(key)] |= cueProvider
 	}
 	for i := range commands {
 		mark(cueCommand, commands[i].name)
@@ -63,7 +79,12 @@ type scanner struct {
 	text            string
 	shaped, implied []finding // known by their shape, and by their surroundings
 
-	shapedEnd, impliedEnd, nameEnd, commandEnd int
+	shapedEnd, impliedEnd, nameEnd, listedEnd, commandEnd, pipeEnd int
+
+	passwordFile    string // the last one named
+	passwordFileEnd int
+	readManifests   bool
+	encryptedData   int // just past the first mention of a SealedSecret's key, or 0 until it is looked for
 }
 
 // findCredentials returns the credentials of text, which may overlap.
@@ -72,12 +93,19 @@ func findCredentials(text string) []finding {
 	s := scanner{index: ruleIndex(), text: text}
 	cues := &s.cues
 	var window uint32
+	numberEnd := 0
 	for i := range len(text) {
 		window = window<<8 | uint32(text[i])
 		if c := cues[cueIndex(window)]; c != 0 && i >= 2 {
 			s.follow(c, i-2)
 		}
+		// The high bits that digits share rule out most pairs of bytes in one test.
+		if window&0xF0F0 == 0x3030 && i >= max(numberEnd, s.shapedEnd) && is(text[i], digit) {
+			numberEnd = skip(text, i, digit)
+			s.number(skipBack(text, numberEnd, digit), numberEnd)
+		}
 	}
+	s.hereDocuments()
 	return append(s.shaped, s.implied...)
 }
 
@@ -91,6 +119,21 @@ func (s *scanner) follow(c cue, i int) {
 	if c&cuePunctuation != 0 {
 		s.keyBlock(i)
 		s.urlPassword(i)
+		if strings.HasPrefix(s.text[i:], anyPortMark) {
+			s.pgpassLine(i+1, i+2)
+		}
+	}
+	if c&cuePasswordFile != 0 {
+		s.passwordFileAt(i)
+	}
+	if c&cueStdin != 0 && i >= s.pipeEnd {
+		s.pipedSecret(i)
+	}
+	if c&cueListedName != 0 && i >= s.listedEnd && i >= s.impliedEnd {
+		s.listedValue(i)
+	}
+	if c&cueName != 0 {
+		s.secretKind(i)
 	}
 	if c&cueCommand != 0 && i >= s.commandEnd {
 		s.commandLine(i)
@@ -112,6 +155,12 @@ func (s *scanner) addShaped(rule string, start, end int) {
 func (s *scanner) addImplied(rule, label string, start, end int) {
 	s.implied = append(s.implied, finding{start: start, end: end, rule: rule, label: label})
 	s.impliedEnd = max(s.impliedEnd, end)
+}
+
+// addValue masks the whole of a value, of which only the opening has been read.
+func (s *scanner) addValue(rule, label string, v value) {
+	v = s.wholeValue(v)
+	s.addImplied(rule, label, v.start, v.end)
 }
 
 // startsWord reports whether no letter or digit comes before i, other than one

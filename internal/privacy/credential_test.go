@@ -146,14 +146,7 @@ func TestProseCodeAndPlaceholdersAreLeftAlone(t *testing.T) {
 			t.Errorf("%q became %+v", text, got)
 		}
 	}
-	for line := range strings.Lines(harmless) {
-		for _, text := range []string{line, strings.TrimSpace(line)} {
-			if got := scrub(text); got != (privacy.Result{Text: text}) {
-				t.Errorf("%q became %+v", text, got)
-				break
-			}
-		}
-	}
+	wantUntouched(t, harmless)
 }
 
 const harmless = `We use a token bucket, and password hashing with bcrypt.

@@ -98,6 +98,9 @@ func (t *tokenSet) learn(raw string) []Digest {
 // token once, a long one in pieces. It is not complete if it stopped at a limit.
 func privatePieces(raw string) (pieces []string, complete bool) {
 	private, complete := privateText(raw, maxPrivateBytes)
+	if shown := withoutTerminalCodes(private); len(shown.edits) > 0 {
+		private = shown.text
+	}
 	seen := map[string]bool{}
 	for token := range distinctiveTokens(private) {
 		for done := 0; done < len(token); done += maxPieceBytes {

@@ -20,16 +20,14 @@ func (s *scanner) authorization(l link, i int) {
 		return // as in OAuth realm="…", whose parameters are judged by their own names
 	}
 	if isOpaqueToken(v.text) || hasScheme && isLiteral(v.text) && (isRandom(v.text) || isTooLongForAWord(v.text) || s.endsStatement(v)) {
-		v = s.wholeValue(v)
-		s.addImplied(ruleAuthorization, "", v.start, v.end)
+		s.addValue(ruleAuthorization, "", v)
 	}
 }
 
 // bearer finds the token at i, after the word "Bearer" outside a header.
 func (s *scanner) bearer(i int) {
 	if v := s.valueAt(i); isOpaqueToken(v.text) {
-		v = s.wholeValue(v)
-		s.addImplied(ruleAuthorization, "", v.start, v.end)
+		s.addValue(ruleAuthorization, "", v)
 	}
 }
 

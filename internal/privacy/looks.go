@@ -36,7 +36,7 @@ const (
 // isPlaceholder reports whether text stands for a credential instead of being one.
 func isPlaceholder(text string) bool {
 	text = text[:min(len(text), judgedBytes)]
-	if !has(text, alnum) || isReference(text) || isBlanked(text) {
+	if !has(text, alnum) && !hasLetter(text) || isReference(text) || isBlanked(text) || isCiphertext(text) || isTranslatedStandIn(text) {
 		return true
 	}
 	folded := strings.ToLower(text)

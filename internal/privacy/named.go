@@ -1,6 +1,9 @@
 package privacy
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // A link is what joins a name to its value. It tells how likely an unquoted value is code or prose.
 type link int
@@ -28,7 +31,9 @@ type binding struct {
 func (s *scanner) namedValue(start, end int) {
 	b := binding{name: s.text[max(start, end-maxNameBytes):end]}
 	var i int
-	if b.link, i = s.linkAfter(start, end); b.link == linkNone || strings.HasSuffix(s.text[:start], referenceOpen) {
+	b.link, i = s.linkAfter(start, end)
+	inSentence := b.link == linkSpace || at(s.text, end) >= utf8.RuneSelf || b.link == linkNone && endsClause(s.text, end)
+	if b.link == linkNone && !inSentence || strings.HasSuffix(s.text[:start], referenceOpen) {
 		return
 	}
 	switch {
@@ -42,18 +47,51 @@ func (s *scanner) namedValue(start, end int) {
 	default:
 		b.meaning = meaningOf(b.name)
 	}
-	switch b.meaning {
-	case meansNothing:
-	case meansAuthorization:
+	switch {
+	case b.meaning == meansNothing:
+	case b.meaning == meansAuthorization && b.link != linkNone:
 		s.authorization(b.link, i)
-	case meansCookie:
+	case b.meaning == meansCookie && b.link != linkNone:
 		s.cookies(i)
-	default:
-		if b.value = s.valueAt(i); s.holdsCredential(b) {
-			whole := s.wholeValue(b.value)
-			s.addImplied(b.rule(), b.label(), whole.start, whole.end)
+	case b.meaning <= meansPassword:
+		b.value = s.valueAt(i)
+		if b.link != linkNone && s.holdsCredential(b) {
+			s.addValue(b.rule(), b.label(), b.value)
+		} else if inSentence && !b.isFlag() {
+			s.statement(clause{meaning: b.meaning, english: true}, start, end)
 		}
 	}
+}
+
+// listedValue finds the credential that a name of names.txt at i may introduce.
+func (s *scanner) listedValue(i int) {
+	m, end := s.listedNameAt(s.text, i)
+	if m == meansNothing {
+		return
+	}
+	// The name may be part of an identifier: DB_SENHA, SENHA_BANCO, --senha.
+	from := max(0, i-maxNameBytes)
+	start := from + skipBack(s.text[from:], i-from, word)
+	if at(s.text, start-1) >= utf8.RuneSelf {
+		start = i
+	}
+	if is(at(s.text, end), capital|underscore) {
+		end = skip(s.upTo(end, maxNameBytes), end, word)
+	}
+	s.listedEnd = end
+	if strings.HasSuffix(s.text[:start], referenceOpen) {
+		return
+	}
+	b := binding{name: s.text[start:end], meaning: m}
+	b.link, i = s.linkAfter(start, end)
+	b.value = s.valueAt(i)
+	// No list tells these languages' plain words from passwords, so only a shell's variable may hold a plain one.
+	isVariable := b.link == linkEquals && has(b.name, capital) && !has(b.name, small)
+	if b.link != linkNone && (b.link != linkSpace || b.isFlag()) && (isVariable || hasPasswordSigns(b.text)) && s.holdsCredential(b) {
+		s.addValue(b.rule(), b.label(), b.value)
+		return
+	}
+	s.statement(clause{meaning: m}, start, end)
 }
 
 // followsWord reports whether one of words, and a space, come before i.
@@ -108,6 +146,8 @@ func (s *scanner) linkAfter(start, end int) (link, int) {
 		return linkCode, skip(text, i+1, blank)
 	case strings.HasPrefix(rest, ":"):
 		return colonLink(text, i+1)
+	case strings.HasPrefix(rest, "："), strings.HasPrefix(rest, "＝"):
+		return linkColon, skip(text, i+len("："), blank)
 	case strings.HasPrefix(rest, ">") && before == '<':
 		return linkElement, i + 1
 	case i > closed:
@@ -164,11 +204,14 @@ func (s *scanner) holdsCredential(b binding) bool {
 	if len(text) < least && (len(text) < leastPassword || b.meaning != meansPassword || !has(text, digit) || !shell) {
 		return false
 	}
+	if !has(text, letter) && hasLetter(text) {
+		return b.holdsOtherScript(shell)
+	}
 	random := len(text) >= minRandomBytes && only(text, opaque) && (isRandom(text) || shell && only(text, alnum))
 	if !random && (b.meaning == meansPerhaps || b.link == linkSpace && b.meaning != meansPassword && !b.isFlag()) {
 		return false
 	}
-	if isPlaceholder(text) || isLocator(text) || isPlain(text) || isColour(text) || echoes(b.name, text) {
+	if isPlaceholder(text) || isLocator(text) || isPlain(text) || isColour(text) || echoes(b.name, text) || s.isSealed(b.value) {
 		return false
 	}
 	mixed := has(text, digit) && has(text, letter)
@@ -190,7 +233,7 @@ func (s *scanner) holdsCredential(b binding) bool {
 	case b.link == linkLoose:
 		return mixed && (b.quoted() || b.meaning != meansToken) && !isWords(text)
 	case b.link == linkSpace && !b.isFlag():
-		return b.quoted() || mixed && len(text) >= minTokenChars && !isWords(text)
+		return b.quoted() || s.inNetrc(b) || mixed && len(text) >= minTokenChars && !isWords(text)
 	case shell, b.link != linkCode && (isSelfDescribed(text) || isTooLongForAWord(text)):
 		return true
 	case namesACredential(text):
@@ -205,9 +248,27 @@ func (s *scanner) holdsCredential(b binding) bool {
 	return s.isBareWordLiteral(b)
 }
 
+// holdsOtherScript is holdsCredential for a value without a Latin letter, which no list of words can judge.
+func (b binding) holdsOtherScript(shell bool) bool {
+	switch {
+	case b.meaning < meansSecret || b.link == linkSpace && !b.isFlag() || isPlaceholder(b.text):
+		return false
+	case shell && !b.isFlag(): // after a flag it is mostly a manual's word for "file"
+		return true
+	}
+	return hasPasswordSigns(b.text) || hasHump(b.text) && !has(b.text, blank)
+}
+
 // isSelfDescribed spots the likes of "supersecretvalue", which no sentence or program has.
 func isSelfDescribed(text string) bool {
 	return only(text, small) && (strings.Index(text, "secret") > 0 || strings.Index(text, "password") > 0)
+}
+
+// inNetrc reports whether b follows a user's name as it does in .netrc: "login NAME password VALUE".
+func (s *scanner) inNetrc(b binding) bool {
+	before := strings.Fields(s.text[max(0, b.start-judgedBytes):b.start])
+	n := len(before)
+	return n >= 5 && before[n-1] == "password" && before[n-3] == "login" && before[n-5] == "machine"
 }
 
 // isPassphrase tells several quoted words from a message and from the code between two strings.
@@ -233,7 +294,7 @@ func (s *scanner) isBareWordLiteral(b binding) bool {
 	case only(b.text, digit):
 		return b.meaning == meansPassword || b.link == linkEquals
 	case !only(b.text, word):
-		return b.meaning == meansPassword && strings.ContainsAny(b.text, "!@#$%^&*") || b.link == linkEquals
+		return b.meaning == meansPassword && strings.ContainsAny(b.text, passwordSymbols) || b.link == linkEquals
 	case b.link == linkCode || b.ticked || next == ',' || next == ')':
 		return false
 	case b.link == linkEquals:

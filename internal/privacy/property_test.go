@@ -17,6 +17,8 @@ func fragments() []string {
 		"<private>", "</private>", "<PRI", "vate>", "<", ">", " ", " ", "\n", `\n`, `\`, `"`, "'", "`", "=", ":", ": ", ";", ",", "&", "@",
 		"/", "-", "--", ".", "*", "$", "{", "(", "[", "]", "\x00", "\xff", "ä", "。", "password", "TOKEN", "api_key", "key", "value", " is ",
 		"Authorization: ", "Bearer ", "Cookie: ", "https://", "@tcp(", "curl ", "-u ", "mysql ", "-p", "falcon77", "osprey-88", "word",
+		"\x1b[0m", "\x1b", "пароль", "密码", "是", "：", " for ", "senha", "echo ", " | sudo -S", "chpasswd ", "<<", "<<<", "db:5432:a:b:", ".pgpass",
+		"kind: Secret\n", "data:\n  a: ", `"kind":"Secret"`, `"data":{`, "}", "4111 1111 1111 1111", "DE89", "secret --from-literal=", "“",
 		"[redacted]", "[secret:", "sk-", "8Q~", "-us1", githubToken(), jwt(), generated(base62, 33), armor("BEGIN", ""), armor("END", ""),
 	}
 }

@@ -116,18 +116,18 @@ var providers = [...]provider{
 // jwtMarks are `{"`, `{ ` and `{` before a line break, in base64.
 const jwtMarks = "eyJ eyAi ewog"
 
-// A providerMark is one mark of a provider, with its first bytes at hand for comparing.
+// A providerMark is one mark of a provider.
 type providerMark struct {
-	head [3]byte
 	text string
 	*provider
 }
 
-func listProviderMarks() []providerMark {
-	marks := make([]providerMark, 0, 3*len(providers))
+// indexProviderMarks files the marks under their first three bytes, in the order of the table.
+func indexProviderMarks() map[uint32][]providerMark {
+	marks := make(map[uint32][]providerMark, 2*len(providers))
 	for i := range providers {
 		for mark := range strings.SplitSeq(providers[i].marks, " ") {
-			marks = append(marks, providerMark{[3]byte{mark[0], mark[1], mark[2]}, mark, &providers[i]})
+			marks[trigram(mark)] = append(marks[trigram(mark)], providerMark{mark, &providers[i]})
 		}
 	}
 	return marks
@@ -135,14 +135,8 @@ func listProviderMarks() []providerMark {
 
 // providerToken finds the token whose mark is at i.
 func (s *scanner) providerToken(i int) {
-	const shortestToken = 13
-	if skipUntil(s.upTo(i, shortestToken), i, space|quote) < i+shortestToken && !is(at(s.text, i-shortestToken), word) {
-		return
-	}
-	head := [3]byte{s.text[i], s.text[i+1], s.text[i+2]}
-	for k := range s.marks {
-		mark := &s.marks[k]
-		if mark.head != head || !strings.HasPrefix(s.text[i:], mark.text) {
+	for _, mark := range s.marks[trigram(s.text[i:])] {
+		if !strings.HasPrefix(s.text[i:], mark.text) {
 			continue
 		}
 		if start, end, ok := s.matchProvider(mark.provider, i, i+len(mark.text)); ok {

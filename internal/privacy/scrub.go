@@ -16,7 +16,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
+
+// RulesVersion must be raised whenever the rules come to find more. Stored rows are then scrubbed again.
+const RulesVersion = 2
 
 // What stands in place of masked text.
 const (
@@ -59,7 +63,7 @@ func (s *Scrubber) Overflowed() bool { return s.known.hasOverflowed() }
 type Result struct {
 	Text string
 	// Rule names the rule that found the text's first credential, if it had one.
-	// Private tokens do not count.
+	// Private tokens, card numbers and IBANs do not count.
 	Rule string
 }
 
@@ -109,7 +113,9 @@ func (p *pass) scrub(raw string) Result {
 			return result
 		}
 		result.Text = replace(result.Text, found, func(f finding) string {
-			result.Rule = cmp.Or(result.Rule, f.rule)
+			if f.isCredential() {
+				result.Rule = cmp.Or(result.Rule, f.rule)
+			}
 			return f.mask()
 		})
 	}
@@ -125,6 +131,9 @@ type finding struct {
 	private    bool   // it holds a private token, so not even the vault may keep it
 }
 
+// isCredential is false for a number that is only masked: talk of payments is full of test cards, and the rest of it is worth keeping.
+func (f finding) isCredential() bool { return f.rule != "" && f.rule != ruleCard && f.rule != ruleIBAN }
+
 func (f finding) mask() string {
 	if f.rule == "" {
 		return PrivateMask
@@ -135,7 +144,8 @@ func (f finding) mask() string {
 // find returns what to mask, in order and without overlaps. Both kinds are
 // sought in the same text, lest a masked token hide the shape of a credential.
 func (p *pass) find(text string) []finding {
-	return merge(append(p.findTokens(text), findCredentials(text)...))
+	find := func(text string) []finding { return append(p.findTokens(text), findCredentials(text)...) }
+	return merge(append(find(text), withoutTerminalCodes(text).find(find)...))
 }
 
 func (p *pass) findTokens(text string) []finding {
@@ -161,7 +171,10 @@ func merge(found []finding) []finding {
 		last := &merged[len(merged)-1]
 		last.private = last.private || f.private
 		if last.rule != "" || f.end > last.end {
-			last.rule, last.label = cmp.Or(last.rule, f.rule), cmp.Or(last.label, f.label)
+			if !last.isCredential() {
+				last.rule = cmp.Or(f.rule, last.rule)
+			}
+			last.label = cmp.Or(last.label, f.label)
 		}
 		last.end = max(last.end, f.end)
 	}
@@ -183,5 +196,8 @@ func replace(text string, found []finding, with func(finding) string) string {
 
 // storable replaces the bytes that PostgreSQL refuses in text.
 func storable(text string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+	if !utf8.ValidString(text) { // many times quicker than the repair
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
+	return strings.ReplaceAll(text, "\x00", "\uFFFD")
 }

@@ -9,12 +9,18 @@ import (
 // judgedBytes is how much of a value is read to tell whether it is a credential.
 const judgedBytes = 128
 
+// The quotation marks of prose.
+const (
+	openingQuotes = "“‘„«「『【"
+	closingQuotes = "”’»」』】"
+)
+
 // A value is what follows a name, without its quotes.
 type value struct {
 	text       string
 	start, end int
 	closer     string // the quote that ends it, if it is quoted
-	ticked     bool   // it is inline code, which is no string literal
+	ticked     bool   // it is inline code or a quotation in prose, and no string literal
 }
 
 func (v value) quoted() bool { return v.closer != "" }
@@ -34,6 +40,10 @@ func (s *scanner) valueAt(i int) value {
 		v.start, v.ticked = opening+1, true
 	case is(c, quote):
 		v.start, v.closer = opening+1, s.text[v.start:opening+1]
+	case c >= utf8.RuneSelf:
+		if r, size := utf8.DecodeRuneInString(s.text[opening:]); strings.ContainsRune(openingQuotes, r) {
+			v.start, v.ticked = opening+size, true
+		}
 	}
 	return v.readFrom(s.upTo(v.start, judgedBytes))
 }
@@ -63,9 +73,15 @@ func quotedEnd(text string, i int, closer string) int {
 // bareEnd finds the end of an unquoted value. Passwords hold all sorts of
 // symbols, so a separator only ends one when another field follows.
 func bareEnd(text string, start int) int {
-	i := start
-	for i < len(text) && !endsBareValue(text, i) {
-		i++
+	const leastBeforeProse = 6
+	i, latin := start, is(at(text, start), alnum)
+	for ; i < len(text) && !endsBareValue(text, i); i++ {
+		// Chinese, Japanese and Korean prose runs on without a space.
+		if text[i] >= 0xE0 && latin && i-start >= leastBeforeProse {
+			if r, _ := utf8.DecodeRuneInString(text[i:]); isUnspaced(r) {
+				break
+			}
+		}
 	}
 	if strings.HasSuffix(text[start:i], "...") {
 		return i

@@ -30,7 +30,7 @@ func (s *Scrubber) Vault(raw string, put func(Secret) error) string {
 	text := StripPrivate(storable(raw))
 	replacements, taken := map[string]string{}, map[string]bool{}
 	text = replace(text, p.find(text), func(f finding) string {
-		if f.private {
+		if f.private || !f.isCredential() {
 			return f.mask()
 		}
 		value := text[f.start:f.end]

@@ -3,14 +3,15 @@ package main
 import (
 	"io"
 	"regexp"
+	"strings"
 
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/tools/internal/dataset"
 	"github.com/tacit/tacit/tools/internal/table"
 )
 
-// evalPrivacy counts the rows in which a credential is found. The sets come
-// from published sessions, so nearly every finding is a false alarm.
+// evalPrivacy counts the rows in which a credential, a card number or an IBAN is masked.
+// The sets come from published sessions, so nearly every finding is a false alarm.
 func evalPrivacy(dir string, out io.Writer) error {
 	keyword := regexp.MustCompile(`(?i)(password|secret|token|api[_-]?key)["':=\s]+\S{6,}`)
 	var scrubber privacy.Scrubber
@@ -26,7 +27,7 @@ func evalPrivacy(dir string, out io.Writer) error {
 			if keyword.MatchString(text) {
 				byKeyword++
 			}
-			if scrubber.Scrub(text).Rule != "" {
+			if strings.Count(scrubber.Scrub(text).Text, privacy.SecretMask) > strings.Count(text, privacy.SecretMask) {
 				byTacit++
 			}
 		}
