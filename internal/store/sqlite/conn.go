@@ -3,12 +3,6 @@ package sqlite
 import (
 	"context"
 	"database/sql/driver"
-	"errors"
-	"fmt"
-	"reflect"
-
-	"modernc.org/libc"
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // compileOnce makes SQLite connections that compile each statement once, which is most of what a small one costs.
@@ -19,25 +13,7 @@ func (c compileOnce) Connect(ctx context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := stabilizePlans(conn); err != nil {
-		return nil, errors.Join(err, conn.Close())
-	}
 	return &cachingConn{fullConn: conn.(fullConn), statements: map[string]fullStmt{}}, nil //nolint:forcetypeassert // the driver is ours to choose
-}
-
-// stabilizePlans stops SQLite, as the driver builds it, from compiling a statement again each
-// time an indexed column's argument is bound, which FTS5 does for every term in every segment.
-func stabilizePlans(conn driver.Conn) error {
-	// The driver has no option for this, and does not export its handle.
-	handle := uintptr(reflect.ValueOf(conn).Elem().FieldByName("db").Uint())
-	tls := libc.NewTLS()
-	defer tls.Close()
-	args := libc.NewVaList(int32(1), uintptr(0))
-	defer libc.Xfree(tls, args)
-	if code := sqlite3.Xsqlite3_db_config(tls, handle, sqlite3.SQLITE_DBCONFIG_ENABLE_QPSG, args); code != sqlite3.SQLITE_OK {
-		return fmt.Errorf("configure SQLite's planner: error %d", code)
-	}
-	return nil
 }
 
 type fullConn interface {
