@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +23,9 @@ func newForgetCommand(a *env) *cobra.Command {
 		Short: "Erase memories, a session or a project, for good",
 		Long: `Erase memories, a session or a project. The text leaves the database file, its log, the search
 index and backups, and no later import brings it back. To take a memory out of use and keep it,
-use tacit edit ID --retire. What is shared with a remote is erased there too, at the next sync.`,
+use tacit edit ID --retire. What is shared with a remote is erased there too, at the next sync.
+
+A session or project is out of use at once. If erasing it is cut short, run the command again.`,
 		Example: `  tacit forget 3f9a1c2e 77b0d4aa
   tacit forget --session 5c0375b4
   tacit forget --project shop --yes`,
@@ -97,7 +101,9 @@ func forgetMemories(ctx context.Context, a *env, prefixes []string) (retain.Eras
 		if err != nil {
 			return retain.Erased{}, err
 		}
-		ids, replaced, remotes = append(ids, m.ID), append(replaced, earlier...), append(remotes, holders...)
+		ids = append(ids, m.ID)
+		replaced = append(replaced, earlier...)
+		remotes = append(remotes, holders...)
 	}
 	if err := service.Forget(ctx, ids...); err != nil {
 		return retain.Erased{}, err
@@ -132,9 +138,17 @@ func remotesHolding(ctx context.Context, db *store.Store, m memory.Memory) ([]st
 type confirmation func(ctx context.Context, question string) error
 
 func forgetSession(ctx context.Context, a *env, prefix string, confirm confirmation) (retain.Erased, error) {
-	service, err := a.memories(ctx)
+	service, bar, err := a.longJob(ctx, "Erasing")
 	if err != nil {
 		return retain.Erased{}, err
+	}
+	defer bar.finish()
+	job, err := service.Store.Job(ctx)
+	if err != nil {
+		return retain.Erased{}, err
+	}
+	if job.Kind == store.JobForgetSession && strings.HasPrefix(job.Name, prefix) { // it is out of every list already
+		return retain.Erased{Memories: job.Memories, Sessions: job.Sessions}, service.FinishJob(ctx, time.Time{})
 	}
 	session, err := service.Store.FindSessionToErase(ctx, store.Scope{}, prefix)
 	if err != nil {
@@ -153,11 +167,12 @@ func forgetSession(ctx context.Context, a *env, prefix string, confirm confirmat
 }
 
 func forgetProject(ctx context.Context, a *env, name string, confirm confirmation) (retain.Erased, error) {
-	p, err := a.findProject(ctx, name)
+	service, bar, err := a.longJob(ctx, "Erasing")
 	if err != nil {
 		return retain.Erased{}, err
 	}
-	service, err := a.memories(ctx)
+	defer bar.finish()
+	p, err := a.findProject(ctx, name)
 	if err != nil {
 		return retain.Erased{}, err
 	}
@@ -177,5 +192,5 @@ func forgetProject(ctx context.Context, a *env, name string, confirm confirmatio
 	if err != nil {
 		return retain.Erased{}, err
 	}
-	return service.ForgetProject(ctx, p.ID)
+	return service.ForgetProject(ctx, p)
 }

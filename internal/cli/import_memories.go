@@ -14,7 +14,7 @@ const maxSameProblem = 10
 
 // importExport restores a file of memories, into the named project if there is one, and adds to the counts.
 func importExport(ctx context.Context, a *env, name, project string, total *retain.Imported) error {
-	input := a.stdin
+	input, size := a.stdin, int64(0)
 	if name != "-" {
 		file, err := os.Open(name)
 		if err != nil {
@@ -22,19 +22,27 @@ func importExport(ctx context.Context, a *env, name, project string, total *reta
 		}
 		defer file.Close()
 		input = file
+		if info, err := file.Stat(); err == nil {
+			size = info.Size()
+		}
 	}
+	bar := a.newProgress("Importing")
 	problems, unnamed := map[string]int{}, 0
 	options := retain.ImportOptions{Place: a.place(), Report: func(line int, problem error) {
-		if problems[problem.Error()]++; problems[problem.Error()] > maxSameProblem {
+		problems[problem.Error()]++
+		if problems[problem.Error()] > maxSameProblem {
 			unnamed++
 		} else {
+			bar.finish()
 			a.warnf("%s:%d: %v", name, line, problem)
 		}
 	}}
 	if project != "" {
 		options.Place, options.Force = memory.Place{Name: project, Named: true}, true
 	}
-	got, err := retain.Service{Store: a.store}.Import(ctx, input, options)
+	options.Size = size
+	got, err := retain.Service{Store: a.store, Progress: bar.update}.Import(ctx, input, options)
+	bar.finish()
 	if unnamed > 0 {
 		a.warnf("%s: and %s with the same faults", name, count(unnamed, "more line", "more lines"))
 	}

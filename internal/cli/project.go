@@ -123,7 +123,7 @@ func newProjectMergeCommand(a *env) *cobra.Command {
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		ctx := command.Context()
-		service, err := a.memories(ctx)
+		service, bar, err := a.longJob(ctx, "Merging")
 		if err != nil {
 			return err
 		}
@@ -135,7 +135,9 @@ func newProjectMergeCommand(a *env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := service.MergeProjects(ctx, from, into); err != nil {
+		err = service.MergeProjects(ctx, from, into)
+		bar.finish()
+		if err != nil {
 			return err
 		}
 		return a.printProject(into, *asJSON, "Merged "+from.Name+" into ")

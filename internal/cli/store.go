@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -20,11 +21,20 @@ func (a *env) openStoreWith(ctx context.Context, durable bool) (*store.Store, er
 	if err != nil {
 		return nil, err
 	}
-	if a.store, err = store.Open(ctx, paths.Database, store.Options{Durable: durable}); err != nil {
+	a.store, err = store.Open(ctx, paths.Database, store.Options{Durable: durable})
+	if err != nil {
 		return nil, fmt.Errorf("open %s: %w; `tacit doctor` says what to do", paths.Database, err)
 	}
 	a.onExit(a.store.Close)
 	return a.store, nil
+}
+
+// longJob returns the service for a job of many transactions, and the bar that shows its progress.
+// The job syncs to disk once, at its end.
+func (a *env) longJob(ctx context.Context, label string) (retain.Service, *progress, error) {
+	db, err := a.openStoreWith(ctx, false)
+	bar := a.newProgress(label)
+	return retain.Service{Store: db, Actor: "user", Progress: bar.update}, bar, err
 }
 
 // currentProject returns the project of the working directory, or [store.ErrNotFound] if nothing was ever kept there.

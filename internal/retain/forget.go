@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
@@ -49,10 +48,10 @@ func Erase(ctx context.Context, tx *store.Tx, tombstone store.Tombstone) error {
 		return err
 	}
 	tombstone.ContentHash = memory.ContentHash(m.Content)
-	return bury(ctx, tx, m, tombstone)
+	return replaceWithTombstone(ctx, tx, m, tombstone)
 }
 
-func bury(ctx context.Context, tx *store.Tx, m memory.Memory, tombstone store.Tombstone) error {
+func replaceWithTombstone(ctx context.Context, tx *store.Tx, m memory.Memory, tombstone store.Tombstone) error {
 	tx.PurgeEverywhere()
 	if err := tx.DeleteTraces(ctx, m); err != nil {
 		return err
@@ -63,35 +62,10 @@ func bury(ctx context.Context, tx *store.Tx, m memory.Memory, tombstone store.To
 	return tx.PutTombstone(ctx, tombstone)
 }
 
-// buryAll erases what the filter selects in any status, for a caller that blanks its sessions whole.
-func buryAll(ctx context.Context, tx *store.Tx, filter store.Filter, at time.Time) (int, error) {
-	filter.Statuses = memory.Statuses()
-	ids, err := tx.MemoryIDs(ctx, filter)
-	if err != nil {
-		return 0, err
-	}
-	for _, id := range ids {
-		m, err := tx.Memory(ctx, id)
-		if err != nil {
-			return 0, err
-		}
-		if filter.SourceRef != "" { // other sessions may have repeated it
-			if err := blankRepeats(ctx, tx, m, at); err != nil {
-				return 0, err
-			}
-		}
-		tombstone := store.Tombstone{ID: id, ProjectID: m.ProjectID, At: at, ContentHash: memory.ContentHash(m.Content)}
-		if err := bury(ctx, tx, m, tombstone); err != nil {
-			return 0, err
-		}
-	}
-	return len(ids), nil
-}
-
 // ForgetSession erases a session's memories, events, fixes and summaries. Nothing more of it is captured.
+// It is a long job: its first transaction takes all of the session out of use.
 func (s Service) ForgetSession(ctx context.Context, sessionID string) (Erased, error) {
-	erased := Erased{Sessions: 1}
-	err := s.Store.Write(ctx, func(tx *store.Tx) error {
+	return s.runJob(ctx, store.JobForgetSession, sessionID, func(tx *store.Tx, job *store.Job) error {
 		session, err := tx.SessionRecord(ctx, sessionID)
 		if err != nil {
 			return fmt.Errorf("session %q: %w", sessionID, err)
@@ -99,8 +73,9 @@ func (s Service) ForgetSession(ctx context.Context, sessionID string) (Erased, e
 		if err := tx.LockProject(ctx, session.ProjectID); err != nil {
 			return err
 		}
-		filter := store.Filter{Scope: store.Scope{ProjectIDs: []int64{session.ProjectID}}, SourceRef: sessionID}
-		if erased.Memories, err = buryAll(ctx, tx, filter, s.now()); err != nil {
+		job.From, job.Sessions = session.ProjectID, 1
+		job.Memories, err = tx.RetireSessionMemories(ctx, session.ProjectID, sessionID)
+		if err != nil {
 			return err
 		}
 		repeats, err := tx.SessionReinforcements(ctx, sessionID)
@@ -112,22 +87,71 @@ func (s Service) ForgetSession(ctx context.Context, sessionID string) (Erased, e
 		}
 		return tx.BlankSession(ctx, sessionID)
 	})
-	return erased, err
+}
+
+func forgetSessionStep(ctx context.Context, tx *store.Tx, job *store.Job) (more bool, err error) {
+	const perStep = 10
+	memories, err := tx.MemoriesOfSession(ctx, memory.Session{ID: job.Name, ProjectID: job.From}, perStep)
+	if err != nil {
+		return false, err
+	}
+	if len(memories) == 0 {
+		return tx.DeleteSomeEvents(ctx, job.Name)
+	}
+	for _, m := range memories {
+		if err := blankRepeats(ctx, tx, m, job.At); err != nil { // other sessions may have repeated it
+			return false, err
+		}
+		tombstone := store.Tombstone{ID: m.ID, ProjectID: m.ProjectID, At: job.At, ContentHash: memory.ContentHash(m.Content)}
+		if err := replaceWithTombstone(ctx, tx, m, tombstone); err != nil {
+			return false, err
+		}
+	}
+	job.Done += len(memories)
+	return true, nil
 }
 
 // ForgetProject erases all of a project's memories and sessions. Only what happens afterwards is captured.
-func (s Service) ForgetProject(ctx context.Context, projectID int64) (Erased, error) {
-	var erased Erased
-	err := s.Store.Write(ctx, func(tx *store.Tx) (err error) {
-		if err := tx.LockProject(ctx, projectID); err != nil {
+// It is a long job: its first transaction hides the project behind an empty one, which has the same name and a new id.
+func (s Service) ForgetProject(ctx context.Context, p memory.Project) (Erased, error) {
+	return s.runJob(ctx, store.JobForgetProject, p.Name, func(tx *store.Tx, job *store.Job) error {
+		// Looked up again, since another process may have replaced it meanwhile.
+		p, err := tx.ProjectNamed(ctx, p.OrgID, p.Name)
+		if err != nil {
 			return err
 		}
-		now := s.now()
-		if erased.Memories, err = buryAll(ctx, tx, store.Filter{Scope: store.Scope{ProjectIDs: []int64{projectID}}}, now); err != nil {
+		if err := sizeJob(ctx, tx, job, p.ID); err != nil {
 			return err
 		}
-		erased.Sessions, err = tx.BlankProject(ctx, projectID, now)
+		empty, err := tx.ReplaceProject(ctx, p, job.At)
+		job.Into = empty.ID
 		return err
 	})
-	return erased, err
+}
+
+func forgetProjectStep(ctx context.Context, tx *store.Tx, job *store.Job) (more bool, err error) {
+	if more, err := tx.MoveSomeRemovals(ctx, job.From, job.Into); err != nil || more {
+		return more, err
+	}
+	erased, err := tx.EraseSomeMemories(ctx, job.From, job.Into, job.At)
+	if err != nil || erased > 0 {
+		job.Done += erased
+		return true, err
+	}
+	sessionID, err := tx.AnySession(ctx, job.From)
+	if errors.Is(err, store.ErrNotFound) {
+		return false, tx.DeleteProject(ctx, job.From)
+	}
+	if err != nil {
+		return false, err
+	}
+	if more, err := tx.DeleteSomeEvents(ctx, sessionID); err != nil || more {
+		return more, err
+	}
+	if err := tx.BlankSession(ctx, sessionID); err != nil {
+		return false, err
+	}
+	job.Done++
+	_, err = tx.MoveSession(ctx, sessionID, job.From, job.Into) // without its events, in one step
+	return true, err
 }

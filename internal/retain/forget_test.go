@@ -53,10 +53,10 @@ func TestMergeThenForgetAProject(t *testing.T) {
 		if got := d.keep(d.turn(1, moved)).Decision; got != retain.Update {
 			t.Errorf("a merged memory must be found: %s", got)
 		}
-		if got := must(d.ForgetProject(ctx, d.project.ID)); got.Memories != 2 || d.indexed("Redis") != 1 {
+		if got := must(d.ForgetProject(ctx, d.project)); got.Memories != 2 || d.indexed("Redis") != 1 {
 			t.Errorf("erased %+v, and %d entries are left", got, d.indexed("Redis"))
 		}
-		d.wantLive()
+		d.reloaded().wantLive()
 		blog.wantLive(chose)
 	})
 }

@@ -35,6 +35,7 @@ type ImportOptions struct {
 	OrgID int64        // 0: the local organisation
 	Place memory.Place // whose project takes the rows that name none
 	Force bool         // it takes all rows, whatever project they name
+	Size  int64        // of the input in bytes, if it is known, for the progress
 
 	// Report, if set, is told of each refused row, and once of each key that is not Tacit's and is left out.
 	Report func(line int, problem error)
@@ -51,15 +52,28 @@ type Imported struct {
 
 // Import restores memories from JSON Lines as they are written, with no write
 // decision. A faulty row is reported and counted, and the others are still read.
-func (s Service) Import(ctx context.Context, r io.Reader, options ImportOptions) (Imported, error) {
+// It gives way to other writers, and one that was cut short is resumed by running it again.
+func (s Service) Import(ctx context.Context, r io.Reader, options ImportOptions) (counts Imported, err error) {
+	err = s.Store.Paced(ctx, func(db *store.Store) error {
+		s.Store = db
+		counts, err = s.importLines(ctx, r, options)
+		return err
+	})
+	return counts, err
+}
+
+func (s Service) importLines(ctx context.Context, r io.Reader, options ImportOptions) (Imported, error) {
 	if options.Report == nil {
 		options.Report = func(int, error) {}
 	}
 	options.OrgID = max(options.OrgID, memory.LocalOrg)
 	im := importer{store: s.Store, options: options, now: s.now(), projects: map[string]memory.Project{}, foreign: map[string]bool{}}
 	lines := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
+	read := 0
 	for number := 1; ; number++ {
 		line, err := readLine(lines)
+		read += len(line)
+		s.progress(read, int(options.Size))
 		if errors.Is(err, io.EOF) {
 			break
 		}
@@ -84,7 +98,8 @@ func readLine(r *bufio.Reader) ([]byte, error) {
 	var parts [][]byte
 	for size := 0; ; {
 		part, err := r.ReadSlice('\n')
-		if size += len(part); size <= maxLineBytes {
+		size += len(part)
+		if size <= maxLineBytes {
 			parts = append(parts, bytes.Clone(part))
 		}
 		switch {
@@ -115,7 +130,8 @@ type importer struct {
 }
 
 func (im *importer) add(ctx context.Context, number int, line []byte) error {
-	switch line = im.withoutLeadingComments(line); {
+	line = im.withoutLeadingComments(line)
+	switch {
 	case len(line) == 0 || string(line) == "[" || string(line) == "]":
 		return nil
 	case string(line) == "{" && !im.begun: // no line of such a file is a row, so one message will do
@@ -141,10 +157,12 @@ func (im *importer) add(ctx context.Context, number int, line []byte) error {
 	if err != nil {
 		return err
 	}
-	if m.ProjectID = project.ID; parsed.ID == "" {
+	m.ProjectID = project.ID
+	if parsed.ID == "" {
 		m.ID = parsed.derivedID(project)
 	}
-	im.batch, im.bytes = append(im.batch, scrubbed(m)), im.bytes+len(line)
+	im.batch = append(im.batch, scrubbed(m))
+	im.bytes += len(line)
 	if len(im.batch) < batchRows && im.bytes < batchBytes {
 		return nil
 	}
@@ -156,15 +174,17 @@ func (im *importer) withoutLeadingComments(line []byte) []byte {
 	for {
 		if im.inComment {
 			var closed bool
-			if _, line, closed = bytes.Cut(line, []byte("*/")); !closed {
+			_, line, closed = bytes.Cut(line, []byte("*/"))
+			if !closed {
 				return nil
 			}
 		}
-		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))) // joined files each bring their mark
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))) // concatenated files each have a byte order mark
 		if bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("#")) {
 			line = nil
 		}
-		if line, im.inComment = bytes.CutPrefix(line, []byte("/*")); !im.inComment {
+		line, im.inComment = bytes.CutPrefix(line, []byte("/*"))
+		if !im.inComment {
 			return line
 		}
 	}
@@ -198,7 +218,8 @@ func (im *importer) restore(ctx context.Context, tx *store.Tx, clean privacy.Cle
 	old, err := tx.Memory(ctx, m.ID)
 	switch {
 	case err == nil && old.ProjectID == m.ProjectID && m.UpdatedAt.After(old.UpdatedAt) && m.CreatedAt.Equal(old.CreatedAt):
-		if counts.Updated++; !sameText(old, m) {
+		counts.Updated++
+		if !sameText(old, m) {
 			if err := NoteRewording(ctx, tx, old, m, "import", im.now); err != nil {
 				return err
 			}
@@ -244,7 +265,7 @@ func (im *importer) project(ctx context.Context, r row) (memory.Project, error) 
 	return p, err
 }
 
-// namedProject finds a row's project by its aliases, else by its name, unless their remotes show the two to be strangers.
+// namedProject finds a row's project by its aliases, else by its name, unless the two have different git remotes.
 func (im *importer) namedProject(ctx context.Context, tx *store.Tx, r row) (memory.Project, error) {
 	name, err := ProjectName(r.Project)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -42,20 +43,74 @@ func (s Service) RenameProject(ctx context.Context, p memory.Project, name strin
 }
 
 // MergeProjects moves all that one project has, its repositories included, into another.
+// Its grants do not move: they would open the other's memories to their holders. It is a long job.
 func (s Service) MergeProjects(ctx context.Context, from, into memory.Project) error {
 	if from.ID == into.ID || from.OrgID != into.OrgID {
 		return memory.InvalidError("merging takes two different projects of one organisation")
 	}
-	return s.Store.Write(ctx, func(tx *store.Tx) error {
-		for _, id := range []int64{min(from.ID, into.ID), max(from.ID, into.ID)} {
-			if err := tx.LockProject(ctx, id); err != nil {
-				return err
-			}
-		}
-		err := tx.MergeProjects(ctx, from, into)
-		if errors.Is(err, store.ErrConflict) {
-			return memory.InvalidError("the two vaults have a secret of the same name: remove one with `tacit vault`, then merge")
-		}
+	unfinished, err := s.Store.Job(ctx)
+	if err != nil {
 		return err
+	}
+	if unfinished.Kind == store.JobMerge && unfinished.From == from.ID && unfinished.Into == into.ID {
+		return s.FinishJob(ctx, time.Time{})
+	}
+	_, err = s.runJob(ctx, store.JobMerge, from.Name, func(tx *store.Tx, job *store.Job) error {
+		// Looked up again, since the job before this one may have removed either.
+		from, err := tx.ProjectNamed(ctx, from.OrgID, from.Name)
+		if err != nil {
+			return err
+		}
+		into, err := tx.ProjectNamed(ctx, into.OrgID, into.Name)
+		if err != nil {
+			return err
+		}
+		job.Into = into.ID
+		if err := sizeJob(ctx, tx, job, from.ID); err != nil {
+			return err
+		}
+		return tx.RedirectProject(ctx, from.ID, into.ID)
 	})
+	if errors.Is(err, store.ErrConflict) {
+		return memory.InvalidError("the two vaults have a secret of the same name: remove one with `tacit vault`, then merge")
+	}
+	return err
+}
+
+func mergeStep(ctx context.Context, tx *store.Tx, job *store.Job) (more bool, err error) {
+	if more, err := tx.MoveSomeRemovals(ctx, job.From, job.Into); err != nil || more {
+		return more, err
+	}
+	moved, err := tx.MoveSomeMemories(ctx, job.From, job.Into)
+	if err != nil || moved > 0 {
+		job.Done += moved
+		return true, err
+	}
+	sessionID, err := tx.SessionAfter(ctx, job.Into, job.Cursor)
+	if errors.Is(err, store.ErrNotFound) {
+		return endMerge(ctx, tx, job)
+	}
+	if err != nil {
+		return false, err
+	}
+	more, err = tx.MoveSession(ctx, sessionID, job.From, job.Into)
+	if !more {
+		job.Cursor = sessionID
+		job.Done++
+	}
+	return true, err
+}
+
+// endMerge removes the emptied project, unless a session that names it has begun meanwhile.
+func endMerge(ctx context.Context, tx *store.Tx, job *store.Job) (more bool, err error) {
+	_, err = tx.AnySession(ctx, job.From)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return false, err
+	}
+	more = err == nil
+	if err := tx.RedirectProject(ctx, job.From, job.Into); err != nil || more {
+		job.Cursor = ""
+		return more, err
+	}
+	return false, tx.DeleteProject(ctx, job.From)
 }

@@ -9,13 +9,15 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-// A Service does what people and agents ask of the memories, each request in one transaction.
+// A Service does what people and agents ask of the memories, each request in one transaction unless it is a long job.
 // It takes whole ids and checks no access: callers first find the memory in their scope.
 // Refused input is a [memory.InvalidError].
 type Service struct {
 	Store *store.Store
 	Actor string           // who is asking, for the history
 	Now   func() time.Time // nil: the clock
+
+	Progress func(done, total int64) // if set, is told how far a long job has come
 }
 
 func (s Service) now() time.Time {

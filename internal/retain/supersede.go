@@ -109,7 +109,7 @@ func WithdrawTurn(ctx context.Context, tx *store.Tx, sessionID, turnID string) e
 		if promoted(m) {
 			err = remove(ctx, tx, m)
 		} else {
-			err = bury(ctx, tx, m, store.Tombstone{ID: m.ID, ProjectID: m.ProjectID, At: m.CreatedAt})
+			err = replaceWithTombstone(ctx, tx, m, store.Tombstone{ID: m.ID, ProjectID: m.ProjectID, At: m.CreatedAt})
 		}
 		if err != nil {
 			return err

@@ -17,7 +17,7 @@ type Tombstone struct {
 
 // PutTombstone records an erasure and numbers it as a change of its project. The first record of an id stands.
 func (tx *Tx) PutTombstone(ctx context.Context, t Tombstone) error {
-	if buried, err := tx.Forgotten(ctx, t.ID); err != nil || buried {
+	if forgotten, err := tx.Forgotten(ctx, t.ID); err != nil || forgotten {
 		return err
 	}
 	seq, err := tx.nextChange(ctx, t.ProjectID)
@@ -76,7 +76,7 @@ const (
 	blankSessions = "UPDATE sessions SET state = 'off', summary = '' WHERE "
 )
 
-// BlankSession removes all of a session but its memories, and turns it off for good.
+// BlankSession turns a session off for good, and removes all of it but its memories and its events.
 func (tx *Tx) BlankSession(ctx context.Context, sessionID string) error {
 	tx.PurgeEverywhere()
 	if err := tx.run(ctx, blankTurns, toJSON(sessionID), sessionID); err != nil {
@@ -84,36 +84,29 @@ func (tx *Tx) BlankSession(ctx context.Context, sessionID string) error {
 	}
 	return tx.runAll(ctx, []string{
 		blankSessions + "id = ?",
-		"DELETE FROM occurrences WHERE session_id = ?",
-		"DELETE FROM events WHERE session_id = ?",
 		"DELETE FROM fixes WHERE session_id = ?",
 		"DELETE FROM launches WHERE session_id = ?",
 		"DELETE FROM injections WHERE session_id = ?",
 	}, sessionID)
 }
 
-// BlankProject does [Tx.BlankSession] for each of a project's sessions, empties its vault, and records
-// when. It returns how many of them were not off already.
-func (tx *Tx) BlankProject(ctx context.Context, projectID int64, at time.Time) (int, error) {
+// DeleteSomeEvents removes a step's worth of a session's events, and reports whether there may be more.
+func (tx *Tx) DeleteSomeEvents(ctx context.Context, sessionID string) (more bool, err error) {
 	tx.PurgeEverywhere()
-	sessions, err := all(ctx, tx.Reader, sessionFields, selectSessions+"s.project_id = ?", projectID)
-	if err != nil {
-		return 0, err
-	}
-	blanked := 0
-	for _, s := range sessions {
-		if err := tx.BlankSession(ctx, s.ID); err != nil {
-			return 0, err
-		}
-		if s.State != SessionOff {
-			blanked++
+	for _, rows := range [...]struct{ table, key string }{{"occurrences", "call_id"}, {"events", "content_hash"}} {
+		ofSession := " FROM " + rows.table + " WHERE session_id = ?"
+		deleted, err := tx.exec(ctx, "DELETE"+ofSession+" AND "+rows.key+" IN (SELECT "+rows.key+ofSession+tx.dialect.page(stepRows, 0)+")",
+			sessionID, sessionID)
+		if err != nil || deleted == stepRows {
+			return true, err
 		}
 	}
-	err = tx.runAll(ctx, []string{
-		"DELETE FROM fixes WHERE project_id = ?", "DELETE FROM injections WHERE project_id = ?", "DELETE FROM secrets WHERE project_id = ?",
-	}, projectID)
-	if err != nil {
-		return 0, err
-	}
-	return blanked, tx.run(ctx, "UPDATE projects SET forgotten_at = ? WHERE id = ?", micros(at), projectID)
+	return false, nil
+}
+
+// RetireSessionMemories takes a session's memories out of use at one stroke, for a caller
+// that goes on to erase them. It numbers no change, and returns how many they are.
+func (tx *Tx) RetireSessionMemories(ctx context.Context, projectID int64, sessionID string) (int, error) {
+	n, err := tx.exec(ctx, "UPDATE memories SET status = 'retired' WHERE source_ref = ? AND project_id + 0 = ?", sessionID, projectID)
+	return int(n), err
 }

@@ -12,56 +12,78 @@ func (tx *Tx) RenameProject(ctx context.Context, projectID int64, name string) e
 	return tx.run(ctx, "UPDATE projects SET name = ? WHERE id = ?", name, projectID)
 }
 
-// MergeProjects moves all that one project has into another, and removes it.
-// What moves is numbered as new changes of the project that takes it.
-// Two vaults with a secret of the same name are [ErrConflict].
-func (tx *Tx) MergeProjects(ctx context.Context, from, into memory.Project) error {
-	if err := tx.moveIndexEntries(ctx, from.ID, into.ID); err != nil {
-		return err
+// ReplaceProject hides a project from every query, turns its sessions off and empties its vault. An empty project,
+// which it returns, takes its name, repositories, grants and links, and notes that nothing older than at may be captured.
+func (tx *Tx) ReplaceProject(ctx context.Context, old memory.Project, at time.Time) (memory.Project, error) {
+	// No organisation has a negative id, so no scope includes the project any more.
+	if err := tx.run(ctx, "UPDATE projects SET org_id = -id WHERE id = ?", old.ID); err != nil {
+		return old, err
 	}
-	err := tx.runAll(ctx, []string{
-		"UPDATE memories SET project_id = ?, seq = seq + (SELECT seq FROM projects WHERE id = ?) WHERE project_id = ?",
-		"UPDATE tombstones SET project_id = ?, seq = seq + (SELECT seq FROM projects WHERE id = ?) WHERE project_id = ?",
-		"UPDATE withdrawals SET project_id = ?, seq = seq + (SELECT seq FROM projects WHERE id = ?) WHERE project_id = ?",
-	}, into.ID, into.ID, from.ID)
+	empty, err := one(ctx, tx.Reader, projectFields, `INSERT INTO projects (org_id, name, forgotten_at, seq)
+		VALUES (?, ?, ?, (SELECT seq FROM projects WHERE id = ?)) RETURNING id, org_id, name`, old.OrgID, old.Name, micros(at), old.ID)
 	if err != nil {
-		return err
+		return old, err
 	}
-	err = tx.run(ctx, "UPDATE projects SET seq = seq + (SELECT seq FROM projects WHERE id = ?) WHERE id = ?", from.ID, into.ID)
-	if err != nil {
-		return err
+	if err := tx.moveRows(ctx, old.ID, empty.ID, "aliases", "private_tokens", "reveals", "grants", "links", "checkpoints"); err != nil {
+		return old, err
 	}
-	for _, table := range []string{"aliases", "fixes", "injections", "sessions", "turns", "occurrences", "private_tokens", "secrets", "reveals"} {
-		if err := tx.run(ctx, "UPDATE "+table+" SET project_id = ? WHERE project_id = ?", into.ID, from.ID); err != nil {
-			return err
-		}
-	}
-	// Grants do not move: they would open the other project's memories to their holders.
-	return tx.runAll(ctx, []string{
-		"DELETE FROM grants WHERE project_id = ?", "DELETE FROM links WHERE project_id = ?",
-		"DELETE FROM checkpoints WHERE project_id = ?", "DELETE FROM projects WHERE id = ?",
-	}, from.ID)
+	tx.PurgeEverywhere()
+	return empty, tx.runAll(ctx, []string{blankSessions + "project_id = ?", "DELETE FROM secrets WHERE project_id = ?"}, old.ID)
 }
 
-func (tx *Tx) moveIndexEntries(ctx context.Context, from, into int64) error {
-	ids, err := all(ctx, tx.Reader, column[string], "SELECT id FROM memories WHERE project_id = ?", from)
-	if err != nil {
-		return err
-	}
-	for _, id := range ids {
-		entry, err := tx.indexEntry(ctx, id)
-		if err != nil {
-			return err
-		}
-		if err := tx.unindex(ctx, entry); err != nil {
-			return err
-		}
-		entry.projectID = into
-		if err := tx.index(ctx, entry); err != nil {
+// RedirectProject moves a project's repositories, sessions and vault into another, so that what is captured
+// from now on goes there. Two vaults with a secret of the same name are [ErrConflict].
+func (tx *Tx) RedirectProject(ctx context.Context, from, into int64) error {
+	return tx.moveRows(ctx, from, into, "aliases", "sessions", "private_tokens", "secrets", "reveals")
+}
+
+func (tx *Tx) moveRows(ctx context.Context, from, into int64, tables ...string) error {
+	for _, table := range tables {
+		if err := tx.run(ctx, "UPDATE "+table+" SET project_id = ? WHERE project_id = ?", into, from); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// AnySession returns the id of one of a project's sessions, or [ErrNotFound].
+func (r Reader) AnySession(ctx context.Context, projectID int64) (string, error) {
+	return one(ctx, r, column[string], "SELECT id FROM sessions WHERE project_id = ? ORDER BY started_at LIMIT 1", projectID)
+}
+
+// SessionAfter returns the id that follows another among a project's sessions, or [ErrNotFound].
+func (r Reader) SessionAfter(ctx context.Context, projectID int64, id string) (string, error) {
+	return one(ctx, r, column[string], "SELECT id FROM sessions WHERE project_id + 0 = ? AND id > ? ORDER BY id LIMIT 1", projectID, id)
+}
+
+// MoveSession does a step of moving a session, with all that it recorded but its memories,
+// from one project into another. It reports whether there may be more.
+func (tx *Tx) MoveSession(ctx context.Context, sessionID string, from, into int64) (more bool, err error) {
+	const ofSession = " WHERE session_id = ? AND project_id + 0 = ?"
+	moved, err := tx.exec(ctx, "UPDATE occurrences SET project_id = ? WHERE num IN (SELECT num FROM occurrences"+ofSession+
+		tx.dialect.page(stepRows, 0)+")", into, sessionID, from)
+	if err != nil || moved == stepRows {
+		return true, err
+	}
+	return false, tx.runAll(ctx, []string{
+		"UPDATE turns SET project_id = ?" + ofSession, "UPDATE injections SET project_id = ?" + ofSession,
+		"UPDATE fixes SET project_id = ?" + ofSession, "UPDATE sessions SET project_id = ? WHERE id = ? AND project_id + 0 = ?",
+	}, into, sessionID, from)
+}
+
+// DeleteProject removes a project that a [Job] has emptied.
+func (tx *Tx) DeleteProject(ctx context.Context, projectID int64) error {
+	return tx.runAll(ctx, []string{
+		"DELETE FROM fixes WHERE project_id = ?", "DELETE FROM secrets WHERE project_id = ?", "DELETE FROM grants WHERE project_id = ?",
+		"DELETE FROM links WHERE project_id = ?", "DELETE FROM checkpoints WHERE project_id = ?", "DELETE FROM projects WHERE id = ?",
+	}, projectID)
+}
+
+// IndexedMemories counts the memories of a project, and of the whole store, whatever their status.
+func (r Reader) IndexedMemories(ctx context.Context, projectID int64) (own, total int, err error) {
+	counts, err := one(ctx, r, func(n *[2]int) []any { return []any{&n[0], &n[1]} },
+		"SELECT indexed_count, (SELECT CAST(SUM(indexed_count) AS BIGINT) FROM projects) FROM projects WHERE id = ?", projectID)
+	return counts[0], counts[1], err
 }
 
 // ProjectSize says how much a project holds.

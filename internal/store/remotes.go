@@ -95,10 +95,10 @@ func (r Reader) ProjectLinks(ctx context.Context, projectID int64) ([]Link, erro
 	return all(ctx, r, linkFields, selectLinks+"project_id = ? ORDER BY remote", projectID)
 }
 
-// PutLink stores a link.
+// PutLink stores a link, unless its project has been merged or forgotten since a running sync read it.
 func (tx *Tx) PutLink(ctx context.Context, l Link) error {
-	return tx.run(ctx, `INSERT INTO links (project_id, remote, state) VALUES (?, ?, ?)
-		ON CONFLICT (project_id, remote) DO UPDATE SET state = excluded.state`, l.ProjectID, l.Remote, toJSON(l))
+	return tx.run(ctx, `INSERT INTO links (project_id, remote, state) SELECT id, ?, ? FROM projects WHERE id = ? AND org_id > 0
+		ON CONFLICT (project_id, remote) DO UPDATE SET state = excluded.state`, l.Remote, toJSON(l), l.ProjectID)
 }
 
 // DeleteLink ends a link. Its copies stay known, so that sharing the project again catches them up.

@@ -2,12 +2,10 @@ package store
 
 import (
 	"context"
-	"errors"
 	"hash/fnv"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tacit/tacit/internal/terms"
 )
@@ -88,7 +86,7 @@ func (tx *Tx) countIndexed(ctx context.Context, entry indexed, sign int64) error
 // That rewrites it all, so it is done only if the memories just added are many and a good part of the
 // store, and in steps short enough for hooks to write between them.
 func (s *Store) CompactIndex(ctx context.Context, added int) error {
-	const fewestAdded, leastShare, pagesPerStep = 1000, 0.1, 500
+	const fewestAdded, leastShare = 1000, 0.1
 	if s.dialect != sqlite || added < fewestAdded {
 		return nil
 	}
@@ -96,19 +94,10 @@ func (s *Store) CompactIndex(ctx context.Context, added int) error {
 	if err != nil || float64(added) < leastShare*total {
 		return err
 	}
-	for pages, more := -pagesPerStep, true; more; pages = pagesPerStep { // a negative count starts the merge
-		err := s.Write(ctx, func(tx *Tx) error {
-			const changes = "SELECT total_changes()"
-			before, beforeErr := one(ctx, tx.Reader, column[int64], changes)
-			mergeErr := tx.run(ctx, "INSERT INTO search (search, rank) VALUES ('merge', ?)", pages)
-			after, afterErr := one(ctx, tx.Reader, column[int64], changes)
-			more = after-before > 1 // FTS5's own sign that there was work
-			return errors.Join(beforeErr, mergeErr, afterErr)
-		})
-		if err != nil {
-			return err
-		}
-		time.Sleep(2 * lockPoll)
-	}
-	return nil
+	first := true
+	return s.WriteSteps(ctx, func(tx *Tx) (more bool, err error) {
+		more, err = tx.CompactIndexStep(ctx, first)
+		first = false
+		return more, err
+	})
 }

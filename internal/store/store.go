@@ -42,6 +42,8 @@ type Store struct {
 	path    string // of a SQLite file
 	options Options
 	writer  chan struct{} // queues this process's SQLite writers, so that they need not poll
+
+	lockHeld *time.Duration // in this stint; set only in a [Store.Paced] job
 }
 
 // Open opens the store in a SQLite file, creating or migrating it as needed.
@@ -114,8 +116,12 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 			return errors.Join(ErrLocked, ctx.Err())
 		}
 	}
-	var tx *Tx
+	var (
+		tx    *Tx
+		began time.Time
+	)
 	err := s.whileLocked(ctx, func() error {
+		began = time.Now()
 		sqlTx, err := s.db.BeginTx(ctx, nil)
 		if err != nil {
 			return s.mapError(err)
@@ -130,10 +136,15 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 		}
 		return s.mapError(sqlTx.Commit())
 	})
-	if err == nil && tx.purge {
+	switch {
+	case err != nil:
+		return err
+	case s.lockHeld != nil:
+		s.giveWay(time.Since(began))
+	case tx.purge:
 		return s.FinishPurge(ctx)
 	}
-	return err
+	return nil
 }
 
 // whileLocked repeats attempt for as long as another writer is in its way.
