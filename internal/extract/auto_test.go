@@ -1,6 +1,7 @@
 package extract_test
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -203,8 +204,8 @@ func TestChangedSettingsBindAuto(t *testing.T) {
 	}{
 		{"the default length does not bind", 300, memory.Patterns(), decision, memory.TriggerDecision, "decision"},
 		{"a higher one does", 301, memory.Patterns(), decision, "", "minLength, 301"},
-		{"so does a lower one", len(decision) + 1, memory.Patterns(), decision, "", "minLength"},
-		{"a length that is met", len(decision), memory.Patterns(), decision, memory.TriggerDecision, "decision"},
+		{"a lower one does not", 100, memory.Patterns(), decision, memory.TriggerDecision, "decision"},
+		{"a length that is met", 301, memory.Patterns(), fixReport, memory.TriggerError, "fault"},
 		{"a pattern that is off", 300, []memory.Trigger{memory.TriggerError}, decision, "", "decision pattern"},
 		{"a pattern that is on", 300, []memory.Trigger{memory.TriggerError}, fixReport, memory.TriggerError, "fault"},
 		{"the model's pick is off", 300, []memory.Trigger{memory.TriggerDecision}, buildReport, "", "implementation pattern"},
@@ -215,6 +216,28 @@ func TestChangedSettingsBindAuto(t *testing.T) {
 		v := extract.Judge(memory.Exchange{Reply: c.reply}, rules)
 		wantTrigger(t, c.name, v, c.want)
 		wantText(t, c.name+": the reason", v.Reason, c.reason)
+	}
+}
+
+func TestALowerMinLengthKeepsNoLess(t *testing.T) {
+	parts := strings.Split(fixReport+"\n"+buildReport+"\nWe chose Postgres because jobs must commit together.\nDone.", "\n")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		x := memory.Exchange{UsedTools: true, Prompt: []string{"", "Always use pnpm.", "Why?"}[random.IntN(3)]}
+		for range 1 + random.IntN(5) {
+			x.Reply += parts[random.IntN(len(parts))] + "\n"
+		}
+		rules := memory.DefaultCaptureRules()
+		for _, rules.Mode = range []memory.Mode{memory.ModeAuto, memory.ModePatterns, memory.ModeMarkers} {
+			kept := false
+			for _, rules.MinLength = range []int{301 + random.IntN(400), 301, 300, 299, 100 + random.IntN(199), 100, 0} {
+				v := extract.Judge(x, rules)
+				if kept && !v.Keep {
+					t.Fatalf("in %s mode, lowering minLength to %d drops %+v: %s", rules.Mode, rules.MinLength, x, v.Reason)
+				}
+				kept = v.Keep
+			}
+		}
 	}
 }
 

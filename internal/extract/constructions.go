@@ -24,7 +24,7 @@ const (
 	isWarning
 )
 
-var formWords = phrasebook{lists: []phraseList{
+var formWords = phraseMatcher{lists: []phraseList{
 	isAboutTheChat: `^the/my/that edit/write/read/search/replacement/tool ~ failed/didn't, with your/that/this suggestion/approach/idea/plan/proposal/version/option/one $, with that/it $
 	i couldn't/can't/cannot ~ access/run/see/open/read/reach/find, i could not ~ access/run/see/open/read/reach/find
 	kept going/trying/waiting/looking, ich muss/musste/konnte, muss/musste/konnte ich`,
@@ -86,4 +86,4 @@ var formWords = phrasebook{lists: []phraseList{
 	isWarning: `^heads up, ^warning/caution/warnung/obacht ;, ^be aware/careful, bear in mind`,
 }}
 
-func (s sentence) form() cueSet { return formWords.said(s.words) }
+func (s sentence) form() cueSet { return formWords.listsIn(s.words) }

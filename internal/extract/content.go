@@ -3,9 +3,9 @@ package extract
 import (
 	"cmp"
 	"strings"
-	"unicode"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
 )
 
 const (
@@ -35,91 +35,50 @@ func paragraphs(parts ...string) string {
 	return strings.Join(kept, paragraphBreak)
 }
 
-// fit composes a turn in at most limit characters. The reply has first claim on
-// them, after the words of the user's that the turn is kept for.
+// fit composes a turn in at most limit characters. It shortens the prompt first, then the earlier text,
+// then the reply. essential, the user's words that the turn is kept for, goes last.
 func fit(user, essential, earlier, reply string, limit int) string {
-	if whole := compose(user, paragraphs(earlier, reply)); limit <= 0 || length(whole) <= limit {
+	if whole := compose(user, paragraphs(earlier, reply)); limit <= 0 || text.Length(whole) <= limit {
 		return whole
 	}
 	const labels = len(memory.PromptLabel + paragraphBreak + memory.ReplyLabel)
 	room, bare := limit, cmp.Or(essential, reply, earlier, user)
 	if essential != "" {
 		essential = shorten(essential, limit-labels)
-		room -= labels + length(essential)
+		room -= labels + text.Length(essential)
 	}
 	reply = shorten(reply, room)
-	earlier = shorten(earlier, room-length(reply)-len(paragraphBreak))
+	earlier = shorten(earlier, room-text.Length(reply)-len(paragraphBreak))
 	assistant := paragraphs(earlier, reply)
-	if user = shorten(user, limit-labels-length(assistant)); !strings.Contains(user, essential) {
+	user = shorten(user, limit-labels-text.Length(assistant))
+	if !strings.Contains(user, essential) {
 		user = essential
 	}
 	if user == "" && assistant == "" { // there is no room even to say that it was cut
-		return prefix(bare, limit)
+		return text.Head(bare, limit)
 	}
-	return prefix(compose(user, assistant), limit)
+	return text.Head(compose(user, assistant), limit)
 }
 
-// shorten cuts text to limit characters, at the end of a sentence if one is near, and says that it did.
-func shorten(text string, limit int) string {
-	if length(text) <= limit {
-		return text
-	}
+// shorten cuts s to limit characters, at the end of a sentence if one is near, and says that it did.
+func shorten(s string, limit int) string {
 	const leastUseful = 12
-	if limit -= len(truncated); limit < leastUseful {
+	if text.Length(s) <= limit {
+		return s
+	}
+	limit -= len(truncated)
+	if limit < leastUseful {
 		return ""
 	}
-	head := prefix(text, limit)
-	for i := len(head); i > len(head)*3/10; i-- {
-		if text[i] == '\n' || endsSentence(text, i) {
-			return strings.TrimSpace(text[:i]) + truncated
+	room := len(text.Head(s, limit))
+	end := max(0, strings.LastIndexByte(s[:room], '\n'))
+	for _, sentence := range text.Sentences(text.Head(s, limit+leastUseful)) {
+		if sentence.End() <= room {
+			end = max(end, sentence.End())
 		}
 	}
-	return wholeWords(text, len(head)) + truncated
-}
-
-// prefix returns the first n characters of text.
-func prefix(text string, n int) string {
-	for i, r := range text {
-		if !isAccent(r) {
-			if n--; n < 0 {
-				return text[:i]
-			}
-		}
+	if end <= room*3/10 {
+		return strings.TrimSuffix(text.Clip(s, limit+1), "…") + truncated
 	}
-	return text
-}
-
-// wholeWords returns text[:end], less the word that end would split.
-func wholeWords(text string, end int) string {
-	if end < len(text) && text[end] != ' ' {
-		if i := strings.LastIndexFunc(text[:end], unicode.IsSpace); i > end/2 {
-			end = i
-		}
-	}
-	return strings.TrimSpace(text[:end])
-}
-
-// endsSentence reports whether a sentence ends just before text[at].
-func endsSentence(text string, at int) bool {
-	head := text[:at]
-	if strings.HasSuffix(head, "。") || strings.HasSuffix(head, "！") || strings.HasSuffix(head, "？") {
-		return true
-	}
-	if at < len(text) && text[at] != ' ' && text[at] != '\n' {
-		return false
-	}
-	head = strings.TrimRight(head, `*_")'”’`)
-	if strings.HasSuffix(head, "!") || strings.HasSuffix(head, "?") {
-		return true
-	}
-	head, stopped := strings.CutSuffix(head, ".")
-	if !stopped || strings.HasSuffix(head, ".") {
-		return false
-	}
-	last := head[strings.LastIndexAny(head, " (\n")+1:]
-	if oneOf(last, "a.m/p.m") { // which may also end a sentence
-		return !startsLower(strings.TrimLeft(text[at:], " "))
-	}
-	const abbreviations = "e.g/i.e/vs/cf/approx/incl/z/z.b/d.h/bzw/ca/ggf/inkl/evtl/vgl/nr"
-	return len(last) > 6 || !oneOf(strings.ToLower(last), abbreviations) && (last != "B" || !strings.HasSuffix(head, "z. B"))
+	return strings.TrimSpace(s[:end]) + truncated
 }

@@ -22,7 +22,7 @@ func TestMaxLengthCutsAtASentence(t *testing.T) {
 		utf8.RuneCountInString(reply):     reply,
 		utf8.RuneCountInString(reply) - 1: first + " Es gilt z. B. für Version 1.2 und später.\n[truncated]",
 		90:                                first + "\n[truncated]",
-		35:                                "Wir haben Öl gewählt,\n[truncated]",
+		35:                                "Wir haben Öl gewählt\n[truncated]",
 	} {
 		if got := contentWithin(limit, memory.Exchange{Reply: reply}); got != want {
 			t.Errorf("within %d: %q, want %q", limit, got, want)

@@ -64,7 +64,7 @@ const (
 )
 
 // cueWords is indexed by cue. A list's name is its feature in the model.
-var cueWords = phrasebook{lists: []phraseList{
+var cueWords = phraseMatcher{lists: []phraseList{
 	cueDecided: `decided:
 	decided to/on/against/that/not, we/i/we've/i've/team ~ decided/chose/chosen/picked/opted/standardized/standardised
 	^chose/decided/opted, was/were chosen, settled/agreed on, we/we've agreed, is/it's settled $, machen wir nicht $, opted/opting for/to/against

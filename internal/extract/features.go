@@ -11,12 +11,12 @@ const (
 	GroupOpener = "opener"
 )
 
-// A Reading is a prompt and a reply, parsed once for all that is asked of them.
+// Parsed is a prompt and a reply, parsed once for all that is asked of them.
 // Its features are the same for the trainer and for the judge.
-type Reading struct{ prompt, reply document }
+type Parsed struct{ prompt, reply document }
 
-// Read parses a turn.
-func Read(prompt, reply string) Reading { return Reading{parse(prompt), parse(reply)} }
+// Parse parses a turn.
+func Parse(prompt, reply string) Parsed { return Parsed{parse(prompt), parse(reply)} }
 
 type features []Feature
 

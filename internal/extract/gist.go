@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // Lengths, in characters.
@@ -22,77 +22,77 @@ type gist struct {
 	subject string // what the first sentence is about, when only its heading says so
 }
 
-func (g *gist) room() int { return MaxGist - utf8.RuneCountInString(g.text) - 1 }
+func (g *gist) room() int { return MaxGist - text.Length(g.text) - 1 }
 
 // add appends text if it fits. The first text is cut to fit.
-func (g *gist) add(text string) bool {
+func (g *gist) add(prose string) bool {
 	switch {
 	case g.text == "":
-		g.text = clip(text, MaxGist)
-	case strings.Contains(g.text, strings.TrimSuffix(text, ".")):
-	case utf8.RuneCountInString(text) > g.room():
+		g.text = text.Clip(prose, MaxGist)
+	case strings.Contains(g.text, strings.TrimSuffix(prose, ".")):
+	case text.Length(prose) > g.room():
 		return false
 	default:
-		g.text += " " + text
+		g.text += " " + prose
 	}
 	return true
 }
 
-// distil adds the passages of d that say most: the best one first, then those close behind it, in their order.
+// distil adds the blocks of d that say most: the best one first, then those close behind it, in their order.
 func (g *gist) distil(d *document, scores []float64) {
 	const (
-		mostPassages = 4
-		closeBehind  = 1.6 // in log odds
-		tooThin      = 90  // characters
+		mostBlocks  = 4
+		closeBehind = 1.6 // in log odds
+		tooThin     = 90  // characters
 	)
 	ranked := d.ranked(scores)
 	if len(ranked) == 0 {
 		return
 	}
 	best := ranked[0]
-	used := make([]bool, len(d.passages))
-	g.addPassage(d, best.passage, used)
+	used := make([]bool, len(d.blocks))
+	g.addBlock(d, best.block, used)
 	// Which of the others fit is settled best first, on a copy.
 	trial, trialUsed := *g, slices.Clone(used)
 	var others []int
-	for _, c := range ranked[1:min(len(ranked), mostPassages)] {
+	for _, c := range ranked[1:min(len(ranked), mostBlocks)] {
 		if c.score < best.score-closeBehind && len(trial.text) >= tooThin {
 			break
 		}
-		follows := c.passage > 0 && trialUsed[c.passage-1]
-		if (follows || !d.passages[c.passage].opening().leansBack()) && trial.addPassage(d, c.passage, trialUsed) {
-			others = append(others, c.passage)
+		follows := c.block > 0 && trialUsed[c.block-1]
+		if (follows || !d.blocks[c.block].opening().refersBack()) && trial.addBlock(d, c.block, trialUsed) {
+			others = append(others, c.block)
 		}
 	}
 	slices.Sort(others)
-	for _, passage := range others {
-		g.addPassage(d, passage, used)
+	for _, block := range others {
+		g.addBlock(d, block, used)
 	}
 }
 
 type candidate struct {
-	passage int
-	score   float64
+	block int
+	score float64
 }
 
-// ranked orders the passages that are more than filler. To the model's scores it adds
+// ranked orders the blocks that are more than filler. To the model's scores it adds
 // what the labels do not show: an explicit statement leads, and a gist must stand alone.
 func (d *document) ranked(scores []float64) []candidate {
 	const explicit, dependent = 1, 0.4
 	statements := d.statements
 	var all []candidate
-	for i := range d.passages {
-		p := &d.passages[i]
+	for i := range d.blocks {
+		p := &d.blocks[i]
 		if p.start() < 0 {
 			continue
 		}
 		c := candidate{i, scores[i]}
 		if slices.ContainsFunc(statements, func(st statement) bool {
-			return st.passage == i && st.trigger != memory.TriggerError && st.trigger != memory.TriggerImportant
+			return st.block == i && st.trigger != memory.TriggerError && st.trigger != memory.TriggerImportant
 		}) {
 			c.score += explicit
 		}
-		if p.opening().leansBack() {
+		if p.opening().refersBack() {
 			c.score -= dependent
 		}
 		all = append(all, c)
@@ -101,9 +101,9 @@ func (d *document) ranked(scores []float64) []candidate {
 	return all
 }
 
-// start returns the sentence at which a passage begins to say something, or -1.
+// start returns the sentence at which a block begins to say something, or -1.
 // If the rest would not fit a gist, it moves on to the sentence that says most.
-func (p *passage) start() int {
+func (p *block) start() int {
 	first := slices.IndexFunc(p.sentences, func(s sentence) bool { return !s.filler() })
 	if first < 0 || len(p.text) <= MaxGist {
 		return first
@@ -115,18 +115,18 @@ func (p *passage) start() int {
 		}
 	}
 	for _, s := range p.sentences[first : best+1] {
-		size += length(s.text) + 1
+		size += text.Length(s.text) + 1
 	}
 	if size <= MaxGist {
 		return first
 	}
-	if p.sentences[best].leansBack() {
+	if p.sentences[best].refersBack() {
 		return max(first, best-1)
 	}
 	return best
 }
 
-func (p *passage) opening() sentence { return p.sentences[max(0, p.start())] }
+func (p *block) opening() sentence { return p.sentences[max(0, p.start())] }
 
 // weight says roughly how much of a lasting fact a sentence holds.
 func (s sentence) weight() int {
@@ -137,19 +137,19 @@ func (s sentence) weight() int {
 		return 5
 	case s.cues.has(cueBecause, cueConsequence, cueContrast, cueRule, cueDiscovery):
 		return 3
-	case s.substance >= 6:
+	case s.contentWords >= 6:
 		return 2
 	}
 	return 1
 }
 
-// addPassage adds a passage's sentences, and what it leads in to. It reports whether any fitted.
-func (g *gist) addPassage(d *document, at int, used []bool) bool {
-	return !used[at] && g.addSentences(d, at, max(0, d.passages[at].start()), used)
+// addBlock adds a block's sentences, and what it leads in to. It reports whether any fitted.
+func (g *gist) addBlock(d *document, at int, used []bool) bool {
+	return !used[at] && g.addSentences(d, at, max(0, d.blocks[at].start()), used)
 }
 
 func (g *gist) addSentences(d *document, at, start int, used []bool) bool {
-	p := &d.passages[at]
+	p := &d.blocks[at]
 	for i := start; i < len(p.sentences); i++ {
 		s := p.sentences[i]
 		text := s.text
@@ -171,7 +171,7 @@ func (g *gist) addSentences(d *document, at, start int, used []bool) bool {
 			}
 			text = whole
 		}
-		if !g.add(closed(text)) {
+		if !g.add(withFullStop(text)) {
 			break
 		}
 		used[at] = true
@@ -180,25 +180,25 @@ func (g *gist) addSentences(d *document, at, start int, used []bool) bool {
 }
 
 // completed finishes a lead-in with the short code or the items that follow it, as far as there is room.
-func (d *document) completed(at int, leadIn string, room int, used []bool) (text string, complete bool) {
-	text, separator := leadIn, " "
-	if code := d.passages[at].code; code != "" && length(text+code)+4 <= room {
-		return text + " `" + code + "`", true
+func (d *document) completed(at int, leadIn string, room int, used []bool) (prose string, complete bool) {
+	prose, separator := leadIn, " "
+	if code := d.blocks[at].code; code != "" && text.Length(prose+code)+4 <= room {
+		return prose + " `" + code + "`", true
 	}
-	for i := at + 1; i < len(d.passages) && d.passages[i].parent >= at && !d.passages[i].afterCode; i++ {
-		item := &d.passages[i]
+	for i := at + 1; i < len(d.blocks) && d.blocks[i].parent >= at && !d.blocks[i].afterCode; i++ {
+		item := &d.blocks[i]
 		if item.parent != at || item.start() < 0 {
 			continue
 		}
 		next := separator + strings.TrimRight(item.opening().text, ".:")
 		// A gist's first sentence is cut rather than left hanging.
-		needed := !complete && room == MaxGist-1 && d.passages[at].sentences[len(d.passages[at].sentences)-1].dangles()
-		if used[i] || length(text+next) >= room && !needed {
+		needed := !complete && room == MaxGist-1 && d.blocks[at].sentences[len(d.blocks[at].sentences)-1].dangles()
+		if used[i] || text.Length(prose+next) >= room && !needed {
 			break
 		}
-		text, separator, used[i], complete = text+next, "; ", true, true
+		prose, separator, used[i], complete = prose+next, "; ", true, true
 	}
-	return text, complete
+	return prose, complete
 }
 
 // dangles reports whether a lead-in is no sentence without what follows it.
@@ -206,7 +206,7 @@ func (s sentence) dangles() bool {
 	const unfinished = "is/are/was/were/be/that/to/for/with/of/in/on/by/from/as/if/when/because/like/this/these/follows/following/however/now/only/also/and/or/it/we/" +
 		"include/includes/including/has/have/show/shows/see/use/uses/do/does/means/will/would/should/can/need/needs/example/probably/so/says/run/dass/wie/mit/folgt"
 	last := len(s.words) - 2 // before the colon
-	return s.substance < 4 || last < 0 || oneOf(s.words[last], unfinished) || s.cues.has(cueRecap) ||
+	return s.contentWords < 4 || last < 0 || oneOf(s.words[last], unfinished) || s.cues.has(cueRecap) ||
 		opensCondition(s.text) && occurrences(s.words, pause) < 2
 }
 
@@ -224,16 +224,16 @@ func (g *gist) repeats(s sentence) bool {
 
 // subjectOf returns the name in the heading of an item that has no subject of its own, such as "Returns nil on a miss".
 func (d *document) subjectOf(at int) string {
-	p := &d.passages[at]
+	p := &d.blocks[at]
 	if p.parent < 0 || !p.subjectless() {
 		return ""
 	}
-	_, rest, _ := strings.Cut(d.passages[p.parent].text, "`")
+	_, rest, _ := strings.Cut(d.blocks[p.parent].text, "`")
 	subject, _, _ := strings.Cut(rest, "`")
 	return subject[strings.LastIndexByte(subject, '/')+1:]
 }
 
-func (p *passage) subjectless() bool {
+func (p *block) subjectless() bool {
 	tokens := p.opening().words
 	if len(tokens) > 1 && oneOf(tokens[0], "now/only/also/then/still/always/never") {
 		tokens = tokens[1:]

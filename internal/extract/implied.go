@@ -22,13 +22,13 @@ func (s sentence) claims(said cueSet, short, veryShort bool) (trigger memory.Tri
 	return trigger, what
 }
 
-// ample is how many words of substance make a claim.
+// ample is how many content words make a claim.
 const ample = 3
 
 // implies finds a decision, a cause or a constraint that is not called one.
 func (s sentence) implies() (trigger memory.Trigger, what string) {
 	form := s.form()
-	if !s.firm() || s.substance < 2 || form.has(isAboutTheChat, isOpen) || strings.HasSuffix(s.text, ":") || s.words[0] == "now" ||
+	if !s.firm() || s.contentWords < 2 || form.has(isAboutTheChat, isOpen) || strings.HasSuffix(s.text, ":") || s.words[0] == "now" ||
 		s.cues.has(cueNarration) && !form.has(isOurs) || s.cues.has(cueReader, cueErrand) || cuesOf(s.mainClause()).has(cueProposal) {
 		return "", ""
 	}
@@ -36,15 +36,15 @@ func (s sentence) implies() (trigger memory.Trigger, what string) {
 	plain := !s.cues.has(cueSelf, cueTidying, cueStatus, cueHandover, cueOpinion, cuePending)
 	broken := s.cues.has(cueFault)
 	past := s.cues.has(cueBefore) || slices.ContainsFunc(s.words, isPastTense)
-	reasoned := (s.cues.has(cueBecause) || form.has(isExplained)) && (s.substance >= ample || broken) && !form.has(isUnderWay)
+	reasoned := (s.cues.has(cueBecause) || form.has(isExplained)) && (s.contentWords >= ample || broken) && !form.has(isUnderWay)
 	switch {
-	case s.diagnoses(form), plain && past && s.explainsSymptom(), plain && broken && s.substance >= ample && past && s.cues.has(cueConsequence):
+	case s.diagnoses(form), plain && past && s.explainsSymptom(), plain && broken && s.contentWords >= ample && past && s.cues.has(cueConsequence):
 		return memory.TriggerError, "a root cause"
 	case s.chooses(form, reasoned, plain):
 		return memory.TriggerDecision, "a decision"
 	case s.binds(form, plain):
 		return memory.TriggerImportant, "a constraint"
-	case form.has(isWarning) && s.substance > ample && !s.cues.has(cueSelf, cueStatus, cueHandover):
+	case form.has(isWarning) && s.contentWords > ample && !s.cues.has(cueSelf, cueStatus, cueHandover):
 		return memory.TriggerLearning, "a pitfall"
 	case plain && reasoned && (broken || past || form.has(isSymptom)):
 		return memory.TriggerError, "a root cause"
@@ -57,7 +57,7 @@ func (s sentence) implies() (trigger memory.Trigger, what string) {
 // diagnoses reports whether the sentence ties a symptom to its origin.
 func (s sentence) diagnoses(form cueSet) bool {
 	troubled := s.cues.has(cueFault) || form.has(isSymptom)
-	return !s.cues.has(cueStatus, cuePending) && (form.has(isDiagnosis) || troubled && form.has(isTraced) && s.substance >= ample)
+	return !s.cues.has(cueStatus, cuePending) && (form.has(isDiagnosis) || troubled && form.has(isTraced) && s.contentWords >= ample)
 }
 
 // explainsSymptom reports whether a colon stands for "because", as in "The job ran twice: both replicas were scheduling it".
@@ -68,7 +68,7 @@ func (s sentence) explainsSymptom() bool {
 	}
 	effect := newSentence(head)
 	return len(effect.words) >= ample && (effect.cues.has(cueFault) || effect.form().has(isSymptom)) && !effect.cues.has(cueFix, cueChange) &&
-		!slices.Contains(effect.words, "error") && substanceOf(maskedWords(tail)) >= ample
+		!slices.Contains(effect.words, "error") && countContentWords(maskedWords(tail)) >= ample
 }
 
 // chooses reports whether the sentence settles on something: in so many words, or by naming its grounds or what lost.
@@ -76,20 +76,20 @@ func (s sentence) chooses(form cueSet, reasoned, plain bool) bool {
 	if form.has(isUnderWay) {
 		return false
 	}
-	main := formWords.said(s.mainClause())
+	main := formWords.listsIn(s.mainClause())
 	aimed := s.cues.has(cuePurpose) || form.has(isAimed)
-	chore := s.cues.has(cueStatus, cueHandover, cuePending) || s.cues.has(cueTidying) && s.substance <= ample+1
+	chore := s.cues.has(cueStatus, cueHandover, cuePending) || s.cues.has(cueTidying) && s.contentWords <= ample+1
 	switch {
 	case main.has(isChosen), s.concludes():
 		return !chore
 	case main.has(isSelecting) && (reasoned || aimed || form.has(isWeighed)):
-		return !chore && !s.cues.has(cueTidying) && s.substance > ample+1
+		return !chore && !s.cues.has(cueTidying) && s.contentWords > ample
 	case form.has(isWeighed) && reasoned && s.cues.has(cueChange):
 		return !chore && !s.cues.has(cueTidying, cueFault)
 	case form.has(isOurs):
 		return plain && (reasoned || aimed || s.cues.has(cueContrast)) && (!form.has(isBinding) || s.cues.has(cueContrast))
 	}
-	return plain && s.substance >= ample && s.cues.has(cueContrast) && !s.cues.has(cueFault) && !form.has(isBinding) &&
+	return plain && s.contentWords >= ample && s.cues.has(cueContrast) && !s.cues.has(cueFault) && !form.has(isBinding) &&
 		(reasoned || (aimed || s.cues.has(cueFuture)) && !form.has(isPassing))
 }
 
@@ -110,12 +110,12 @@ func (s sentence) concludes() bool {
 		clause = clause[:end]
 	}
 	n := len(clause)
-	return n > 2 && n < maxGap && clause[n-2] == "it" && clause[n-1] == "is" && substanceOf(clause) == n-2
+	return n > 2 && n < maxGap && clause[n-2] == "it" && clause[n-1] == "is" && countContentWords(clause) == n-2
 }
 
 // binds reports whether the sentence sets a lasting requirement or limit.
 func (s sentence) binds(form cueSet, plain bool) bool {
-	bounded := form.has(isBounding) && slices.Contains(s.words, number) && s.substance >= ample && !s.cues.has(cueSelf, cueStatus, cueHandover, cueOpinion)
+	bounded := form.has(isBounding) && slices.Contains(s.words, number) && s.contentWords >= ample && !s.cues.has(cueSelf, cueStatus, cueHandover, cueOpinion)
 	return !form.has(isPassing) && (plain && form.has(isBinding) || bounded)
 }
 

@@ -40,7 +40,7 @@ const (
 	saysMomentary
 )
 
-var instructionWords = phrasebook{lists: []phraseList{
+var instructionWords = phraseMatcher{lists: []phraseList{
 	saysStanding: `from now on, going forward, ^in future, in the future ; use/always/never/don't/do/please, for future reference, as a rule, by convention
 	remember/sure to/you/we always/never, ^next time, ^don't/dont/not ~ ever/again, ^ever $, ^please/and/also always/never, you never/always need/have to, ^don't/dont ever, do not ever, you should/must/may always/never/only
 	we should/must always/never, we always/never/only use/run/commit/push/deploy/write/keep/put/edit/merge/release/store/squash/rebase/support/allow
@@ -101,11 +101,11 @@ func instructionsIn(prompt *document, statements []string) []instruction {
 
 // answered reads the answer to a question, unless it only says whether to go on.
 func answered(d *document) (instruction, bool) {
-	if len(d.passages) == 0 {
+	if len(d.blocks) == 0 {
 		return instruction{}, false
 	}
 	var lines []string
-	for _, p := range d.passages {
+	for _, p := range d.blocks {
 		lines = append(lines, p.text)
 	}
 	question, answer, ok := strings.Cut(strings.Join(lines, " "), answerMark)
@@ -113,31 +113,31 @@ func answered(d *document) (instruction, bool) {
 	if !ok || cuesOf(maskedWords(question)).has(cueErrand, cueHandover) && len(strings.Fields(answer)) < 4 {
 		return instruction{}, false
 	}
-	return instruction{question + answerMark + closed(answer), memory.TriggerDecision, "an answer to a question", false, true}, true
+	return instruction{question + answerMark + withFullStop(answer), memory.TriggerDecision, "an answer to a question", false, true}, true
 }
 
 func (d *document) instructions(refusing, pasted bool) []instruction {
 	var found []instruction
-	for i := range d.passages {
-		p := &d.passages[i]
+	for i := range d.blocks {
+		p := &d.blocks[i]
 		if p.form == formFenced || p.form == formQuote || p.form == formHeading || p.form == formRow ||
-			pasted && (p.form != formProse || i > 0 && i < len(d.passages)-1) {
+			pasted && (p.form != formProse || i > 0 && i < len(d.blocks)-1) {
 			continue
 		}
 		objecting := refusing
 		for j, s := range p.sentences {
-			says := instructionWords.said(s.words)
+			says := instructionWords.listsIn(s.words)
 			objecting = objecting || says.has(saysObjection, saysError)
 			in := s.instructs(says, objecting, refusing)
 			if in.trigger == "" {
 				continue
 			}
-			in.text = closed(capitalized(withoutPreamble(s.text)))
-			if j > 0 && s.leansBack() && !p.sentences[j-1].filler() {
-				in.text = withoutPreamble(p.sentences[j-1].text) + " " + closed(s.text)
+			in.text = withFullStop(capitalized(withoutPreamble(s.text)))
+			if j > 0 && s.refersBack() && !p.sentences[j-1].filler() {
+				in.text = withoutPreamble(p.sentences[j-1].text) + " " + withFullStop(s.text)
 			}
-			if j+1 < len(p.sentences) && (p.sentences[j+1].explains() || instructionWords.said(p.sentences[j+1].words).has(saysRecurring)) {
-				in.text += " " + closed(p.sentences[j+1].text)
+			if j+1 < len(p.sentences) && (p.sentences[j+1].explains() || instructionWords.listsIn(p.sentences[j+1].words).has(saysRecurring)) {
+				in.text += " " + withFullStop(p.sentences[j+1].text)
 			}
 			in.grounded = s.cues.has(cueBecause, cuePurpose)
 			if len(found) == 0 || !strings.Contains(found[len(found)-1].text, s.text) {
@@ -153,7 +153,7 @@ func (s sentence) instructs(says cueSet, objecting, refusing bool) instruction {
 	const routineVerbs = "do/run/use/keep/bump/write/ask/include/mention/sign/squash/please/bitte"
 	// People leave out the question mark.
 	const questionWords = "can/could/would/should/why/what/how/is/are/does/did/which/where/kannst/warum/wieso/was/wie/ist"
-	if s.substance == 0 || len(s.words) > 3*brief || s.asks() || says.has(saysMomentary) || s.cues.has(cueHedge, cueUnknown) || oneOf(s.words[0], questionWords) {
+	if s.contentWords == 0 || len(s.words) > 3*brief || s.asks() || says.has(saysMomentary) || s.cues.has(cueHedge, cueUnknown) || oneOf(s.words[0], questionWords) {
 		return instruction{}
 	}
 	switch {
@@ -163,7 +163,7 @@ func (s sentence) instructs(says cueSet, objecting, refusing bool) instruction {
 		return instruction{trigger: memory.TriggerImportant, what: "a rule"}
 	case s.cues.has(cueSupposition), s.leavesOpen():
 		return instruction{}
-	case s.cues.has(cueDecided) && !s.cues.has(cueErrand) && (!s.cues.has(cueNarration) || s.cues.has(cueBecause, cueContrast) || s.substance >= 2):
+	case s.cues.has(cueDecided) && !s.cues.has(cueErrand) && (!s.cues.has(cueNarration) || s.cues.has(cueBecause, cueContrast) || s.contentWords >= 2):
 		return instruction{trigger: memory.TriggerDecision, what: "a decision", standing: !s.cues.has(cueNarration)}
 	case s.cues.has(cueReversal):
 		return instruction{trigger: memory.TriggerLearning, what: "a correction", standing: true}
@@ -173,12 +173,12 @@ func (s sentence) instructs(says cueSet, objecting, refusing bool) instruction {
 			return instruction{trigger: memory.TriggerImportant, what: "a convention", standing: pointed && len(s.words) <= brief && s.text[0] != '('}
 		}
 	case objecting && (says.has(saysDirective) || s.cues.has(cueContrast, cueRule, cueBecause) || s.opposes() || s.givesValue()),
-		objecting && says.has(saysError, saysPlacement) && s.substance >= ample && len(s.words) <= brief && !s.form().has(isPassing) && (!s.cues.has(cueSelf) || s.words[0] == "i"),
+		objecting && says.has(saysError, saysPlacement) && s.contentWords >= ample && len(s.words) <= brief && !s.form().has(isPassing) && (!s.cues.has(cueSelf) || s.words[0] == "i"),
 		says.has(saysPlacement) && s.cues.has(cueContrast) && !s.cues.has(cueFault, cueBut) && len(s.words) <= brief,
 		s.words[0] == "nicht" && slices.Contains(s.words, "sondern") && len(s.words) <= maxGap,
-		says.has(saysDirective) && s.cues.has(cueContrast) && (s.cues.has(cueNegation) || s.substance <= 3 && cuesOf(s.words[:1]) != 0 || oneOf(s.words[0], "nimm/nutze/verwende/benutze")),
-		says.has(saysProhibition) && !slices.Contains(s.words, "anything") && s.substance >= 2 && len(s.words) <= brief,
-		refusing && s.cues.has(cueNegation, cueObligation) && s.substance >= 2:
+		says.has(saysDirective) && s.cues.has(cueContrast) && (s.cues.has(cueNegation) || s.contentWords <= 3 && cuesOf(s.words[:1]) != 0 || oneOf(s.words[0], "nimm/nutze/verwende/benutze")),
+		says.has(saysProhibition) && !slices.Contains(s.words, "anything") && s.contentWords >= 2 && len(s.words) <= brief,
+		refusing && s.cues.has(cueNegation, cueObligation) && s.contentWords >= 2:
 		return instruction{trigger: memory.TriggerImportant, what: "a correction"}
 	}
 	return instruction{}

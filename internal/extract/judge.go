@@ -48,7 +48,7 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 		return Verdict{Reason: "the user asked to skip it"}
 	}
 	t := m.read(x, rules.UserOverrides.ForceRemember)
-	var r ruling
+	var r outcome
 	switch {
 	case t.user+t.earlier+t.replyText == "":
 		r = dropped("the turn has no text")
@@ -65,7 +65,8 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 	if r.gist.text == "" {
 		r.gist = t.anyGist(r.keep)
 	}
-	if v.Substantive = r.keep || t.substantive(); v.Substantive {
+	v.Substantive = r.keep || t.substantive()
+	if v.Substantive {
 		v.Title, v.Gist = r.gist.headline(), r.gist.text
 	}
 	if v.Keep {
@@ -92,8 +93,9 @@ func Describe(text string) Description {
 	t := Shipped().read(x, "")
 	r := t.noted()
 	if x.Prompt != "" {
-		if r = t.byAuto(memory.DefaultCaptureRules()); !r.keep {
-			r = ruling{kind: memory.TypeContext, gist: t.anyGist(true)}
+		r = t.byAuto(memory.DefaultCaptureRules())
+		if !r.keep {
+			r = outcome{kind: memory.TypeContext, gist: t.anyGist(true)}
 		}
 	}
 	if r.gist.text == "" {

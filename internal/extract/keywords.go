@@ -1,10 +1,13 @@
 package extract
 
 import (
+	"golang.org/x/text/unicode/norm"
+
 	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // Lengths below which the keyword rules keep nothing.
@@ -15,7 +18,7 @@ const (
 )
 
 // patternWords has Smart Auto-Capture's words and their inflections, in the order of [memory.Patterns].
-var patternWords = phrasebook{lists: []phraseList{
+var patternWords = phraseMatcher{lists: []phraseList{
 	`decide/decides/decided/deciding, choose/chooses/chose/chosen/choosing, will use, let's go with, i'll/we'll use
 	settle/settles/settled/settling on, going with, picked/picks/picking, selected/selects/selecting, opt/opts/opted/opting for
 	entschieden/entschied/entscheiden/entscheidet/entscheide, nehmen/verwenden/machen/nutzen wir
@@ -58,7 +61,7 @@ var patternWords = phrasebook{lists: []phraseList{
 }}
 
 // markerWords has Zekra's markers of choice, of cause, and the rest.
-var markerWords = phrasebook{lists: []phraseList{
+var markerWords = phraseMatcher{lists: []phraseList{
 	`decide/decides/decided/deciding, choose/chooses/chose/chosen/choosing, instead of, rather than
 	should use, prefer/prefers/preferred/preferring`,
 	`because, turns/turned out, the reason/reasons/issue/issues/fix/fixes, the root cause/causes, corrected`,
@@ -66,8 +69,8 @@ var markerWords = phrasebook{lists: []phraseList{
 	endpoint/endpoints, schema/schemas/schemata, contract/contracts, convention/conventions`,
 }}
 
-// keywords returns, for each list of the book, its first phrase in text that is not denied.
-func (b *phrasebook) keywords(text string) []string {
+// keywords returns, for each of its lists, its first phrase in text that is not denied.
+func (b *phraseMatcher) keywords(text string) []string {
 	tokens := words(text)
 	found := make([]string, len(b.lists))
 	for m := range b.matches(tokens) {
@@ -78,9 +81,12 @@ func (b *phrasebook) keywords(text string) []string {
 	return found
 }
 
+// composedLength counts a letter and its combining accent as one, so that a minimum length does not depend on how text was saved.
+func composedLength(s string) int { return text.Length(norm.NFC.String(s)) }
+
 // byPatterns applies the six patterns to a turn's prompt and reply.
-func byPatterns(content string, usedTools bool, rules memory.CaptureRules) ruling {
-	size := length(content)
+func byPatterns(content string, usedTools bool, rules memory.CaptureRules) outcome {
+	size := composedLength(content)
 	if !usedTools {
 		return dropped("the turn edited nothing and ran no command, which the patterns mode requires")
 	}
@@ -101,13 +107,13 @@ func byPatterns(content string, usedTools bool, rules memory.CaptureRules) rulin
 }
 
 // byMarkers applies the markers to a reply.
-func byMarkers(reply string) ruling {
-	if size := length(reply); size < minMarkerLength {
+func byMarkers(reply string) outcome {
+	if size := composedLength(reply); size < minMarkerLength {
 		return dropped("its %d characters are fewer than the %d that the markers mode requires", size, minMarkerLength)
 	}
 	kinds := [...]memory.Type{memory.TypeDecision, memory.TypeError, memory.TypeContext}
 	meanings := [...]string{"a choice", "a cause", "a lasting fact"}
-	for i, keyword := range markerWords.keywords(prefix(reply, markerWindow)) {
+	for i, keyword := range markerWords.keywords(text.Head(reply, markerWindow)) {
 		if keyword != "" {
 			return kept(kinds[i], memory.TriggerMarker, "%q marks %s", keyword, meanings[i])
 		}

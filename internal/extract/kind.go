@@ -7,7 +7,7 @@ import (
 )
 
 // KindFeatures describes the turn's gist as a case of each of [memory.Patterns].
-func (r Reading) KindFeatures(scores []float64) [][]Feature {
+func (r Parsed) KindFeatures(scores []float64) [][]Feature {
 	var g gist
 	g.distil(&r.reply, scores)
 	shared := r.gistFeatures(sentences(g.text))
@@ -19,12 +19,13 @@ func (r Reading) KindFeatures(scores []float64) [][]Feature {
 }
 
 // gistFeatures describes a gist, and its setting: whether something was broken, built or asked.
-func (r Reading) gistFeatures(gist []sentence) []Feature {
+func (r Parsed) gistFeatures(gist []sentence) []Feature {
 	f := features{{"is", "gist", 1}}
 	var said cueSet
 	var tokens []string
 	for i, s := range gist {
-		if said, tokens = said|s.cues, append(tokens, s.words...); i == 0 {
+		said, tokens = said|s.cues, append(tokens, s.words...)
+		if i == 0 {
 			f.cues("opens", s.cues)
 		}
 	}
@@ -32,9 +33,9 @@ func (r Reading) gistFeatures(gist []sentence) []Feature {
 	f.words(GroupWord, tokens)
 	f.words("all/"+GroupWord, r.reply.words())
 	f.claims(&r.reply)
-	f.story(&r.reply)
+	f.combinations(&r.reply)
 	f.cues("asked", r.prompt.cues)
-	f.flag("answer", slices.ContainsFunc(r.prompt.passages, func(p passage) bool { return p.asks() }))
+	f.flag("answer", slices.ContainsFunc(r.prompt.blocks, func(p block) bool { return p.asks() }))
 	return f
 }
 
@@ -50,7 +51,7 @@ func asKind(kind memory.Trigger, shared []Feature) []Feature {
 func kindPrefix(kind memory.Trigger) string { return string(kind[:len(memory.TriggerCode)]) + "/" }
 
 // kindOf names the pattern that a gist belongs to: what its first sentence says outright, or else the model's pick.
-func (r Reading) kindOf(text string, table Table) memory.Trigger {
+func (r Parsed) kindOf(text string, table Table) memory.Trigger {
 	gist := sentences(text)
 	if len(gist) > 0 {
 		if trigger, _ := gist[0].claims(gist[0].cues, len(text) > r.reply.size/2, r.reply.size <= MaxGist); trigger != "" {

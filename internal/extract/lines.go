@@ -5,40 +5,42 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/tacit/tacit/internal/text"
 )
 
 // Lines returns the numbers, from 0, of the reply's lines that could open a gist.
-func (r Reading) Lines() []int {
-	numbers := make([]int, len(r.reply.passages))
+func (r Parsed) Lines() []int {
+	numbers := make([]int, len(r.reply.blocks))
 	for i := range numbers {
-		numbers[i] = r.reply.passages[i].line
+		numbers[i] = r.reply.blocks[i].line
 	}
 	return numbers
 }
 
-// LineFeatures describes each of [Reading.Lines].
-func (r Reading) LineFeatures() [][]Feature {
+// LineFeatures describes each of [Parsed.Lines].
+func (r Parsed) LineFeatures() [][]Feature {
 	var all [][]Feature
 	r.describeLines(func(f []Feature) { all = append(all, slices.Clone(f)) })
 	return all
 }
 
-// Rank scores each of [Reading.Lines] as the statement of a lasting fact.
-func (r Reading) Rank(line Table) []float64 {
-	scores := make([]float64, 0, len(r.reply.passages))
+// Rank scores each of [Parsed.Lines] as the statement of a lasting fact.
+func (r Parsed) Rank(line Table) []float64 {
+	scores := make([]float64, 0, len(r.reply.blocks))
 	r.describeLines(func(f []Feature) { scores = append(scores, line.Score(f)) })
 	return scores
 }
 
-// describeLines calls use with the features of each passage in turn, in a buffer that it reuses.
-func (r Reading) describeLines(use func([]Feature)) {
-	const substantial = 8 // words of substance
+// describeLines calls use with the features of each block in turn, in a buffer that it reuses.
+func (r Parsed) describeLines(use func([]Feature)) {
+	const substantial = 8 // content words
 	d := &r.reply
 	longest := 0
 	var uses [cueCount]int
-	for i := range d.passages {
-		longest = max(longest, len(d.passages[i].text))
-		for c := range d.passages[i].cues.all() {
+	for i := range d.blocks {
+		longest = max(longest, len(d.blocks[i].text))
+		for c := range d.blocks[i].cues.all() {
 			uses[c]++
 		}
 	}
@@ -47,25 +49,26 @@ func (r Reading) describeLines(use func([]Feature)) {
 	var tokens []string
 	var seen cueSet
 	var substantialBefore, headings, blocks int
-	for i := range d.passages {
-		p := &d.passages[i]
+	for i := range d.blocks {
+		p := &d.blocks[i]
 		f, tokens = f[:0], tokens[:0]
-		substance := 0
+		contentWords := 0
 		for _, s := range p.sentences {
-			if tokens = append(tokens, s.words...); !s.filler() {
-				substance += s.substance
+			tokens = append(tokens, s.words...)
+			if !s.filler() {
+				contentWords += s.contentWords
 			}
 		}
 		f.wording(p, tokens)
-		f.place(d, i)
+		f.position(d, i)
 		f.count("section", headings)
 		if p.form == formHeading {
 			headings++
 		}
-		f.count("substance", substance)
-		f.flag("filler", substance == 0)
+		f.count("substance", contentWords)
+		f.flag("filler", contentWords == 0)
 		f.count("substantial-before", substantialBefore)
-		if substance >= substantial && !p.leadsIn() {
+		if contentWords >= substantial && !p.leadsIn() {
 			f.flag("first-substantial", substantialBefore == 0)
 			substantialBefore++
 		}
@@ -74,9 +77,9 @@ func (r Reading) describeLines(use func([]Feature)) {
 		f.add("share", "central", central[i])
 		f.add("share", "asked", asked[i])
 		f.flag("what-was-fixed", d.cues.has(cueFix, cueRootCause) && p.cues.has(cueFault, cueBefore, cueRootCause))
-		f.flag("statement", slices.ContainsFunc(d.statements, func(st statement) bool { return st.passage == i }))
+		f.flag("statement", slices.ContainsFunc(d.statements, func(st statement) bool { return st.block == i }))
 		if p.form != formProse {
-			f.count("item-substance", substance)
+			f.count("item-substance", contentWords)
 		}
 		f.genre(d, i)
 		for c := range p.cues.all() {
@@ -96,8 +99,8 @@ func (r Reading) describeLines(use func([]Feature)) {
 const reasoning cueSet = 1<<cueBecause | 1<<cueConsequence | 1<<cueContrast | 1<<cueCondition | 1<<cueNegation |
 	1<<cueLimit | 1<<cueBut | 1<<cuePurpose | 1<<cueBefore | 1<<cueNow
 
-// wording describes a passage by itself. It reorders tokens.
-func (f *features) wording(p *passage, tokens []string) {
+// wording describes a block by itself. It reorders tokens.
+func (f *features) wording(p *block, tokens []string) {
 	const fewWords = 6
 	names, pauses := occurrences(tokens, name), occurrences(tokens, pause)
 	f.add("form", string(p.form), 1)
@@ -120,7 +123,7 @@ func (f *features) wording(p *passage, tokens []string) {
 	f.flag("arrow", strings.Contains(p.text, "→"))
 	f.flag("test-name", strings.Contains(p.text, "`Test") || strings.Contains(p.text, "_test") ||
 		strings.Contains(p.text, "test_") || strings.Contains(p.text, ".test."))
-	f.flag("leans-back", p.opening().leansBack())
+	f.flag("leans-back", p.opening().refersBack())
 	f.cues("cue", p.cues)
 	f.cues("opens", p.sentences[0].cues)
 	reasons := bits.OnesCount64(uint64(p.cues & reasoning))
@@ -132,9 +135,9 @@ func (f *features) wording(p *passage, tokens []string) {
 	f.words(GroupWord, tokens)
 }
 
-// place describes where a passage stands among the others.
-func (f *features) place(d *document, at int) {
-	p, last := &d.passages[at], len(d.passages)-1
+// position describes where a block stands among the others.
+func (f *features) position(d *document, at int) {
+	p, last := &d.blocks[at], len(d.blocks)-1
 	f.count("position", at)
 	if p.form != formProse {
 		f.count("item-position", at)
@@ -143,29 +146,29 @@ func (f *features) place(d *document, at int) {
 	f.flag("first", at == 0)
 	f.flag("last", at == last)
 	f.flag("after-code", p.afterCode)
-	f.flag("before-code", at < last && d.passages[at+1].afterCode)
+	f.flag("before-code", at < last && d.blocks[at+1].afterCode)
 	f.count("from-end", last-at)
 	if at > 0 {
-		before := &d.passages[at-1]
+		before := &d.blocks[at-1]
 		f.flag("after-lead-in", before.leadsIn())
 		f.flag("after-heading", before.form == formHeading)
 		f.flag("after-list", p.form == formProse && before.form != formProse && before.form != formHeading)
 		f.cues("after", before.cues)
 	}
-	f.flag("last-item", p.form != formProse && (at == last || d.passages[at+1].parent != p.parent))
-	f.flag("parent", at < last && d.passages[at+1].parent == at && p.form != formHeading)
-	f.flag("first-item", p.form == formItem && (at == 0 || d.passages[at-1].form != formItem && d.passages[at-1].form != formSubitem))
+	f.flag("last-item", p.form != formProse && (at == last || d.blocks[at+1].parent != p.parent))
+	f.flag("parent", at < last && d.blocks[at+1].parent == at && p.form != formHeading)
+	f.flag("first-item", p.form == formItem && (at == 0 || d.blocks[at-1].form != formItem && d.blocks[at-1].form != formSubitem))
 	siblings := 0
 	for i := max(0, at-maxSiblings, p.parent); i < at; i++ {
-		if d.passages[i].parent == p.parent && d.passages[i].form == p.form {
+		if d.blocks[i].parent == p.parent && d.blocks[i].form == p.form {
 			siblings++
 		}
 	}
 	f.count("siblings-before", siblings)
 	if p.parent >= 0 {
-		under := d.passages[p.parent].cues
-		if grandparent := d.passages[p.parent].parent; grandparent >= 0 {
-			under |= d.passages[grandparent].cues
+		under := d.blocks[p.parent].cues
+		if grandparent := d.blocks[p.parent].parent; grandparent >= 0 {
+			under |= d.blocks[grandparent].cues
 		}
 		f.cues("under", under)
 	}
@@ -173,9 +176,9 @@ func (f *features) place(d *document, at int) {
 
 const maxSiblings = 30
 
-// genre lets the sort of reply move the key line: a report of work has it elsewhere than a proposal or a diagnosis.
+// genre crosses a block's position with the sort of reply, since reports, proposals and diagnoses put their key line in different places.
 func (f *features) genre(d *document, at int) {
-	p, position := &d.passages[at], float64(at)/float64(len(d.passages))
+	p, position := &d.blocks[at], float64(at)/float64(len(d.blocks))
 	if d.cues.has(cueAccomplished) && d.cues.has(cueStatus) {
 		f.cues("report", p.cues)
 		f.add("report", "position", position)
@@ -189,17 +192,17 @@ func (f *features) genre(d *document, at int) {
 	}
 }
 
-// overlaps measures how much of each passage's vocabulary the rest of the reply repeats, and how much the prompt has.
-func (r Reading) overlaps() (central, asked []float64) {
+// overlaps measures how much of each block's vocabulary the rest of the reply repeats, and how much the prompt has.
+func (r Parsed) overlaps() (central, asked []float64) {
 	inPrompt, uses := map[string]bool{}, map[string]int{}
-	for i := range r.prompt.passages {
-		for _, topic := range topics(r.prompt.passages[i].text) {
+	for i := range r.prompt.blocks {
+		for _, topic := range topics(r.prompt.blocks[i].text) {
 			inPrompt[topic] = true
 		}
 	}
-	each := make([][]string, len(r.reply.passages))
+	each := make([][]string, len(r.reply.blocks))
 	for i := range each {
-		each[i] = topics(r.reply.passages[i].text)
+		each[i] = topics(r.reply.blocks[i].text)
 		for _, topic := range each[i] {
 			uses[topic]++
 		}
@@ -217,18 +220,12 @@ func (r Reading) overlaps() (central, asked []float64) {
 	return central, asked
 }
 
-// topics returns the distinct longer words of a text, roughly stemmed. The longest are names, and stay whole.
-func topics(text string) []string {
-	const shortest, stem, nameLength = 5, 6, 10
-	all := words(text)
-	found := all[:0]
-	for _, word := range all {
-		switch {
-		case len(word) >= nameLength:
-			found = append(found, word)
-		case len(word) >= shortest:
-			found = append(found, word[:min(len(word), stem)])
-		}
+// topics returns the distinct stems of a text's longer words, sorted.
+func topics(s string) []string {
+	const shortest = 5
+	found := slices.DeleteFunc(words(s), func(word string) bool { return len(word) < shortest })
+	for i, word := range found {
+		found[i] = text.English.Stem(word)
 	}
 	slices.Sort(found)
 	return slices.Compact(found)

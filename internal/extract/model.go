@@ -6,7 +6,9 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 )
 
 // A Feature is one measurement of a text.
@@ -18,43 +20,29 @@ type Feature struct {
 // Key is the feature's name in a [Table].
 func (f Feature) Key() string { return f.Group + ":" + f.Name }
 
-// A Table holds the weights of a linear model as a hash table in text, a row a line,
-// so that it is searched where it lies and costs nothing to load. Sort it to read it.
-type Table string
+// A Table holds the weights of a linear model, by [Feature.Key].
+type Table map[string]float64
 
-// A row is a key, padded with spaces, and a weight such as "+01.250". A vacant row has no key.
-const (
-	keyWidth = 28
-	rowWidth = keyWidth + len("+00.000\n")
-)
-
-// NewTable lays out weights by key. It leaves out those that round to nothing.
-func NewTable(weights map[string]float64) Table {
-	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(weights)), func(key string) bool {
-		return len(key) >= keyWidth || math.Abs(weights[key]) < 0.0005
-	})
-	slots := make([]string, len(keys)*3/2+1)
-	for _, key := range keys {
-		i := slotOf(key, len(slots))
-		for slots[i] != "" {
-			i = (i + 1) % len(slots)
-		}
-		slots[i] = key
+// ParseTable reads what [Table.String] wrote.
+func ParseTable(rows string) Table {
+	t := make(Table, strings.Count(rows, "\n"))
+	for row := range strings.Lines(rows) {
+		key, weight, _ := strings.Cut(strings.TrimSpace(row), " ")
+		thousandths, _ := strconv.Atoi(weight)
+		t[key] = float64(thousandths) / 1000
 	}
-	var rows strings.Builder
-	for _, key := range slots {
-		fmt.Fprintf(&rows, "%-*s%+07.3f\n", keyWidth, key, weights[key])
-	}
-	return Table(rows.String())
+	return t
 }
 
-// slotOf hashes a key by FNV-1a.
-func slotOf[T string | []byte](key T, slots int) int {
-	hash := uint32(2166136261)
-	for i := range len(key) {
-		hash = (hash ^ uint32(key[i])) * 16777619
+// String writes a line for each key, with its weight in thousandths. It leaves out those that round to nothing.
+func (t Table) String() string {
+	var rows strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(t)) {
+		if thousandths := int(math.Round(1000 * t[key])); thousandths != 0 {
+			fmt.Fprintln(&rows, key, thousandths)
+		}
 	}
-	return int(hash>>1) % slots
+	return rows.String()
 }
 
 // Score is the weighted sum of features.
@@ -62,39 +50,11 @@ func (t Table) Score(features []Feature) float64 { return t.scoreUnder("", featu
 
 // scoreUnder scores features as if their groups began with prefix.
 func (t Table) scoreUnder(prefix string, features []Feature) float64 {
-	sum, key := 0.0, append(make([]byte, 0, 2*keyWidth), prefix...)
+	sum := 0.0
 	for _, f := range features {
-		key = append(append(append(key[:len(prefix)], f.Group...), ':'), f.Name...)
-		sum += f.Value * t.weight(key)
+		sum += f.Value * t[prefix+f.Group+":"+f.Name]
 	}
 	return sum
-}
-
-func (t Table) weight(key []byte) float64 {
-	if len(key) >= keyWidth {
-		return 0
-	}
-	slots := len(t) / rowWidth
-	for i := slotOf(key, slots); t[i*rowWidth] != ' '; i = (i + 1) % slots {
-		if row := string(t[i*rowWidth:][:rowWidth-1]); row[len(key)] == ' ' && row[:len(key)] == string(key) {
-			return decimal(row[keyWidth:])
-		}
-	}
-	return 0
-}
-
-// decimal reads a row's weight, several times faster than strconv does.
-func decimal(text string) float64 {
-	thousandths := 0
-	for _, d := range []byte(text[1:]) {
-		if d != '.' {
-			thousandths = 10*thousandths + int(d-'0')
-		}
-	}
-	if text[0] == '-' {
-		thousandths = -thousandths
-	}
-	return float64(thousandths) / 1000
 }
 
 // A Model is what tools/train fits.
@@ -113,5 +73,13 @@ var (
 	kindWeights string
 )
 
+var (
+	parseWeights sync.Once
+	shipped      Model
+)
+
 // Shipped returns the model that [Judge] uses.
-func Shipped() Model { return Model{Table(lineWeights), Table(keepWeights), Table(kindWeights)} }
+func Shipped() Model {
+	parseWeights.Do(func() { shipped = Model{ParseTable(lineWeights), ParseTable(keepWeights), ParseTable(kindWeights)} })
+	return shipped
+}

@@ -46,7 +46,7 @@ func (s sentence) abstains() bool {
 func (s sentence) bans() bool {
 	const observed = "luck/output/response/data/results/difference/effect/idea/need/sign/rows/logs/entries/ahnung/ausgabe/antwort/daten/treffer/aenderung"
 	w := s.words
-	if len(w) < 4 || !oneOf(w[0], "no/kein/keine") || oneOf(w[1], pause+"/"+observed) || substanceOf(w[1:2]) == 0 || cuesOf(w[1:]).has(cueFault, cueBefore, cueSelf) || s.form().has(isSymptom, isPassing) {
+	if len(w) < 4 || !oneOf(w[0], "no/kein/keine") || oneOf(w[1], pause+"/"+observed) || countContentWords(w[1:2]) == 0 || cuesOf(w[1:]).has(cueFault, cueBefore, cueSelf) || s.form().has(isSymptom, isPassing) {
 		return false
 	}
 	// An article points at one place on the screen, and a rule speaks of all.
@@ -64,7 +64,7 @@ func (s sentence) ordersInGerman() bool {
 		neutral = "halt/wart/start/test/antwort/acht/arbeit"
 	)
 	w := s.words
-	if len(w) < 4 || !oneOf(w[1], second) || oneOf(w[0], reports) || substanceOf(w[:1]) == 0 || w[0] == name || s.cues.has(cueFault) ||
+	if len(w) < 4 || !oneOf(w[1], second) || oneOf(w[0], reports) || countContentWords(w[:1]) == 0 || w[0] == name || s.cues.has(cueFault) ||
 		strings.HasSuffix(w[0], "t") && !oneOf(w[0], neutral) {
 		return false
 	}
@@ -104,7 +104,7 @@ func (s sentence) givesValue() bool {
 	}
 	n := len(clause)
 	verb := slices.IndexFunc(clause, func(word string) bool { return oneOf(word, "is/are/ist/sind/lautet/betraegt/heisst") })
-	if verb < 1 || n-verb > 4 || substanceOf(clause[:verb]) == 0 || cuesOf(clause).has(cueFault, cueNegation) || formWords.said(clause).has(isPassing) {
+	if verb < 1 || n-verb > 4 || countContentWords(clause[:verb]) == 0 || cuesOf(clause).has(cueFault, cueNegation) || formWords.listsIn(clause).has(isPassing) {
 		return false
 	}
 	return slices.ContainsFunc(clause[verb+1:], func(word string) bool { return word == name || word == number })

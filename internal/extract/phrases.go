@@ -19,9 +19,9 @@ func (l phraseList) name() string { return string(l[:strings.IndexByte(string(l)
 
 func (l phraseList) phrases() string { return string(l[strings.IndexByte(string(l), ':')+1:]) }
 
-// A phrasebook finds the phrases of several lists in one pass over a text.
+// A phraseMatcher finds the phrases of several lists in one pass over a text.
 // It is indexed on first use, so that hooks which judge nothing pay nothing.
-type phrasebook struct {
+type phraseMatcher struct {
 	lists   []phraseList
 	once    sync.Once
 	byFirst map[string]int32 // the last entry that starts with a word, counted from 1
@@ -38,7 +38,7 @@ type entry struct {
 // A match is a phrase of lists[list], found at tokens[start:end].
 type match struct{ list, start, end int }
 
-func (b *phrasebook) index() {
+func (b *phraseMatcher) index() {
 	size := 0
 	for _, list := range b.lists {
 		size += len(list) / 12
@@ -53,7 +53,7 @@ func (b *phrasebook) index() {
 	}
 }
 
-func (b *phrasebook) add(list uint8, phrase string) {
+func (b *phraseMatcher) add(list uint8, phrase string) {
 	if phrase == "" {
 		return
 	}
@@ -66,7 +66,7 @@ func (b *phrasebook) add(list uint8, phrase string) {
 }
 
 // matches yields the phrases in tokens, in the order in which they start.
-func (b *phrasebook) matches(tokens []string) iter.Seq[match] {
+func (b *phraseMatcher) matches(tokens []string) iter.Seq[match] {
 	b.once.Do(b.index)
 	return func(yield func(match) bool) {
 		for i, word := range tokens {
@@ -83,8 +83,8 @@ func (b *phrasebook) matches(tokens []string) iter.Seq[match] {
 	}
 }
 
-// said returns the lists that have a phrase in tokens.
-func (b *phrasebook) said(tokens []string) cueSet {
+// listsIn returns the lists that have a phrase in tokens.
+func (b *phraseMatcher) listsIn(tokens []string) cueSet {
 	var found cueSet
 	for m := range b.matches(tokens) {
 		found |= 1 << m.list
@@ -121,7 +121,8 @@ func fill(slots string, tokens []string, at int) (end int, ok bool) {
 func oneOf(word, choices string) bool {
 	for choices != "" {
 		var choice string
-		if choice, choices, _ = strings.Cut(choices, "/"); choice == word {
+		choice, choices, _ = strings.Cut(choices, "/")
+		if choice == word {
 			return true
 		}
 	}

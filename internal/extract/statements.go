@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A statement is a sentence that is worth keeping for what it says, however short its turn.
 type statement struct {
-	trigger           memory.Trigger
-	what              string // in words, for the reason
-	passage, sentence int
+	trigger         memory.Trigger
+	what            string // in words, for the reason
+	block, sentence int
 }
 
 // shortReply is the length up to which a constraint or a discovery is enough to keep a reply.
@@ -22,13 +23,13 @@ const shortReply = 500
 // in a short text, a constraint or a discovery.
 func (d *document) findStatements() []statement {
 	var found []statement
-	for i := range d.passages {
-		p := &d.passages[i]
+	for i := range d.blocks {
+		p := &d.blocks[i]
 		if p.form == formQuote || p.form == formFenced || p.form == formHeading || p.form == formRow {
 			continue
 		}
 		// An item among others is one of the things done, and implies nothing.
-		alone := d.size <= MaxGist && (p.form == formProse || len(d.passages) <= 2)
+		alone := d.size <= MaxGist && (p.form == formProse || len(d.blocks) <= 2)
 		for j, s := range p.sentences {
 			said := s.cues
 			if j == 0 {
@@ -47,20 +48,20 @@ func (d *document) findStatements() []statement {
 // outright reports whether a statement opens with its announcement, or gives its grounds.
 func (d *document) outright(st statement) bool {
 	const opening = 5 // words
-	s := d.passages[st.passage].sentences[st.sentence]
+	s := d.blocks[st.block].sentences[st.sentence]
 	return s.cues.has(cueBecause, cueReversal) ||
-		s.text[0] != '(' && cuesOf(s.words[:min(len(s.words), opening)])&announceable != 0 && s.substance >= 2
+		s.text[0] != '(' && cuesOf(s.words[:min(len(s.words), opening)])&announceable != 0 && s.contentWords >= 2
 }
 
 // announceable are the cues that a heading or a pointer lends to the sentence after it.
 const announceable cueSet = 1<<cueRootCause | 1<<cueDecided
 
-// announced returns what the heading or pointer before a passage says that it holds.
-func (d *document) announced(passage int) cueSet {
-	if passage == 0 || d.passages[passage-1].form == formItem {
+// announced returns what the heading or pointer before a block says that it holds.
+func (d *document) announced(block int) cueSet {
+	if block == 0 || d.blocks[block-1].form == formItem {
 		return 0
 	}
-	before := &d.passages[passage-1]
+	before := &d.blocks[block-1]
 	if last := before.sentences[len(before.sentences)-1]; last.announces() {
 		return last.cues & announceable
 	}
@@ -69,7 +70,7 @@ func (d *document) announced(passage int) cueSet {
 
 // announces reports whether the sentence only points ahead, as "I found the root cause." does.
 func (s sentence) announces() bool {
-	return s.cues&announceable != 0 && !s.cues.has(cueUnknown) && !s.asks() && s.substance == 0
+	return s.cues&announceable != 0 && !s.cues.has(cueUnknown) && !s.asks() && s.contentWords == 0
 }
 
 func (s sentence) firm() bool {
@@ -77,13 +78,13 @@ func (s sentence) firm() bool {
 }
 
 func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what string) {
-	if !s.firm() || s.filler() || s.form().has(isAboutTheChat) && (s.substance < 4 || !said.has(cueDecided)) {
+	if !s.firm() || s.filler() || s.form().has(isAboutTheChat) && (s.contentWords < 4 || !said.has(cueDecided)) {
 		return "", ""
 	}
 	nextStep := said.has(cueNarration) && (said.has(cueTests, cueHandover) || oneOf(s.words[0], "now/first/next/then/jetzt/zuerst") || slices.Contains(s.words, "commit"))
 	routine := said.has(cueErrand) || said.has(cueTidying) && !said.has(cueRule)
 	switch {
-	case said.has(cueReversal) && (s.substance > 1 || len(s.words) > 5):
+	case said.has(cueReversal) && (s.contentWords > 1 || len(s.words) > 5):
 		return memory.TriggerLearning, "a correction of an earlier claim"
 	case said.has(cueRootCause) && !said.has(cueErrand) && (short || !said.has(cueFuture, cueProposal)):
 		return memory.TriggerError, "a root cause"
@@ -109,7 +110,7 @@ func Conclusions(text string) string {
 	d := parse(clean(text))
 	var kept []string
 	for _, st := range d.statements {
-		sentences := d.passages[st.passage].sentences
+		sentences := d.blocks[st.block].sentences
 		// Mid-turn, what "must" happen is the next step, and no constraint.
 		if st.trigger == memory.TriggerImportant {
 			continue
@@ -119,14 +120,14 @@ func Conclusions(text string) string {
 			from--
 		} else if from > 0 && sentences[from-1].announces() {
 			from--
-		} else if before := d.passages[max(0, st.passage-1)].sentences; from == 0 && d.announced(st.passage) != 0 {
+		} else if before := d.blocks[max(0, st.block-1)].sentences; from == 0 && d.announced(st.block) != 0 {
 			kept = append(kept, punctuated(before[len(before)-1].text, ":"))
 		}
 		if to < len(sentences) && sentences[to].explains() {
 			to++
 		}
 		for _, s := range sentences[from:to] {
-			if whole := closed(s.text); !slices.Contains(kept, whole) {
+			if whole := withFullStop(s.text); !slices.Contains(kept, whole) {
 				kept = append(kept, whole)
 			}
 		}
@@ -145,12 +146,12 @@ const maxCause = 400
 func (d *document) cause() string {
 	for _, st := range d.statements {
 		if st.trigger == memory.TriggerError {
-			return d.causeFrom(st.passage, st.sentence)
+			return d.causeFrom(st.block, st.sentence)
 		}
 	}
 	// Without the words for it, a cause is a fault and what follows from it.
-	for i := range d.passages {
-		for j, s := range d.passages[i].sentences {
+	for i := range d.blocks {
+		for j, s := range d.blocks[i].sentences {
 			past := s.cues.has(cueBefore) && s.cues.has(cueConsequence, cueBecause)
 			if (past || s.cues.has(cueConsequence, cueBecause) && s.cues.has(cueFault)) && d.cues.has(cueFault, cueFix) &&
 				s.firm() && !s.cues.has(cueProposal, cueNarration, cueNow) {
@@ -161,20 +162,20 @@ func (d *document) cause() string {
 	return ""
 }
 
-func (d *document) causeFrom(passage, at int) string {
-	sentences := d.passages[passage].sentences
+func (d *document) causeFrom(block, at int) string {
+	sentences := d.blocks[block].sentences
 	cause := withoutPreamble(sentences[at].text)
-	if at > 0 && sentences[at].leansBack() && !sentences[at-1].filler() && length(sentences[at-1].text+cause) < maxCause {
+	if at > 0 && sentences[at].refersBack() && !sentences[at-1].filler() && text.Length(sentences[at-1].text+cause) < maxCause {
 		cause = withoutPreamble(sentences[at-1].text) + " " + sentences[at].text
 	}
 	for _, s := range sentences[at+1:] {
-		if !s.explains() || length(cause+s.text) >= maxCause {
+		if !s.explains() || text.Length(cause+s.text) >= maxCause {
 			break
 		}
 		cause += " " + s.text
 	}
-	if strings.HasSuffix(cause, ":") && passage+1 < len(d.passages) && d.passages[passage+1].form == formItem {
-		cause += " " + d.passages[passage+1].sentences[0].text
+	if strings.HasSuffix(cause, ":") && block+1 < len(d.blocks) && d.blocks[block+1].form == formItem {
+		cause += " " + d.blocks[block+1].sentences[0].text
 	}
-	return clip(closed(cause), maxCause)
+	return text.Clip(withFullStop(cause), maxCause)
 }

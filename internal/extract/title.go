@@ -3,11 +3,12 @@ package extract
 import (
 	"cmp"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/tacit/tacit/internal/text"
 )
 
 // titleOpeners announce a fact without being part of it.
-var titleOpeners = phrasebook{lists: []phraseList{`
+var titleOpeners = phraseMatcher{lists: []phraseList{`
 	^the ~ cause/problem/issue/bug/reason/insight/point/answer/difference/change/catch/fix is/was that, ^the key insight is/was ~ that, ^note that, ^it turns/turned out that, ^it turns/turned out
 	^turns out that, ^turns out, ^now, ^plan to, ^successfully, ^i've/we've successfully, ^i/we have successfully, ^i've, ^i have now, ^i can see that, ^i found that, ^i see that
 	^es hat sich herausgestellt ; dass`,
@@ -20,26 +21,26 @@ const linkingWords = "a/an/the/of/in/on/at/to/for/with/from/by/as/and/or/but/tha
 func (g *gist) headline() string {
 	if question, answer, ok := strings.Cut(g.text, "?"+answerMark); ok && g.title == "" {
 		answer = shortTitle(opening(answer), MaxTitle/2)
-		return shortTitle(question+"?", MaxTitle-length(answerMark+answer)) + answerMark + answer
+		return shortTitle(question+"?", MaxTitle-text.Length(answerMark+answer)) + answerMark + answer
 	}
 	title := withoutAnnouncement(cmp.Or(g.title, opening(g.text)))
 	if g.subject != "" {
 		title = g.subject + ": " + title
 	}
-	return cmp.Or(shortTitle(title, MaxTitle), clip(g.text, MaxTitle))
+	return cmp.Or(shortTitle(title, MaxTitle), text.Clip(g.text, MaxTitle))
 }
 
 // opening returns the first sentence of a gist that can stand alone.
 func opening(text string) string {
-	const telling = 3 // words of substance
+	const telling = 3 // content words
 	all := sentences(text)
 	for i, s := range all {
 		whole := !strings.HasSuffix(s.text, "…") || i == 0
-		if whole && !s.leansBack() && (s.substance >= telling || s.substance > 0 && s.cues.has(cueDecided, cueRule, cueChoice)) {
+		if whole && !s.refersBack() && (s.contentWords >= telling || s.contentWords > 0 && s.cues.has(cueDecided, cueRule, cueChoice)) {
 			return s.text
 		}
 		// A label such as "Race condition." goes with the sentence after it.
-		if i == 0 && len(all) > 1 && len(s.text) <= MaxTitle/4 && s.substance > 0 && !s.leansBack() {
+		if i == 0 && len(all) > 1 && len(s.text) <= MaxTitle/4 && s.contentWords > 0 && !s.refersBack() {
 			return s.text + " " + all[1].text
 		}
 	}
@@ -49,7 +50,7 @@ func opening(text string) string {
 // withoutAnnouncement removes a label that says nothing, and words such as "The problem was that".
 func withoutAnnouncement(title string) string {
 	const least = MaxTitle / 8
-	if label, rest, ok := strings.Cut(title, ": "); ok && len(rest) > least && substanceOf(maskedWords(label)) == 0 {
+	if label, rest, ok := strings.Cut(title, ": "); ok && len(rest) > least && countContentWords(maskedWords(label)) == 0 {
 		title = capitalized(rest)
 	}
 	tokens, end := maskedWords(title), 0
@@ -69,23 +70,22 @@ func withoutAnnouncement(title string) string {
 
 // shortTitle fits a sentence into limit characters: by leaving out asides, else
 // by stopping where a whole claim ends, else by cutting it and saying so.
-func shortTitle(text string, limit int) string {
-	bare := func(text string) string { return strings.TrimRight(withoutTicks(text), ".:。 ") }
-	if title := bare(text); utf8.RuneCountInString(title) <= limit {
-		if strings.HasSuffix(text, ":") {
+func shortTitle(prose string, limit int) string {
+	bare := func(prose string) string { return strings.TrimRight(withoutTicks(prose), ".:。 ") }
+	if title := bare(prose); text.Length(title) <= limit {
+		if strings.HasSuffix(prose, ":") {
 			return withoutLinkingEnd(title)
 		}
 		return title
 	}
-	title := bare(withoutAsides(text))
-	if utf8.RuneCountInString(title) <= limit {
+	title := bare(withoutAsides(prose))
+	if text.Length(title) <= limit {
 		return title
 	}
 	if end := claimEnd(title, limit); end > 0 {
 		return title[:end]
 	}
-	head := string([]rune(title)[:limit-1])
-	return withoutLinkingEnd(wholeWords(title, len(head))) + "…"
+	return withoutLinkingEnd(strings.TrimSuffix(text.Clip(title, limit), "…")) + "…"
 }
 
 // withoutTicks removes the marks of code, except where a name would then read as grammar, as `any` would.
@@ -145,8 +145,10 @@ func withoutAsides(text string) string {
 	depth, ticks := 0, 0
 	for word := range strings.FieldsSeq(text) {
 		inCode := ticks%2 == 1
-		if ticks += strings.Count(word, "`"); depth > 0 || word[0] == '(' && !inCode {
-			if depth += strings.Count(word, "(") - strings.Count(word, ")"); depth <= 0 && len(kept) > 0 {
+		ticks += strings.Count(word, "`")
+		if depth > 0 || word[0] == '(' && !inCode {
+			depth += strings.Count(word, "(") - strings.Count(word, ")")
+			if depth <= 0 && len(kept) > 0 {
 				kept[len(kept)-1] += word[strings.LastIndexByte(word, ')')+1:]
 			}
 			continue

@@ -20,11 +20,11 @@ func Clip(s string, limit int) string {
 	if limit < 1 {
 		return ""
 	}
-	s = Head(s, limit-1)
-	if space := strings.LastIndexByte(s, ' '); space > 0 && len(s)-space <= longestWord {
-		s = s[:space]
+	end := len(Head(s, limit-1))
+	if space := strings.LastIndexByte(s[:end+1], ' '); space > 0 && end-space <= longestWord {
+		end = space
 	}
-	return strings.TrimRight(s, " ,:;") + "…"
+	return strings.TrimRight(s[:end], " ,:;") + "…"
 }
 
 // Head returns at most the first limit characters of s. It does not part a letter from its accents, or an emoji.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/arabic"
@@ -121,6 +122,30 @@ func isAcronym(word string) bool {
 
 // Stem returns a word folded and without its ending, so that its forms meet. Only stems of one language compare.
 func (l Language) Stem(word string) string {
+	const longestCached = 32
+	if l > English || len(word) > longestCached {
+		return l.stem(word)
+	}
+	hash := uint32(0)
+	for i := range len(word) {
+		hash = 31*hash + uint32(word[i])
+	}
+	slot := &stemCache[hash%uint32(len(stemCache))]
+	entry := slot.Load()
+	if entry == nil || entry.word != word {
+		word = strings.Clone(word) // or the whole text would stay in memory
+		entry = &cachedStem{word, l.stem(word)}
+		slot.Store(entry)
+	}
+	return entry.stem
+}
+
+type cachedStem struct{ word, stem string }
+
+// stemCache has the last English word for each hash value. Stemming is the slow step, and words repeat.
+var stemCache [4096]atomic.Pointer[cachedStem]
+
+func (l Language) stem(word string) string {
 	const shortest = 3
 	folded := Fold(word)
 	switch {

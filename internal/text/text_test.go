@@ -190,7 +190,7 @@ func TestClip(t *testing.T) {
 		limit int
 		want  string
 	}{
-		{"short", 5, "short"}, {"äöüäö", 5, "äöüäö"}, {"one two, three", 12, "one two…"}, {"abcdefghij", 5, "abcd…"},
+		{"short", 5, "short"}, {"äöüäö", 5, "äöüäö"}, {"one two, three", 12, "one two…"}, {"one two three", 8, "one two…"}, {"abcdefghij", 5, "abcd…"},
 		{"数据库很慢", 3, "数据…"}, {"abe\u0301cd", 4, "ab…"}, {"a👩‍👩‍👧b", 4, "a…"}, {"ab", 1, "…"}, {"ab", 0, ""},
 	} {
 		if got := text.Clip(c.s, c.limit); got != c.want {

@@ -40,7 +40,7 @@ func run(args []string) error {
 	}
 	model := fit.Model(turns)
 	for name, table := range map[string]extract.Table{"line.txt": model.Line, "keep.txt": model.Keep, "kind.txt": model.Kind} {
-		if err := os.WriteFile(filepath.Join(weightsDir, name), []byte(table), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(weightsDir, name), []byte(table.String()), 0o600); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package fit
 
 import (
 	"hash/crc32"
+	"maps"
 	"math"
 	"path"
 	"slices"
@@ -22,7 +23,7 @@ func Fold(turn dataset.Turn) int { return int(crc32.ChecksumIEEE([]byte(turn.Ses
 // An example is a labelled turn, read by the judge.
 type example struct {
 	dataset.Turn
-	extract.Reading
+	extract.Parsed
 	scores []float64 // of its lines
 }
 
@@ -30,11 +31,11 @@ type example struct {
 func Model(turns []dataset.Turn) extract.Model {
 	examples := make([]example, len(turns))
 	for i, turn := range turns {
-		examples[i] = example{Turn: turn, Reading: extract.Read(turn.Prompt, turn.Reply)}
+		examples[i] = example{Turn: turn, Parsed: extract.Parse(turn.Prompt, turn.Reply)}
 	}
 	var m extract.Model
 	m.Line = fitLines(examples)
-	// A table flatters the turns it was fitted on, so each is scored by one that has not seen its session.
+	// A table scores too well on the turns it was fitted on, so each is scored by one that has not seen its session.
 	for fold := range Folds {
 		unseen := fitLines(slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return Fold(e.Turn) == fold }))
 		for i, e := range examples {
@@ -97,7 +98,7 @@ func fitLines(examples []example) extract.Table {
 			choices = append(choices, c)
 		}
 	}
-	return extract.NewTable(softmax(choices, penalties{shape: 15, cue: 6, placedCue: 18, word: 20}.of))
+	return rounded(softmax(choices, penalties{shape: 15, cue: 6, placedCue: 18, word: 20}.of))
 }
 
 func fitKeep(examples []example) extract.Table {
@@ -129,7 +130,7 @@ func fitKeep(examples []example) extract.Table {
 	for _, key := range []string{"cue:advice", "cue:supposition", "cue:general", "asked:opinion", "asked:request"} {
 		weights[key] += prior
 	}
-	return extract.NewTable(weights)
+	return rounded(weights)
 }
 
 func fitKinds(examples []example) extract.Table {
@@ -151,5 +152,12 @@ func fitKinds(examples []example) extract.Table {
 		c[right].credit = float64(len(examples)) / 20 / max(counts[e.Type], 50)
 		choices = append(choices, c)
 	}
-	return extract.NewTable(softmax(choices, penalties{shape: 20, cue: 40, placedCue: 20, word: 20}.of))
+	weights := softmax(choices, penalties{shape: 20, cue: 40, placedCue: 20, word: 20}.of)
+	// Every Stop hook reads the table. Three quarters of its weights are too small to matter.
+	const smallest = 0.03
+	maps.DeleteFunc(weights, func(_ string, weight float64) bool { return math.Abs(weight) < smallest })
+	return rounded(weights)
 }
+
+// rounded gives the weights as they will be read from their file, so that cross-validation scores what ships.
+func rounded(weights extract.Table) extract.Table { return extract.ParseTable(weights.String()) }

@@ -2,6 +2,7 @@ package fit_test
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -44,11 +45,11 @@ func TestAModelLearnsItsLabels(t *testing.T) {
 
 func TestFittingIsReproducibleAndLearnsNoSubjectMatter(t *testing.T) {
 	model := fit.Model(turns(0, memory.TriggerError))
-	if model != fit.Model(turns(0, memory.TriggerError)) {
+	if !reflect.DeepEqual(model, fit.Model(turns(0, memory.TriggerError))) {
 		t.Error("two fits differ")
 	}
 	for _, table := range []extract.Table{model.Line, model.Keep, model.Kind} {
-		if text := string(table); strings.Contains(text, "zebrafish") || strings.Contains(text, "walrus") {
+		if text := table.String(); strings.Contains(text, "zebrafish") || strings.Contains(text, "walrus") {
 			t.Errorf("a table weighs a project's word:\n%s", text)
 		}
 	}
