@@ -7,14 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/doctor"
-	"github.com/tacit/tacit/internal/project"
 )
 
 func newDoctorCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to mend it",
-		Long: `Checks the registration with Claude Code, the settings, the database, the last capture,
+		Long: `Checks the registration with your agents, the settings, the database, the last capture,
 recent faults, transcripts that are not caught up, and the remotes. It exits 1 if it finds a fault.`,
 		Example: `  tacit doctor
   tacit doctor --fix`,
@@ -41,21 +40,13 @@ recent faults, transcripts that are not caught up, and the remotes. It exits 1 i
 	return command
 }
 
-// healthChecks lists what doctor looks at.
+// healthChecks lists what doctor looks at. What a fix changes is said on stderr.
 func healthChecks(a *env) ([]doctor.Check, error) {
-	in, err := newInstaller(a, a.notef)
+	s, err := newSetup(a, printChange(a.notef, false))
 	if err != nil {
 		return nil, err
 	}
-	return []doctor.Check{
-		{Name: "registration", Run: in.checkRegistration},
-		doctor.Settings(in.paths, in.settings.ProjectDir, project.Resolve(".")),
-		doctor.Database(in.paths.Database),
-		doctor.LastCapture(in.paths.Database),
-		doctor.Faults(in.paths.Log),
-		transcriptsCheck(in.paths),
-		remotesCheck(in.paths),
-	}, nil
+	return s.Checks(), nil
 }
 
 func printHealth(a *env, report doctor.Report, fixing bool) {

@@ -20,7 +20,12 @@ var installedBinary = ".tacit/bin/" + testenv.Executable("tacit")
 
 func examine(t *testing.T, home *testenv.Home, flags ...string) doctor.Report {
 	t.Helper()
-	result := home.Run(".", "", append([]string{"doctor", "--json"}, flags...)...)
+	return examineIn(t, home, ".", flags...)
+}
+
+func examineIn(t *testing.T, home *testenv.Home, dir string, flags ...string) doctor.Report {
+	t.Helper()
+	result := home.Run(dir, "", append([]string{"doctor", "--json"}, flags...)...)
 	var report doctor.Report
 	if err := json.Unmarshal([]byte(result.Stdout), &report); err != nil || report.Healthy != (result.ExitCode == 0) {
 		t.Fatalf("%v: %+v", err, result)

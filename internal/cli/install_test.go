@@ -1,6 +1,8 @@
 package cli_test
 
 import (
+	"bytes"
+	"crypto/rand"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -57,6 +59,26 @@ func registeredHooks(t *testing.T, text, event string) []registeredHook {
 	return hooks
 }
 
+// runStartHook runs the SessionStart hook of some settings in a shell, as the client does, in the repository "shop".
+func runStartHook(t *testing.T, home *testenv.Home, shell, settings string) testenv.Result {
+	t.Helper()
+	payload, _ := json.Marshal(map[string]string{"hook_event_name": "SessionStart", "session_id": rand.Text(), "cwd": home.Path("shop")})
+	command := home.Program("shop", testenv.Require(t, shell), "-c", registeredHooks(t, settings, "SessionStart")[0].Command)
+	command.Stdin = bytes.NewReader(payload)
+	return home.Finish(command)
+}
+
+// wantHookWorks checks that the hook of some settings hands back a memory of this home.
+func wantHookWorks(t *testing.T, home *testenv.Home, shell, settings string) {
+	t.Helper()
+	const fact = "We chose Postgres for the Zürich queue because jobs and orders must commit together."
+	home.Tacit(home.Repo("shop"), "remember", fact)
+	result := runStartHook(t, home, shell, settings)
+	if !json.Valid([]byte(result.Stdout)) || !strings.Contains(result.Stdout, fact) || result.Stderr != "" || result.ExitCode != 0 {
+		t.Errorf("the hook gave %+v", result)
+	}
+}
+
 func TestInstallKeepsTheUsersSettingsAndUninstallRestoresThem(t *testing.T) {
 	home := testenv.NewHome(t)
 	home.Env = append(home.Env, "TACIT_HOME="+home.Path("my data"))
@@ -68,13 +90,9 @@ func TestInstallKeepsTheUsersSettingsAndUninstallRestoresThem(t *testing.T) {
 	installed := home.ReadFile(userSettings)
 	wantText(t, installed, `"zebra": "<first> & foremost"`, "12345678901234567890", "notify-send")
 	wantText(t, home.ReadFile(clientState), `"other"`, `"mcp"`)
-	hook := registeredHooks(t, installed, "Stop")[1]
-	wantText(t, home.Finish(home.Program(".", hook.Command, "version")).Stdout, "tacit ")
-	if !strings.HasPrefix(hook.Command, home.Path("my data")) {
-		t.Errorf("the hook runs %s", hook.Command)
-	}
+	wantHookWorks(t, home, "sh", installed)
 
-	home.Env = append(home.Env, "PATH="+filepath.Dir(hook.Command))
+	home.Env = append(home.Env, "PATH="+home.Path("my data/bin"))
 	wantText(t, home.Tacit(".", "install"), "nothing changed", "is on your PATH")
 	backups, _ := filepath.Glob(home.Path(userSettings) + "*.bak")
 	if home.ReadFile(userSettings) != installed || len(backups) != 1 || home.ReadFile(backups[0]) != ownSettings {
@@ -153,9 +171,8 @@ func TestInstallWithDefaultFolders(t *testing.T) {
 	home.Env = append(home.Env, "TACIT_HOME=", "CLAUDE_CONFIG_DIR=")
 	home.Tacit(".", "install")
 	wantText(t, home.ReadFile(".claude.json"), `"mcp"`)
-	if got := registeredHooks(t, home.ReadFile(userSettings), "Stop")[0].Command; got != home.Path(".local/bin/"+testenv.Executable("tacit")) {
-		t.Errorf("the hook runs %s", got)
-	}
+	wantText(t, home.Finish(home.Program(".", home.Path(".local/bin/tacit"), "version")).Stdout, "tacit ")
+	wantHookWorks(t, home, "sh", home.ReadFile(userSettings))
 	wantText(t, home.Run(".", "", "install", "--scope", "project").Stderr, "run this in a repository")
 }
 

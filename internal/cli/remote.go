@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -55,47 +54,12 @@ func newRemoteListCommand(a *env) *cobra.Command {
 		}
 		var rows [][]string
 		for _, s := range statuses {
-			rows = append(rows, []string{s.Name, string(s.Kind), s.URL, sharedWith(s), strconv.Itoa(s.Backlog), lastSync(s)})
+			rows = append(rows, []string{s.Name, string(s.Kind), s.URL, s.SharedProjects(), strconv.Itoa(s.Backlog), s.LastSync()})
 		}
 		a.printTable([]string{"REMOTE", "KIND", "URL", "PROJECTS", "UNSENT", "LAST SYNC"}, rows)
 		return nil
 	}
 	return command
-}
-
-func sharedWith(s outbox.Status) string {
-	var names []string
-	for _, p := range s.Projects {
-		names = append(names, p.Name)
-	}
-	text := strings.Join(append(names, s.Unknown...), ", ")
-	if s.AllProjects {
-		text = "all"
-	} else if text == "" {
-		text = "none"
-	}
-	if s.ApprovedOnly {
-		text += " (approved only)"
-	}
-	if s.Sessions {
-		text += " (with sessions)"
-	}
-	return text
-}
-
-func lastSync(s outbox.Status) string {
-	if s.LastError != "" {
-		return "failed: " + s.LastError
-	}
-	for _, p := range s.Projects {
-		if p.LastError != "" {
-			return "failed for " + p.Name + ": " + p.LastError
-		}
-	}
-	if s.SyncedAt.IsZero() {
-		return "never"
-	}
-	return s.SyncedAt.UTC().Format(time.RFC3339)
 }
 
 func newRemoteSendCommand(a *env) *cobra.Command {

@@ -155,6 +155,17 @@ func Standard(v *hujson.Value) json.RawMessage {
 // Changed reports whether there are edits to save.
 func (f *File) Changed() bool { return !bytes.Equal(f.root.Pack(), f.text) }
 
+// Bytes returns the content that [File.Save] leaves on disk. Without edits that is Original.
+func (f *File) Bytes() []byte {
+	switch {
+	case !f.Changed():
+		return f.Original
+	case bytes.HasPrefix(f.Original, []byte(utf8BOM)):
+		return append([]byte(utf8BOM), f.root.Pack()...)
+	}
+	return f.root.Pack()
+}
+
 // ErrChangedMeanwhile is returned by [File.Save] in place of overwriting another program's edit.
 var ErrChangedMeanwhile = errors.New("another program changed it meanwhile; try again")
 
@@ -166,11 +177,7 @@ func (f *File) Save(perm fs.FileMode) error {
 	if current, _ := os.ReadFile(f.Path); !bytes.Equal(current, f.Original) {
 		return fmt.Errorf("write %s: %w", f.Path, ErrChangedMeanwhile)
 	}
-	data := f.root.Pack()
-	if bytes.HasPrefix(f.Original, []byte(utf8BOM)) {
-		data = append([]byte(utf8BOM), data...)
-	}
-	if err := atomicfile.Write(f.Path, data, perm); err != nil {
+	if err := atomicfile.Write(f.Path, f.Bytes(), perm); err != nil {
 		return fmt.Errorf("write %s: %w", f.Path, err)
 	}
 	return nil

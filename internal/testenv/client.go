@@ -2,7 +2,10 @@ package testenv
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -15,6 +18,7 @@ type Client struct {
 	home  *Home
 	path  string
 	model *model
+	old   bool // it gives no account of its hooks
 }
 
 // NewClient prepares the client that TACIT_TEST_CLAUDE names, or else calls [Missing].
@@ -25,6 +29,43 @@ func (h *Home) NewClient() *Client {
 		Missing(h.t, "set TACIT_TEST_CLAUDE to a Claude Code binary to run this test")
 	}
 	return &Client{home: h, path: path, model: startModel(h.t)}
+}
+
+// NewOldClient prepares an earlier version of the client and makes it the home's `claude`, or else calls [Missing].
+// It is claude-VERSION/bin/claude in the folder that TACIT_TEST_OLD_CLAUDES names.
+func (h *Home) NewOldClient(version string) *Client {
+	h.t.Helper()
+	dir := os.Getenv("TACIT_TEST_OLD_CLAUDES")
+	path := filepath.Join(dir, "claude-"+version, "bin", "claude")
+	if _, err := os.Stat(path); err != nil || dir == "" {
+		Missing(h.t, "set TACIT_TEST_OLD_CLAUDES to a folder with claude-%s/bin/claude to run this test", version)
+	}
+	h.AddToPath(filepath.Dir(path))
+	m := startModel(h.t)
+	m.skipSideRequests = true
+	return &Client{home: h, path: path, model: m, old: true}
+}
+
+// AddToPath puts a folder first on the home's PATH.
+func (h *Home) AddToPath(dir string) {
+	for _, entry := range slices.Backward(h.Env) {
+		if path, ok := strings.CutPrefix(entry, "PATH="); ok {
+			h.Env = append(h.Env, "PATH="+dir+string(filepath.ListSeparator)+path)
+			return
+		}
+	}
+}
+
+// hideOwnClient returns a PATH on which Tacit cannot reach the developer's own client: dir comes first, with one that only fails.
+// The client's folder has to stay, since it often holds git or node.
+func hideOwnClient(path, dir string) (string, error) {
+	if _, err := exec.LookPath("claude"); errors.Is(err, exec.ErrNotFound) {
+		return path, nil
+	}
+	return dir + string(filepath.ListSeparator) + path, errors.Join(
+		os.MkdirAll(dir, 0o700),
+		os.WriteFile(filepath.Join(dir, "claude"), []byte("#!/bin/sh\nexit 1\n"), 0o700),
+		os.WriteFile(filepath.Join(dir, "claude.cmd"), []byte("@exit /b 1\r\n"), 0o700))
 }
 
 // Run runs any of the client's commands, such as "plugin validate", in dir.
@@ -41,7 +82,7 @@ type Session struct {
 	ID string
 	// Requests has the text of the messages in each request to the model: the first got the first reply, and so on.
 	Requests []string
-	// Hooks has what each hook that ran gave back.
+	// Hooks has what each hook that ran gave back. Old clients tell of few or none.
 	Hooks []HookResponse
 }
 
@@ -74,8 +115,11 @@ func (c *Client) converse(dir, prompt string, flags []string, script []Reply) Se
 			tools = append(tools, "--allowedTools", reply.Tool)
 		}
 	}
+	if !c.old {
+		flags = append(flags, "--include-hook-events")
+	}
 	c.model.swap(script)
-	result := c.Run(dir, slices.Concat([]string{"-p", prompt, "--output-format", "stream-json", "--verbose", "--include-hook-events"}, c.Flags, flags, tools)...)
+	result := c.Run(dir, slices.Concat([]string{"-p", prompt, "--output-format", "stream-json", "--verbose"}, c.Flags, flags, tools)...)
 	requests, unused := c.model.swap(nil)
 	if result.ExitCode != 0 || len(unused) > 0 {
 		t.Fatalf("the client exited with %d, and %d replies unused:\n%s%s", result.ExitCode, len(unused), result.Stdout, result.Stderr)
@@ -95,7 +139,7 @@ func (c *Client) converse(dir, prompt string, flags []string, script []Reply) Se
 			session.ID = message.SessionID
 		case message.Subtype == "hook_response":
 			session.Hooks = append(session.Hooks, message.HookResponse)
-			if message.Outcome != "success" {
+			if message.Outcome != "success" && !c.old {
 				t.Errorf("a hook failed: %+v", message.HookResponse)
 			}
 		}

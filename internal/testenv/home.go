@@ -41,6 +41,10 @@ func NewHome(t testing.TB) *Home {
 // Environ prepares home and returns the environment of a user who lives there, with git set up.
 func Environ(home string) ([]string, error) {
 	temp := filepath.Join(home, ".tmp")
+	path, err := hideOwnClient(pathWithoutTacit(), filepath.Join(temp, "bin"))
+	if err != nil {
+		return nil, err
+	}
 	env := []string{
 		"HOME=" + home, "USERPROFILE=" + home,
 		"TACIT_HOME=" + filepath.Join(home, ".tacit"), "CLAUDE_CONFIG_DIR=" + filepath.Join(home, ".claude"),
@@ -50,7 +54,7 @@ func Environ(home string) ([]string, error) {
 		"GIT_CONFIG_KEY_1=protocol.file.allow", "GIT_CONFIG_VALUE_1=always",
 		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
-		"PATH=" + pathWithoutTacit(),
+		"PATH=" + path,
 	}
 	for _, name := range []string{"SystemRoot", "PATHEXT", "ComSpec"} { // Windows starts nothing without them
 		if value, ok := os.LookupEnv(name); ok {

@@ -32,6 +32,8 @@ func Call(tool string, arguments ...string) Reply {
 // A model answers the Messages API on loopback from a script, and records what it was sent.
 type model struct {
 	url string
+	// skipSideRequests keeps the script from requests without tools, which old clients make for titles and the like.
+	skipSideRequests bool
 
 	mu       sync.Mutex
 	script   []Reply
@@ -62,6 +64,7 @@ func (m *model) answer(w http.ResponseWriter, r *http.Request) {
 	var request struct {
 		Model    string
 		Messages any
+		Tools    []json.RawMessage
 	}
 	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
@@ -69,10 +72,12 @@ func (m *model) answer(w http.ResponseWriter, r *http.Request) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.requests = append(m.requests, allText(request.Messages))
 	reply := Say("The script has ended.")
-	if len(m.script) > 0 {
-		reply, m.script = m.script[0], m.script[1:]
+	if len(request.Tools) > 0 || !m.skipSideRequests {
+		m.requests = append(m.requests, allText(request.Messages))
+		if len(m.script) > 0 {
+			reply, m.script = m.script[0], m.script[1:]
+		}
 	}
 	m.answered++
 	stream(w, request.Model, fmt.Sprintf("%s_%d", m.url[strings.LastIndexByte(m.url, ':')+1:], m.answered), reply)

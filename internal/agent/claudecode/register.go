@@ -1,75 +1,116 @@
 package claudecode
 
 import (
+	"context"
 	"fmt"
+	"os"
 	"slices"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/jsonfile"
 )
 
 // serverName is what Claude Code calls Tacit's MCP server, so its tools are mcp__tacit__*.
 const serverName = "tacit"
 
-// An Edit is a change to one of Claude Code's files that has not been saved yet.
-type Edit struct {
-	File *jsonfile.File
-	What string // "hooks" or "MCP server"
+// An Installer registers Tacit in Claude Code's settings.
+type Installer struct {
+	Settings
+	asked versionCache
 }
 
-// Register prepares the edits that register Tacit in scope; a file that is right already is left unchanged.
-// The hook runs binary and the MCP server runs server, which in a project's file should be no one person's path.
-func (s Settings) Register(scope Scope, binary, server string) ([]Edit, error) {
-	hooks, servers, keys, err := s.open(scope)
-	if err != nil {
-		return nil, err
-	}
-	if err := registerHooks(hooks, hookProgram(scope, binary)); err != nil {
-		return nil, err
-	}
-	edits := []Edit{{hooks, "hooks"}, {servers, "MCP server"}}
-	if servers.Get(keys...) == nil {
-		return edits, servers.Set(Program{Type: "stdio", Command: server, Args: []string{"mcp"}}, keys...)
-	}
-	if _, ours := ourServer(servers, keys); !ours { // such as a team's server over HTTP
-		return edits[:1], nil
-	}
-	return edits, servers.Set(server, append(keys, "command")...)
+var _ agent.Installer = (*Installer)(nil)
+
+// Name implements [agent.Installer].
+func (*Installer) Name() string { return "claude" }
+
+// Title implements [agent.Installer].
+func (*Installer) Title() string { return "Claude Code" }
+
+// Detect implements [agent.Installer]. The folder alone is enough, since an editor's client is not on the PATH.
+func (in *Installer) Detect() bool {
+	_, err := os.Stat(in.ConfigDir)
+	return err == nil || in.findClient() != ""
 }
 
-// Unregister prepares the edits that take Tacit, and nothing else, out of scope.
-func (s Settings) Unregister(scope Scope) ([]Edit, error) {
-	hooks, servers, keys, err := s.open(scope)
-	if err != nil {
-		return nil, err
+// Register implements [agent.Installer].
+func (in *Installer) Register(ctx context.Context, scope agent.Scope, binary agent.Binary) (agent.Plan, error) {
+	client := in.clientVersion(ctx)
+	if needed := versionNeeded(scope); client.before(needed) {
+		return agent.Plan{}, fmt.Errorf("the %s scope needs Claude Code %s or later, and yours is %s; `claude update` upgrades it", scope, needed, client)
 	}
-	removeHooks(hooks, ourHooks(hooks))
-	if _, ours := ourServer(servers, keys); ours {
-		servers.Delete(keys...)
-		if scope != ScopeProject { // .mcp.json is not valid without its list
-			servers.Prune(keys...)
+	files, err := in.open(scope)
+	if err != nil {
+		return agent.Plan{}, err
+	}
+	if err := registerHooks(files.hooks, hookProgram(scope, binary, client), client.subscriptions()); err != nil {
+		return agent.Plan{}, err
+	}
+	server := binary.Path
+	if scope == agent.ScopeProject {
+		server = binary.Portable
+	}
+	if err := files.registerServer(server); err != nil {
+		return agent.Plan{}, err
+	}
+	return agent.Plan{Edits: files.edits(), Advice: in.advice(scope, client)}, nil
+}
+
+func (in *Installer) advice(scope agent.Scope, client clientVersion) []string {
+	const safeForm = "The hooks are safe for Claude Code " + string(safeFrom) + " and later; an older client may ignore their whole settings file, deny rules included."
+	var advice []string
+	switch {
+	case scope == agent.ScopeProject:
+		advice = append(advice, "Commit both files to share this set-up. The hooks do nothing for those who have not installed Tacit.", safeForm)
+	case !client.known():
+		advice = append(advice, "No `claude` on your PATH told its version. "+safeForm)
+	case len(client.subscriptions()) < len(Subscriptions()):
+		advice = append(advice, fmt.Sprintf("Claude Code %s has no hook for a failed command, so known fixes are not offered. Upgrade to %s or later, and install again.", client, safeFrom))
+	}
+	if scope == agent.ScopeLocal {
+		advice = append(advice, "The settings file is yours alone: keep it out of git.")
+	}
+	if scope != agent.ScopeUser {
+		advice = append(advice, fmt.Sprintf("The hooks run when Claude Code is started in %s itself, not in a folder below it.", in.ProjectDir))
+	}
+	return advice
+}
+
+// Unregister implements [agent.Installer].
+func (in *Installer) Unregister(scope agent.Scope) (agent.Plan, error) {
+	if in.sharesUserFile(scope) {
+		return agent.Plan{}, nil
+	}
+	files, err := in.open(scope)
+	if err != nil {
+		return agent.Plan{}, err
+	}
+	removeHooks(files.hooks, tacitHooks(files.hooks))
+	if _, isTacit := files.serverProgram(); isTacit {
+		files.servers.Delete(files.serverKeys...)
+		if scope != agent.ScopeProject { // .mcp.json is not valid without its list
+			files.servers.Prune(files.serverKeys...)
 		}
 	}
-	return []Edit{{hooks, "hooks"}, {servers, "MCP server"}}, nil
+	plan := agent.Plan{Edits: files.edits()}
+	if files.hasPlugin() {
+		plan.Advice = []string{"The plugin is still enabled; remove it with `claude plugin uninstall tacit`."}
+	}
+	return plan, nil
 }
 
-// open reads a scope's two files. keys lead to Tacit's MCP server.
-func (s Settings) open(scope Scope) (hooks, servers *jsonfile.File, keys []string, err error) {
-	if s.SharesUserFile(scope) {
-		return nil, nil, nil, fmt.Errorf("%s holds the user's settings, not a project's; run this in a repository", s.HooksFile(scope))
+func (f scopeFiles) edits() []agent.Edit {
+	return []agent.Edit{
+		{Path: f.hooks.Path, What: "hooks", Before: f.hooks.Original, After: f.hooks.Bytes()},
+		{Path: f.servers.Path, What: "MCP server", Before: f.servers.Original, After: f.servers.Bytes()},
 	}
-	if hooks, err = jsonfile.Read(s.HooksFile(scope)); err != nil {
-		return nil, nil, nil, err
-	}
-	path, keys := s.servers(scope)
-	servers, err = jsonfile.Read(path)
-	return hooks, servers, append(keys, serverName), err
 }
 
-// registerHooks leaves one hook for each subscription. One that is right stays, with whatever timeout its owner gave it.
-func registerHooks(file *jsonfile.File, hook Program) error {
-	missing := Subscriptions()
+// registerHooks leaves one hook for each wanted subscription. One that is right stays, with whatever timeout its owner gave it.
+func registerHooks(file *jsonfile.File, hook Program, wanted []Subscription) error {
+	missing := slices.Clone(wanted)
 	var surplus []hookEntry
-	for _, entry := range ourHooks(file) {
+	for _, entry := range tacitHooks(file) {
 		if i := slices.Index(missing, entry.Subscription); i >= 0 && entry.sameCommand(hook) {
 			missing = slices.Delete(missing, i, i+1)
 		} else {
@@ -97,9 +138,20 @@ func removeHooks(file *jsonfile.File, entries []hookEntry) {
 	}
 }
 
-func ourServer(file *jsonfile.File, keys []string) (binary string, ok bool) {
+// registerServer leaves alone another server of the same name, such as a team's over HTTP.
+func (f scopeFiles) registerServer(binary string) error {
+	if f.servers.Get(f.serverKeys...) == nil {
+		return f.servers.Set(Program{Type: "stdio", Command: binary, Args: []string{"mcp"}}, f.serverKeys...)
+	}
+	if _, isTacit := f.serverProgram(); !isTacit {
+		return nil
+	}
+	return f.servers.Set(binary, append(f.serverKeys, "command")...)
+}
+
+func (f scopeFiles) serverProgram() (binary string, isTacit bool) {
 	var server Program
-	if !decodeSetting(file, &server, keys...) {
+	if !decodeSetting(f.servers, &server, f.serverKeys...) {
 		return "", false
 	}
 	return server.runsTacit("mcp")

@@ -2,9 +2,11 @@ package claudecode
 
 import (
 	"encoding/json"
+	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/jsonfile"
 )
 
@@ -18,6 +20,10 @@ type Subscription struct {
 }
 
 // Subscriptions lists what Tacit registers for. The matchers spare read-only tools the cost of a process.
+//
+// Every client from [safeFrom] on knows all of these. Add none that is newer, even for a client that knows it:
+// the same file may be read by an editor's older client, on another machine, or after a downgrade.
+// That rules out StopFailure, so a turn that ends in an API error is closed by the next prompt or the session's end.
 func Subscriptions() []Subscription {
 	const (
 		edits  = "Edit|Write|MultiEdit|NotebookEdit"
@@ -30,7 +36,7 @@ func Subscriptions() []Subscription {
 		{Event: "PostToolUse", Matcher: acting},
 		{Event: "PostToolUseFailure", Matcher: "^(" + acting + "|mcp__.*)$"},
 		{Event: "Stop"},
-		{Event: "StopFailure"},
+		{Event: "SubagentStart"},
 		{Event: "SubagentStop"},
 		{Event: "PreCompact"},
 		{Event: "SessionEnd"},
@@ -50,28 +56,38 @@ type hookGroup struct {
 	Hooks   []Program `json:"hooks"`
 }
 
-// The shell line that a project shares, which cannot name one person's binary. It looks where the plugin does:
-// otherwise the plugin could yield to a hook that finds nothing.
-const (
-	viaProject = "exec tacit hook --via project"
-	findTacit  = `PATH="$PATH:${TACIT_HOME:-$HOME/.local}/bin:${GOBIN:-$HOME/go/bin}"; command -v tacit >/dev/null || exit 0; `
-)
-
-// hookProgram returns the hook to register. In a project's settings it does nothing for those who lack Tacit.
-func hookProgram(scope Scope, binary string) Program {
-	if scope == ScopeProject {
-		return Program{Type: "command", Command: findTacit + viaProject, Timeout: hookTimeout}
+// hookProgram returns the hook to register in a scope. Its --via flag lets it yield to an earlier scope's hook.
+func hookProgram(scope agent.Scope, binary agent.Binary, client clientVersion) Program {
+	var flags []string
+	if scope != agent.ScopeUser {
+		flags = []string{"--via", string(scope)}
 	}
-	return Program{Type: "command", Command: binary, Args: []string{"hook"}, Timeout: hookTimeout}
+	hook := Program{Type: "command", Command: agent.SharedHookLine(flags...), Timeout: hookTimeout}
+	switch {
+	case scope == agent.ScopeProject:
+	case runtime.GOOS != "windows":
+		hook.Command = binary.HookLine(flags...)
+	case client.known() && !client.before(argsFrom): // on Windows, starting a shell costs many times what the hook does
+		hook.Command, hook.Args = binary.Path, append([]string{"hook"}, flags...)
+	}
+	return hook
+}
+
+// isOldProjectLine recognises what the first release put in a project's settings, which PowerShell cannot parse.
+func (p Program) isOldProjectLine() bool {
+	return strings.HasPrefix(p.Command, "PATH=") && strings.HasSuffix(p.Command, "exec tacit hook --via project")
 }
 
 // runsTacit reports whether p does nothing but run one of Tacit's commands, and with which binary.
 func (p Program) runsTacit(command string) (binary string, ok bool) {
+	if binary, ok := agent.HookLineProgram(p.Command); ok {
+		return binary, true
+	}
 	switch {
 	case len(p.Args) > 0:
 		binary, ok = p.Command, p.Args[0] == command
-	case strings.HasSuffix(p.Command, viaProject):
-		return "tacit", true
+	case p.isOldProjectLine():
+		return agent.FindShared(), true
 	default: // written by hand
 		binary, ok = strings.CutSuffix(strings.TrimSpace(p.Command), " "+command)
 		binary, ok = strings.Trim(binary, `"'`), ok && !strings.ContainsAny(binary, ";&|")
@@ -109,7 +125,7 @@ func hookEntries(file *jsonfile.File) []hookEntry {
 	return entries
 }
 
-func ourHooks(file *jsonfile.File) []hookEntry {
+func tacitHooks(file *jsonfile.File) []hookEntry {
 	return slices.DeleteFunc(hookEntries(file), func(entry hookEntry) bool {
 		_, ours := entry.runsTacit("hook")
 		return !ours

@@ -31,6 +31,43 @@ type Status struct {
 	LastError string    `json:"last_error,omitempty"`
 }
 
+// SharedProjects says in words which projects go to the destination, and how.
+func (s Status) SharedProjects() string {
+	var names []string
+	for _, p := range s.Projects {
+		names = append(names, p.Name)
+	}
+	text := strings.Join(append(names, s.Unknown...), ", ")
+	if s.AllProjects {
+		text = "all"
+	} else if text == "" {
+		text = "none"
+	}
+	if s.ApprovedOnly {
+		text += " (approved only)"
+	}
+	if s.Sessions {
+		text += " (with sessions)"
+	}
+	return text
+}
+
+// LastSync says in words when the last sync was, or why it failed.
+func (s Status) LastSync() string {
+	if s.LastError != "" {
+		return "failed: " + s.LastError
+	}
+	for _, p := range s.Projects {
+		if p.LastError != "" {
+			return "failed for " + p.Name + ": " + p.LastError
+		}
+	}
+	if s.SyncedAt.IsZero() {
+		return "never"
+	}
+	return s.SyncedAt.UTC().Format(time.RFC3339)
+}
+
 // A ProjectStatus is one project's part of a [Status].
 type ProjectStatus struct {
 	Name       string             `json:"name"`

@@ -1,4 +1,4 @@
-package cli
+package setup
 
 import (
 	"context"
@@ -11,43 +11,42 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/outbox"
+	"github.com/tacit/tacit/internal/text"
 )
 
-// remotesCheck reports what the last syncs left in the store. Its findings are warnings at worst: capture and recall go on.
-func remotesCheck(paths config.Paths) doctor.Check {
-	return doctor.Check{Name: "remotes", Run: func(ctx context.Context) []doctor.Finding {
-		settings, _ := config.Load(paths, "") // its problems have a check of their own
-		destinations := outbox.Destinations(settings, os.Getenv)
-		var statuses []outbox.Status
-		err := doctor.WithStore(ctx, paths.Database, func(db *store.Store) (err error) {
-			statuses, err = outbox.Statuses(ctx, db, destinations)
-			return err
-		})
-		var findings []doctor.Finding
-		for _, s := range statuses {
-			findings = append(findings, remoteFindings(s)...)
+// checkRemotes reports what the last syncs left in the store. Its findings are warnings at worst: capture and recall go on.
+func (s *Setup) checkRemotes(ctx context.Context) []doctor.Finding {
+	settings, _ := config.Load(s.Paths, "") // its problems have a check of their own
+	destinations := outbox.Destinations(settings, os.Getenv)
+	var statuses []outbox.Status
+	err := doctor.WithStore(ctx, s.Paths.Database, func(db *store.Store) (err error) {
+		statuses, err = outbox.Statuses(ctx, db, destinations)
+		return err
+	})
+	var findings []doctor.Finding
+	for _, status := range statuses {
+		findings = append(findings, remoteFindings(status)...)
+	}
+	if err != nil { // the database's check says why
+		for _, d := range destinations {
+			findings = append(findings, doctor.Fine("%s (%s at %s): backlog unknown", d.Name, d.Kind, d.URL))
 		}
-		if err != nil { // the database's check says why
-			for _, d := range destinations {
-				findings = append(findings, doctor.Fine("%s (%s at %s): backlog unknown", d.Name, d.Kind, d.URL))
-			}
-		}
-		if findings == nil {
-			return []doctor.Finding{doctor.Fine("none, so nothing leaves this machine")}
-		}
-		return findings
-	}}
+	}
+	if findings == nil {
+		return []doctor.Finding{doctor.Fine("none, so nothing leaves this machine")}
+	}
+	return findings
 }
 
 func remoteFindings(s outbox.Status) []doctor.Finding {
-	summary := fmt.Sprintf("%s (%s at %s): projects: %s; %d unsent", s.Name, s.Kind, s.URL, sharedWith(s), s.Backlog)
+	summary := fmt.Sprintf("%s (%s at %s): projects: %s; %d unsent", s.Name, s.Kind, s.URL, s.SharedProjects(), s.Backlog)
 	var findings []doctor.Finding
 	warn := func(remedy, format string, args ...any) {
 		findings = append(findings, doctor.Finding{Status: doctor.Warning, Message: fmt.Sprintf(format, args...), Remedy: remedy})
 	}
 	switch {
 	case s.Origin == "" && s.Backlog > 0:
-		warn("It is sent from the next session that has its ZEKRA_ variables; `tacit remote remove "+s.Name+"` drops it.", "%s; last sync: %s", summary, lastSync(s))
+		warn("It is sent from the next session that has its ZEKRA_ variables; `tacit remote remove "+s.Name+"` drops it.", "%s; last sync: %s", summary, s.LastSync())
 	case s.LastError != "":
 		remedy := "Check its URL and key. `tacit sync` tries now"
 		if s.RetryAt.After(time.Now()) {
@@ -55,7 +54,7 @@ func remoteFindings(s outbox.Status) []doctor.Finding {
 		}
 		warn(remedy+".", "%s; last error: %s", summary, s.LastError)
 	default:
-		findings = append(findings, doctor.Fine("%s; last sync: %s", summary, lastSync(s)))
+		findings = append(findings, doctor.Fine("%s; last sync: %s", summary, s.LastSync()))
 	}
 	for _, p := range s.Projects {
 		if p.LastError != "" {
@@ -72,7 +71,7 @@ func remoteFindings(s outbox.Status) []doctor.Finding {
 	if len(s.Refused) > 0 {
 		first := s.Refused[0]
 		warn("The others still go. `tacit remote --json` lists what was refused; edit or forget it.", "%s refused %s, such as %s: %s",
-			s.Name, count(len(s.Refused), "memory", "memories"), memory.ShortID(first.ID), first.Reason)
+			s.Name, text.Count(len(s.Refused), "memory", "memories"), memory.ShortID(first.ID), first.Reason)
 	}
 	return findings
 }

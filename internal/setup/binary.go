@@ -1,9 +1,10 @@
-package cli
+package setup
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -21,7 +22,7 @@ const modulePath = "github.com/tacit/tacit"
 type stableBinary struct {
 	path    string
 	running string
-	base    string // what stands for the folder above bin in files that are shared
+	base    string // the variable that stands for the folder above bin; empty for a system package
 }
 
 // locateBinary chooses ~/.local/bin, or TACIT_HOME/bin. A system package's binary stays put, so that upgrades reach the hooks.
@@ -43,30 +44,48 @@ func locateBinary(paths config.Paths) (stableBinary, error) {
 	return stableBinary{path: filepath.Join(paths.Home, ".local", "bin", name), running: running, base: "${HOME}/.local"}, nil
 }
 
-// isCurrent reports whether the stable copy is this very build, and can be run.
-func (b stableBinary) isCurrent() bool { return sameProgram(b.path, b.running) }
+func (b stableBinary) isPackaged() bool { return b.base == "" }
 
-func sameProgram(path, running string) bool {
+// sameProgram reports whether path can be run, and is the same build as other.
+func sameProgram(path, other string) bool {
 	if _, err := exec.LookPath(path); err != nil {
 		return false
 	}
-	if sameFile(path, running) {
-		return true
+	a, errA := os.Stat(path)
+	b, errB := os.Stat(other)
+	if errA != nil || errB != nil || a.Size() != b.Size() {
+		return false
 	}
-	theirs, _ := os.ReadFile(path)
-	ours, err := os.ReadFile(running)
-	return err == nil && bytes.Equal(theirs, ours)
+	return os.SameFile(a, b) || sameContent(path, other)
 }
 
-func sameFile(a, b string) bool {
-	infoA, _ := os.Stat(a)
-	infoB, _ := os.Stat(b)
-	return os.SameFile(infoA, infoB)
+// sameContent compares two files of one size in pieces: the dashboard does it every minute, and a binary is tens of megabytes.
+func sameContent(pathA, pathB string) bool {
+	a, err := os.Open(pathA)
+	if err != nil {
+		return false
+	}
+	defer a.Close()
+	b, err := os.Open(pathB)
+	if err != nil {
+		return false
+	}
+	defer b.Close()
+	pieceA, pieceB := make([]byte, 64<<10), make([]byte, 64<<10)
+	for {
+		n, err := a.Read(pieceA)
+		if err != nil {
+			return errors.Is(err, io.EOF)
+		}
+		if _, err := io.ReadFull(b, pieceB[:n]); err != nil || !bytes.Equal(pieceA[:n], pieceB[:n]) {
+			return false
+		}
+	}
 }
 
-// isForeign reports whether another program has Tacit's place.
-func (b stableBinary) isForeign() bool {
-	content, err := os.ReadFile(b.path)
+// lacksModulePath reports whether there is a file at path that is no build of Tacit.
+func lacksModulePath(path string) bool {
+	content, err := os.ReadFile(path)
 	return err == nil && !bytes.Contains(content, []byte(modulePath))
 }
 
@@ -91,7 +110,7 @@ func (b stableBinary) replace() error {
 
 // portablePath names the binary without this user's folders, in the form that .mcp.json expands.
 func (b stableBinary) portablePath() string {
-	if b.base == "" || runtime.GOOS == "windows" {
+	if b.isPackaged() || runtime.GOOS == "windows" {
 		return "tacit"
 	}
 	return b.base + "/bin/tacit"

@@ -1,0 +1,15 @@
+package registry
+
+import (
+	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/config"
+)
+
+// Installers returns each agent's installer, for sessions in the repository at projectDir.
+// The first is the one to register with on a machine where none is detected.
+func Installers(paths config.Paths, projectDir string) []agent.Installer {
+	return []agent.Installer{
+		&claudecode.Installer{Settings: claudecode.Settings{ConfigDir: paths.ClaudeDir, ProjectDir: projectDir}},
+	}
+}

@@ -1,0 +1,19 @@
+package setup
+
+import (
+	"github.com/tacit/tacit/internal/doctor"
+	"github.com/tacit/tacit/internal/project"
+)
+
+// Checks lists what doctor looks at.
+func (s *Setup) Checks() []doctor.Check {
+	return []doctor.Check{
+		{Name: "registration", Run: s.checkRegistration},
+		doctor.Settings(s.Paths, s.ProjectDir, project.Resolve(".")),
+		doctor.Database(s.Paths.Database),
+		doctor.LastCapture(s.Paths.Database),
+		doctor.Faults(s.Paths.Log),
+		s.Transcripts,
+		{Name: "remotes", Run: s.checkRemotes},
+	}
+}

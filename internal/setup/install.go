@@ -1,0 +1,135 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// Install puts the binary in place, creates the store and registers with the agents.
+// An agent that refuses, or whose files cannot be written, does not hold up the others.
+func (s *Setup) Install(ctx context.Context, options Options) (Result, error) {
+	installers, err := s.named(options.Agents)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(options.Agents) == 0 {
+		installers = s.detected()
+	}
+	binary, err := locateBinary(s.Paths)
+	if err != nil {
+		return Result{}, err
+	}
+	options.Scope = cmp.Or(options.Scope, agent.ScopeUser)
+	result, err := s.register(ctx, installers, binary, options)
+	if !options.DryRun {
+		result.Warnings = append(result.Warnings, remainingFindings(ctx, installers)...)
+	}
+	if err != nil {
+		return result, err
+	}
+	var titles []string
+	for _, in := range installers {
+		titles = append(titles, in.Title())
+	}
+	agents := strings.Join(titles, " or ")
+	result.Advice = slices.Insert(result.Advice, 0, binary.pathAdvice())
+	if os.Getenv("TACIT_HOME") != "" {
+		result.Advice = append(result.Advice, fmt.Sprintf("TACIT_HOME is set: start %s with it set too, or its hooks will use another store.", agents))
+	}
+	result.Advice = append(result.Advice,
+		fmt.Sprintf("Start a new %s session and work as usual. `tacit list` shows what was kept; `tacit doctor` checks the set-up.", agents))
+	return result, s.carryOver(ctx, options.DryRun, &result)
+}
+
+// register is the part of an install that doctor also uses. All that can refuse comes before the first change.
+func (s *Setup) register(ctx context.Context, installers []agent.Installer, binary stableBinary, options Options) (Result, error) {
+	var plans []agent.Plan
+	var failures []error
+	for _, in := range installers {
+		plan, err := in.Register(ctx, options.Scope, agent.Binary{Path: binary.path, Portable: binary.portablePath()})
+		if err != nil {
+			failures = append(failures, fmt.Errorf("%w. Nothing was changed in %s's settings", err, in.Title()))
+			continue
+		}
+		plans = append(plans, plan)
+	}
+	var result Result
+	if len(plans) == 0 {
+		return result, errors.Join(failures...)
+	}
+	upToDate := sameProgram(binary.path, binary.running)
+	if !upToDate && s.isAnotherProgram(binary.path) {
+		return result, fmt.Errorf("%s is another program; move it away, or set TACIT_HOME to install elsewhere", binary.path)
+	}
+	if !options.DryRun {
+		if err := s.markInstalled(ctx); err != nil {
+			return result, err
+		}
+	}
+	if !upToDate {
+		if err := s.placeBinary(binary, options.DryRun); err != nil {
+			return result, err
+		}
+		result.Changed = true
+	}
+	for _, plan := range plans {
+		failures = append(failures, s.apply(plan, Registered, options, &result))
+	}
+	return result, errors.Join(failures...)
+}
+
+// isAnotherProgram reports whether something else has Tacit's place. A file that an install here has been running is only damaged.
+func (s *Setup) isAnotherProgram(path string) bool {
+	wasInstalled := exists(s.Paths.Database) &&
+		slices.ContainsFunc(s.registrations(), func(r agent.Registration) bool { return slices.Contains(r.Programs, path) })
+	return !wasInstalled && lacksModulePath(path)
+}
+
+// markInstalled creates the store and, unless this is an upgrade, tells it that capture begins now.
+func (s *Setup) markInstalled(ctx context.Context) error {
+	return s.updateStore(ctx, func(db *store.Store) error {
+		if len(s.registrations()) > 0 {
+			return nil
+		}
+		return db.Write(ctx, func(tx *store.Tx) error { return tx.MarkInstalled(ctx, time.Now()) })
+	})
+}
+
+func (s *Setup) placeBinary(binary stableBinary, dryRun bool) error {
+	if !dryRun {
+		if err := binary.replace(); err != nil {
+			return fmt.Errorf("install the binary: %w", err)
+		}
+	}
+	s.OnChange(Change{Action: InstalledBinary, What: "tacit " + s.Version, Path: binary.path})
+	return nil
+}
+
+// remainingFindings words what an install has not mended: other scopes, and what only the user can change.
+func remainingFindings(ctx context.Context, installers []agent.Installer) []string {
+	var warnings []string
+	for _, in := range installers {
+		for _, finding := range in.Check(ctx) {
+			warnings = append(warnings, finding.Message+". "+cmp.Or(finding.Remedy, installRemedy(finding.Reregister)))
+		}
+	}
+	return warnings
+}
+
+func installRemedy(scope agent.Scope) string {
+	return fmt.Sprintf("Run `tacit install --scope %s`.", scope)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
