@@ -63,7 +63,7 @@ func decide(ctx context.Context, r store.Reader, m memory.Memory) (verdict, erro
 // inUseBefore returns those that a successor could displace, or has displaced.
 func inUseBefore(successor claim.Claim, others []claim.Claim) []claim.Claim {
 	return slices.DeleteFunc(slices.Clone(others), func(c claim.Claim) bool {
-		return c.ID == successor.ID || c.CreatedAt.After(successor.CreatedAt) || !c.Live() && c.SupersededBy != successor.ID
+		return c.ID == successor.ID || saidAfter(c.Memory, successor.Memory) || !c.Live() && c.SupersededBy != successor.ID
 	})
 }
 
@@ -94,7 +94,7 @@ func neighbours(ctx context.Context, r store.Reader, c claim.Claim) (earlier, la
 	for _, m := range slices.SortedFunc(maps.Values(found), byAge) {
 		switch {
 		case !distinctFrom(c.Memory, m) || promoted(m) || !m.Live() && m.Status != memory.StatusSuperseded:
-		case m.CreatedAt.After(c.CreatedAt):
+		case saidAfter(m, c.Memory):
 			later = append(later, claim.Read(m))
 		default:
 			earlier = append(earlier, claim.Read(m))

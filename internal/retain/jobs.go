@@ -84,7 +84,7 @@ func (s Service) FinishJob(ctx context.Context, until time.Time) error {
 	}
 	return s.Store.WriteSteps(ctx, func(tx *store.Tx) (bool, error) {
 		job, err := lockedJob(ctx, tx)
-		if err != nil || job.Kind == "" || !until.IsZero() && time.Now().After(until) {
+		if err != nil || job.Kind == "" || past(until) {
 			return false, err
 		}
 		more, err := stepJob(ctx, tx, &job)

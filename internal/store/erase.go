@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -34,10 +35,15 @@ func (r Reader) Forgotten(ctx context.Context, id string) (bool, error) {
 }
 
 // ForgottenSince reports whether a memory's id was ever forgotten, or its content in its project at or after a time.
+// A tombstone that a wrong clock has dated in the future counts as a little before now.
 func (r Reader) ForgottenSince(ctx context.Context, m memory.Memory, since time.Time) (bool, error) {
+	until := int64(math.MaxInt64)
+	if now := time.Now(); memory.Future(since).After(now) {
+		until = micros(memory.Future(now))
+	}
 	return r.exists(ctx, `SELECT 1 FROM tombstones WHERE id = ?
-		UNION ALL SELECT 1 FROM tombstones WHERE content_hash = ? AND project_id = ? AND at >= ?`,
-		m.ID, memory.ContentHash(m.Content), m.ProjectID, micros(since))
+		UNION ALL SELECT 1 FROM tombstones WHERE content_hash = ? AND project_id = ? AND at BETWEEN ? AND ?`,
+		m.ID, memory.ContentHash(m.Content), m.ProjectID, micros(since), until)
 }
 
 // ProjectForgottenAt returns when a project was last forgotten, or the zero time. Nothing older may be captured into it.

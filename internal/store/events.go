@@ -84,7 +84,8 @@ func (tx *Tx) PutOccurrence(ctx context.Context, projectID int64, clean privacy.
 	if err != nil {
 		return result, err
 	}
-	if result.New = added > 0; !result.New {
+	result.New = added > 0
+	if !result.New {
 		old, err := tx.Occurrence(ctx, o.SessionID, o.CallID)
 		if err != nil || !overwrite {
 			return recordOf(old), err
@@ -179,4 +180,30 @@ func (tx *Tx) ExpireEvents(ctx context.Context, storedBefore time.Time, limit in
 		}
 	}
 	return len(sessions), nil
+}
+
+// Rows are numbered as they are stored, so the oldest come first and no index is needed.
+// Those that a wrong clock has dated in the future expire with the next one after them.
+const firstDatedEvent = "(SELECT num FROM occurrences WHERE stored_at <= ? ORDER BY num LIMIT 1)"
+
+// HasEventsToExpire reports whether [Tx.ExpireSomeEvents] has anything to do.
+func (r Reader) HasEventsToExpire(ctx context.Context, storedBefore, future time.Time) (bool, error) {
+	return r.exists(ctx, "SELECT 1 FROM occurrences WHERE num = "+firstDatedEvent+" AND stored_at < ?", micros(future), micros(storedBefore))
+}
+
+// ExpireSomeEvents removes a step's worth of the occurrences stored before a time, with the events that they leave empty.
+func (tx *Tx) ExpireSomeEvents(ctx context.Context, storedBefore, future time.Time) error {
+	sessions, err := all(ctx, tx.Reader, column[string], "DELETE FROM occurrences WHERE (stored_at < ? OR num < "+firstDatedEvent+
+		") AND num IN (SELECT num FROM occurrences ORDER BY num"+tx.dialect.page(stepRows, 0)+") RETURNING session_id",
+		micros(storedBefore), micros(future))
+	if err != nil {
+		return err
+	}
+	slices.Sort(sessions)
+	for _, id := range slices.Compact(sessions) {
+		if err := tx.dropUnusedEvents(ctx, id); err != nil {
+			return err
+		}
+	}
+	return nil
 }

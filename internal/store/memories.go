@@ -163,9 +163,13 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 	}
 	old, err := tx.indexEntry(ctx, m.ID)
 	if errors.Is(err, ErrNotFound) {
+		storedAt, err := tx.storingTime(ctx, m.ProjectID)
+		if err != nil {
+			return err
+		}
 		entry.num, err = one(ctx, tx.Reader, column[int64],
 			"INSERT INTO memories ("+writtenColumns+", id, stored_at) VALUES ("+placeholders(len(values)+1)+") RETURNING num",
-			append(values, micros(time.Now()))...)
+			append(values, micros(storedAt))...)
 		if err != nil {
 			return err
 		}

@@ -40,8 +40,10 @@ func (r Reader) MetaTime(ctx context.Context, name string) (time.Time, error) {
 
 // SetMetaTime is [Tx.SetMeta] for a time.
 func (tx *Tx) SetMetaTime(ctx context.Context, name string, at time.Time) error {
-	return tx.SetMeta(ctx, name, at.UTC().Format(time.RFC3339Nano))
+	return tx.SetMeta(ctx, name, metaTime(at))
 }
+
+func metaTime(at time.Time) string { return at.UTC().Format(time.RFC3339Nano) }
 
 // ID returns the random id that this store got when it was created.
 func (r Reader) ID(ctx context.Context) (string, error) { return r.Meta(ctx, metaStoreID) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 )
@@ -89,9 +90,10 @@ func (r Reader) FromSessions(ctx context.Context, projectID int64, sessionIDs, n
 
 // LastWork returns a project's last substantive turn on a branch, or else on any.
 func (r Reader) LastWork(ctx context.Context, projectID int64, branch string) (memory.Turn, error) {
-	const last = "SELECT id FROM turns WHERE project_id = ? AND gist <> '' AND stage <> 'skipped'"
+	const last = "SELECT id FROM turns WHERE project_id = ? AND started_at < ? AND gist <> '' AND stage <> 'skipped'"
 	const first = " ORDER BY started_at DESC LIMIT 1"
+	future := micros(memory.Future(time.Now())) // a turn that a wrong clock has dated would stay the last
 	return one(ctx, r, func(t *memory.Turn) []any { return []any{asJSON(t), &t.Gist} },
 		"SELECT detail, gist FROM turns WHERE id = COALESCE(("+last+" AND branch = ?"+first+"), ("+last+first+"))",
-		projectID, branch, projectID)
+		projectID, future, branch, projectID, future)
 }

@@ -3,11 +3,15 @@ package store
 import (
 	"context"
 	"time"
+
+	"github.com/tacit/tacit/internal/memory"
 )
 
-// SignIn returns the sealed token of a sign-in that has not expired.
-func (r Reader) SignIn(ctx context.Context, hash string, now time.Time) ([]byte, error) {
-	return one(ctx, r, column[[]byte], "SELECT sealed FROM sign_ins WHERE hash = ? AND expires_at > ?", hash, micros(now))
+// SignIn returns the sealed token of a sign-in that has not expired. One that has
+// more than its whole life ahead of it was made by a wrong clock, and counts as expired.
+func (r Reader) SignIn(ctx context.Context, hash string, now time.Time, life time.Duration) ([]byte, error) {
+	return one(ctx, r, column[[]byte], "SELECT sealed FROM sign_ins WHERE hash = ? AND expires_at > ? AND expires_at <= ?",
+		hash, micros(now), micros(memory.Future(now).Add(life)))
 }
 
 // AddSignIn stores a sign-in, and removes those that have expired.

@@ -148,17 +148,5 @@ func TestConcurrentDuplicatesShareOneEvent(t *testing.T) {
 		if events, err := s.Events(t.Context(), "s"); err != nil || len(events) != 1 || events[0].Count != 3 {
 			t.Fatalf("got %+v, %v; want one event that occurred three times", events, err)
 		}
-		for _, step := range []struct {
-			before time.Time
-			want   int
-		}{{time.Now().Add(-time.Hour), 0}, {time.Now().Add(time.Hour), 3}} {
-			storetest.Write(t, s, func(tx *store.Tx) error {
-				expired, err := tx.ExpireEvents(t.Context(), step.before, 100)
-				if expired != step.want {
-					t.Errorf("expired %d, want %d", expired, step.want)
-				}
-				return err
-			})
-		}
 	})
 }

@@ -47,7 +47,7 @@ func (d tokenDoor) enter(ctx context.Context, token string) (string, error) {
 }
 
 func (d tokenDoor) identify(ctx context.Context, cookie string) (access.Principal, error) {
-	sealed, err := d.access.Store.SignIn(ctx, signInHash(cookie), time.Now())
+	sealed, err := d.access.Store.SignIn(ctx, signInHash(cookie), time.Now(), signInLife)
 	if errors.Is(err, store.ErrNotFound) {
 		err = access.ErrUnauthenticated
 	}

@@ -25,7 +25,7 @@ func Adopt(ctx context.Context, db *store.Store, destinations []Destination, now
 		for _, d := range destinations {
 			state, err := d.adoptState(ctx, tx, now)
 			if err == nil && !d.Routed {
-				err = d.adoptLinks(ctx, tx, projects, cmp.Or(state.AllSince, now))
+				err = d.adoptLinks(ctx, tx, projects, cmp.Or(state.AllSince, now), now)
 			}
 			if err != nil {
 				return err
@@ -55,7 +55,7 @@ func (d Destination) adoptState(ctx context.Context, tx *store.Tx, now time.Time
 	return state, tx.PutRemoteState(ctx, state)
 }
 
-func (d Destination) adoptLinks(ctx context.Context, tx *store.Tx, projects []memory.Project, since time.Time) error {
+func (d Destination) adoptLinks(ctx context.Context, tx *store.Tx, projects []memory.Project, since, now time.Time) error {
 	links, err := tx.RemoteLinks(ctx, d.Name)
 	for _, p := range projects {
 		if err != nil {
@@ -76,10 +76,28 @@ func (d Destination) adoptLinks(ctx context.Context, tx *store.Tx, projects []me
 			err = tx.DeleteLink(ctx, link)
 		case wanted && (i < 0 || link.ChosenAs != chosenAs || link.ApprovedOnly != d.ApprovedOnly):
 			link.ChosenAs, link.ApprovedOnly, link.Settled = chosenAs, d.ApprovedOnly, 0
-			err = tx.PutLink(ctx, link)
+			if i < 0 {
+				link.Since, err = linkStart(ctx, tx, p.ID, since, now)
+			}
+			if err == nil {
+				err = tx.PutLink(ctx, link)
+			}
 		}
 	}
 	return err
+}
+
+// linkStart returns the time that parts a project's memories from before it was chosen from
+// those after. That is when it was chosen, unless the clock has been set back since either.
+func linkStart(ctx context.Context, tx *store.Tx, projectID int64, chosen, now time.Time) (time.Time, error) {
+	stored, err := tx.StoredBetween(ctx, projectID)
+	switch {
+	case chosen.After(now): // every project was chosen, and this one has come since
+		return cmp.Or(stored.First, now), err
+	case chosen.Equal(now) && stored.Last.After(time.Now()):
+		return stored.Last.Add(time.Microsecond), err
+	}
+	return chosen, err
 }
 
 // A Turn is one that a hook has just recorded.

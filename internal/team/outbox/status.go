@@ -148,7 +148,7 @@ func (d Destination) status(ctx context.Context, db *store.Store) (Status, error
 func Due(ctx context.Context, db *store.Store, destinations []Destination, now time.Time) (bool, error) {
 	for _, d := range destinations {
 		state, err := db.RemoteState(ctx, d.Name)
-		if err != nil || d.Fault == "" && (d.Routed || len(d.Projects) > 0) && !now.Before(state.RetryAt) {
+		if err != nil || d.Fault == "" && (d.Routed || len(d.Projects) > 0) && !Waiting(now, state.RetryAt) {
 			return err == nil, err
 		}
 	}

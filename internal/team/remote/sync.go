@@ -18,17 +18,6 @@ import (
 	"github.com/tacit/tacit/internal/team/outbox"
 )
 
-// The wait after a failure doubles from the first to the longest.
-const (
-	firstWait   = 2 * time.Second
-	longestWait = 30 * time.Minute
-)
-
-func retryAt(now time.Time, failures int) time.Time {
-	const pastLongest = 20
-	return now.Add(min(firstWait<<min(failures-1, pastLongest), longestWait))
-}
-
 // A Syncer sends what is unsent and receives what is new. Only one may run on a store at a time; see [Lock].
 type Syncer struct {
 	Store *store.Store
@@ -73,7 +62,8 @@ func (s Syncer) Sync(ctx context.Context, destinations []outbox.Destination) ([]
 
 func (s Syncer) syncOne(ctx context.Context, d outbox.Destination, result *Result) error {
 	state, err := s.Store.RemoteState(ctx, d.Name)
-	if result.Error = d.Fault; err != nil || d.Fault != "" || s.Patient && !s.Probe && s.now().Before(state.RetryAt) {
+	result.Error = d.Fault
+	if err != nil || d.Fault != "" || s.Patient && !s.Probe && outbox.Waiting(s.now(), state.RetryAt) {
 		return err
 	}
 	failure := s.syncLinks(ctx, d, result)
@@ -89,7 +79,7 @@ func (s Syncer) syncOne(ctx context.Context, d outbox.Destination, result *Resul
 			state.SyncedAt, state.Failures, state.RetryAt, state.LastError = s.now(), 0, time.Time{}, ""
 		} else {
 			state.Failures, result.Error = state.Failures+1, explain(d, failure)
-			state.RetryAt, state.LastError = retryAt(s.now(), state.Failures), result.Error
+			state.RetryAt, state.LastError = outbox.RetryAt(s.now(), state.Failures), result.Error
 		}
 		return tx.PutRemoteState(ctx, state)
 	})
@@ -202,7 +192,7 @@ func (r *run) drain(ctx context.Context, send func(context.Context, []store.Unse
 			r.link.Settled = settled
 		}
 		due := slices.DeleteFunc(unsent, func(u store.Unsent) bool {
-			return u.Held || r.refused[u.ID] || r.Patient && r.now().Before(u.RetryAt)
+			return u.Held || r.refused[u.ID] || r.Patient && outbox.Waiting(r.now(), u.RetryAt)
 		})
 		if len(due) == 0 {
 			return nil
@@ -219,7 +209,7 @@ func (r *run) refuse(known store.Copy, reason string) store.Copy {
 	r.refused[known.MemoryID] = true
 	r.result.Refused++
 	known.Refusals++
-	known.RetryAt, known.Reason = retryAt(r.now(), known.Refusals), reason
+	known.RetryAt, known.Reason = outbox.RetryAt(r.now(), known.Refusals), reason
 	return known
 }
 
