@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"log/slog"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -39,6 +43,22 @@ func newScrubCommand(a *env) *cobra.Command {
 		return nil
 	}
 	return command
+}
+
+// rescrubInBackground rewrites the rows that older privacy rules let in, until stop is called.
+func rescrubInBackground(ctx context.Context, db *store.Store, log *slog.Logger) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var job sync.WaitGroup
+	job.Go(func() {
+		err := retain.Service{Store: db}.Rescrub(ctx)
+		if err != nil && ctx.Err() == nil {
+			log.Warn("could not apply the current privacy rules to all stored rows; `tacit scrub` tries again", "error", privacy.Mask(err.Error()))
+		}
+	})
+	return func() {
+		cancel()
+		job.Wait()
+	}
 }
 
 func (a *env) printScrubbed(found retain.Scrubbed, dryRun bool) {

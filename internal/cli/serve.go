@@ -93,6 +93,7 @@ func serve(ctx context.Context, a *env, f serveFlags) error {
 			options.Log.Warn("tokens and memories cross the network in the clear; use --tls-cert, or a proxy that does")
 		}
 	}
+	defer rescrubInBackground(ctx, options.Access.Store, options.Log)()
 	options.Log.Info("listening", "url", scheme+"://"+listener.Addr().String(), "version", options.Version)
 	if err := handler.Serve(ctx, listener, secure); err != nil {
 		return err

@@ -56,6 +56,9 @@ func clean[T any](s *Scrubber, value T) Clean[T] {
 	for _, document := range parts.documents {
 		*document = p.scrubJSON(*document)
 	}
+	for _, text := range parts.texts {
+		*text = p.maskRepeats(*text)
+	}
 	p.label = true
 	for _, label := range parts.labels {
 		*label = p.scrub(*label).Text

@@ -124,3 +124,17 @@ func TestAnOverflowLeavesLabelsAlone(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestASecretOfOneFieldIsMaskedInTheOthers(t *testing.T) {
+	got := new(privacy.Scrubber).Memory(memory.Memory{
+		Content: "The staging password is Kp7vWq2x9Lm. Log in with Kp7vWq2x9Lm.", Gist: "Log in with Kp7vWq2x9Lm.", Title: "Log in with Kp7vW…",
+		Tags: []string{"Kp7vWq2x9Lm", "staging"},
+	}).Value()
+	want := memory.Memory{
+		Content: "The staging password is [redacted]. Log in with [redacted].", Gist: "Log in with [redacted].", Title: "Log in with [redacted]…",
+		Tags: []string{"[redacted]", "staging"},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -78,8 +78,9 @@ func (s *Scrubber) Scrub(raw string) Result {
 // A pass scrubs the texts of one value, so that a span in one masks its tokens in all.
 type pass struct {
 	known, local *tokenSet
-	budget       int  // HMACs left for confirming private tokens
-	label        bool // the text is a label, which an overflow does not put in doubt
+	budget       int      // HMACs left for confirming private tokens
+	secrets      []string // words of the credentials masked so far
+	label        bool     // the text is a label, which an overflow does not put in doubt
 }
 
 // A pass may spend spareHMACs, and one more for every bytesPerHMAC that it scans.
@@ -105,6 +106,9 @@ func (p *pass) learn(raw string) {
 const maxRounds = 6
 
 func (p *pass) scrub(raw string) Result {
+	if raw == "" {
+		return Result{}
+	}
 	result := Result{Text: storable(raw)}
 	for range maxRounds {
 		result.Text = StripPrivate(result.Text)
@@ -112,7 +116,11 @@ func (p *pass) scrub(raw string) Result {
 		if len(found) == 0 {
 			return result
 		}
-		result.Text = replace(result.Text, found, func(f finding) string {
+		text := result.Text
+		result.Text = replace(text, found, func(f finding) string {
+			if f.rule != "" {
+				p.noteSecret(text[f.start:f.end])
+			}
 			if f.isCredential() {
 				result.Rule = cmp.Or(result.Rule, f.rule)
 			}

@@ -2,11 +2,13 @@ package retain
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
+	"time"
 
-	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/store"
@@ -24,63 +26,137 @@ type Scrubbed struct {
 // Scrub applies today's privacy rules to all stored text in scope, and leaves no copy of
 // what they mask. A dry run only reports. It writes a memory or a session at a time.
 func (s Service) Scrub(ctx context.Context, scope store.Scope, dryRun bool) (Scrubbed, error) {
-	found := Scrubbed{Memories: []string{}}
-	err := s.Store.EachMemory(ctx, store.Filter{Scope: scope, Statuses: memory.Statuses()}, func(m memory.Memory) error {
-		dirty, err := s.holdsSecret(ctx, m)
-		if err != nil || !dirty {
+	run := scrubRun{Service: s, scope: scope, dryRun: dryRun, found: Scrubbed{Memories: []string{}}}
+	err := run.walk(ctx, func() bool { return true })
+	return run.found, err
+}
+
+// RescrubStep carries on for about a budget of time with [Service.Scrub] of the whole store, if the
+// rules have changed since that was last finished. It reports whether it is finished now, which
+// then costs one query. Any process may call it at any time, and a kill loses only the step.
+func (s Service) RescrubStep(ctx context.Context, budget time.Duration) (done bool, err error) {
+	began := time.Now()
+	saved, err := s.Store.Meta(ctx, store.MetaScrubbed)
+	if err != nil {
+		return false, err
+	}
+	run := scrubRun{Service: s}
+	if json.Unmarshal([]byte(saved), &run.at) != nil || run.at.Rules < privacy.RulesVersion {
+		run.at = scrubPosition{Rules: privacy.RulesVersion}
+	}
+	if run.at.Done || run.at.Rules > privacy.RulesVersion { // a newer Tacit has taken it on
+		return true, nil
+	}
+	if err := run.walk(ctx, func() bool { return time.Since(began) < budget }); err != nil {
+		return false, err
+	}
+	position, err := json.Marshal(run.at)
+	if err != nil {
+		return false, err
+	}
+	err = s.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetMeta(ctx, store.MetaScrubbed, string(position)) })
+	return run.at.Done && err == nil, err
+}
+
+// Rescrub repeats [Service.RescrubStep] until it is finished.
+func (s Service) Rescrub(ctx context.Context) error {
+	for {
+		done, err := s.RescrubStep(ctx, time.Second)
+		if done || err != nil {
 			return err
 		}
-		if found.Memories = append(found.Memories, m.ID); dryRun {
-			return nil
+	}
+}
+
+// A scrubPosition is how far a walk has come. It goes through the memories and then the sessions, by id.
+type scrubPosition struct {
+	Rules   int    `json:"rules"`
+	Memory  string `json:"memory,omitempty"`
+	Session string `json:"session,omitempty"`
+	Done    bool   `json:"done,omitempty"`
+}
+
+type scrubRun struct {
+	Service
+	scope  store.Scope
+	dryRun bool
+	at     scrubPosition
+	found  Scrubbed
+}
+
+// walk scrubs one memory or session, and more for as long as goOn allows.
+func (r *scrubRun) walk(ctx context.Context, goOn func() bool) error {
+	const page = 50
+	for r.at.Session == "" {
+		memories, err := r.Store.AsStored().MemoriesAfter(ctx, r.scope, r.at.Memory, page)
+		if err != nil {
+			return err
 		}
-		_, err = s.withMemory(ctx, m.ID, func(tx *store.Tx, m memory.Memory) (memory.Memory, error) {
-			tx.PurgeEverywhere()
-			if err := dropCutExcerpts(ctx, tx, m); err != nil {
-				return m, err
+		if len(memories) == 0 {
+			break
+		}
+		for _, m := range memories {
+			if err := r.scrubMemory(ctx, m); err != nil {
+				return err
 			}
-			return m, rewrite(ctx, tx, m, s.now(), rescrubbed)
-		})
-		if errors.Is(err, store.ErrNotFound) { // forgotten meanwhile
-			return nil
+			r.at.Memory = m.ID
+			if !goOn() {
+				return nil
+			}
 		}
-		return err
-	})
+	}
+	for !r.at.Done {
+		sessions, err := r.Store.SessionIDsAfter(ctx, r.scope, r.at.Session, page)
+		if err != nil {
+			return err
+		}
+		r.at.Done = len(sessions) == 0
+		for _, id := range sessions {
+			if err := r.scrubSession(ctx, id); err != nil {
+				return err
+			}
+			r.at.Session = id
+			if !goOn() {
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+// scrubMemory takes the write lock only for a memory that needs it, and reads it afresh then.
+func (r *scrubRun) scrubMemory(ctx context.Context, m memory.Memory) error {
+	history, err := r.Store.AsStored().Revisions(ctx, m.ID)
 	if err != nil {
-		return found, err
+		return err
 	}
-	sessions, err := s.Store.SessionIDs(ctx, scope, "")
-	for _, id := range sessions {
-		if err := s.scrubSession(ctx, id, dryRun, &found); err != nil {
-			return found, err
+	if !holdsSecret(m) && !slices.ContainsFunc(history, func(r store.Revision) bool { return holdsSecret(r.Previous) }) {
+		return nil
+	}
+	r.found.Memories = append(r.found.Memories, m.ID)
+	if r.dryRun {
+		return nil
+	}
+	err = r.Store.Write(ctx, func(tx *store.Tx) error {
+		tx.Reader = tx.AsStored()
+		tx.PurgeEverywhere()
+		m, err := lockedMemory(ctx, tx, m.ID)
+		if err != nil {
+			return err
 		}
+		if err := dropCutExcerpts(ctx, tx, m); err != nil {
+			return err
+		}
+		// Dated just after the version that it masks, it loses to any edit that a teammate has made since.
+		return rewrite(ctx, tx, m, m.UpdatedAt, func(m memory.Memory) memory.Memory { return m })
+	})
+	if errors.Is(err, store.ErrNotFound) { // forgotten meanwhile
+		return nil
 	}
-	return found, err
+	return err
 }
 
-func (s Service) holdsSecret(ctx context.Context, m memory.Memory) (bool, error) {
-	history, err := s.Store.Revisions(ctx, m.ID)
-	dirty := !sameText(scrubbed(m).Value(), m)
-	for _, r := range history {
-		dirty = dirty || !sameText(scrubbed(r.Previous).Value(), r.Previous)
-	}
-	return dirty, err
-}
-
-// rescrubbed also renews a title or gist that was cut off inside a secret, where no rule would know it.
-func rescrubbed(old memory.Memory) memory.Memory {
-	m := scrubbed(old).Value()
-	if m.Content == old.Content {
-		return m
-	}
-	d := extract.Describe(m.Content)
-	if cutInside(m.Title, old, m) {
-		m.Title = d.Title
-	}
-	if cutInside(m.Gist, old, m) {
-		m.Gist = d.Gist
-	}
-	return m
-}
+func holdsSecret(m memory.Memory) bool { return !sameText(scrubbed(m).Value(), m) }
 
 // cutInside reports whether a scrubbed excerpt still has words that scrubbing took out of the whole.
 func cutInside(excerpt string, old, clean memory.Memory) bool {
@@ -88,7 +164,8 @@ func cutInside(excerpt string, old, clean memory.Memory) bool {
 	return strings.Contains(old.Content, excerpt) && !strings.Contains(clean.Content, excerpt)
 }
 
-// dropCutExcerpts does for a memory's turn what [rescrubbed] does for the memory, while the whole text is still there to tell by.
+// dropCutExcerpts blanks a turn's excerpts that were cut off inside a secret, where no rule would know it.
+// Only the memory's whole text can tell, so this comes before that is masked.
 func dropCutExcerpts(ctx context.Context, tx *store.Tx, old memory.Memory) error {
 	t, err := tx.TurnRecord(ctx, old.TurnID)
 	if errors.Is(err, store.ErrNotFound) {
@@ -110,13 +187,14 @@ func dropCutExcerpts(ctx context.Context, tx *store.Tx, old memory.Memory) error
 	return tx.PutTurn(ctx, t.TurnMarks, scrubber.Turn(t.Turn), t.Pending(&scrubber))
 }
 
-// scrubSession takes the write lock only for a session that needs it, and reads it afresh then.
-func (s Service) scrubSession(ctx context.Context, id string, dryRun bool, found *Scrubbed) error {
-	repairs, err := sessionRepairs(ctx, s.Store.Reader, id, found)
-	if err != nil || len(repairs) == 0 || dryRun {
+// scrubSession is scrubMemory for a session, with its turns, events and fixes.
+func (r *scrubRun) scrubSession(ctx context.Context, id string) error {
+	repairs, err := sessionRepairs(ctx, r.Store.AsStored(), id, &r.found)
+	if err != nil || len(repairs) == 0 || r.dryRun {
 		return err
 	}
-	return s.Store.Write(ctx, func(tx *store.Tx) error {
+	return r.Store.Write(ctx, func(tx *store.Tx) error {
+		tx.Reader = tx.AsStored()
 		tx.PurgeEverywhere()
 		repairs, err := sessionRepairs(ctx, tx.Reader, id, new(Scrubbed))
 		for _, repair := range repairs {
@@ -134,6 +212,9 @@ func sessionRepairs(ctx context.Context, r store.Reader, id string, found *Scrub
 	turns, turnsErr := r.RecentTurns(ctx, id, 0)
 	occurrences, occurrencesErr := r.Occurrences(ctx, id)
 	fixes, fixesErr := r.SessionFixes(ctx, id)
+	if errors.Is(sessionErr, store.ErrNotFound) { // its project was forgotten meanwhile
+		return nil, nil
+	}
 	if err := errors.Join(sessionErr, turnsErr, occurrencesErr, fixesErr); err != nil {
 		return nil, err
 	}
@@ -141,7 +222,10 @@ func sessionRepairs(ctx context.Context, r store.Reader, id string, found *Scrub
 		scrubber privacy.Scrubber
 		repairs  []func(*store.Tx) error
 	)
-	need := func(count *int, repair func(*store.Tx) error) { *count, repairs = *count+1, append(repairs, repair) }
+	need := func(count *int, repair func(*store.Tx) error) {
+		*count++
+		repairs = append(repairs, repair)
+	}
 	if summary := scrubber.Text(session.Summary); differs(summary, session.Summary) {
 		need(&found.Sessions, func(tx *store.Tx) error { return tx.SetSessionSummary(ctx, id, summary) })
 	}

@@ -11,9 +11,10 @@ import (
 
 // A Reader runs queries, on a [Store] or inside a [Tx].
 type Reader struct {
-	conn    connection
-	dialect dialect
-	causeOf func(error) Error // the driver's
+	conn     connection
+	dialect  dialect
+	causeOf  func(error) Error // the driver's
+	asStored bool              // rows are not scrubbed as they are read
 }
 
 type connection interface {
@@ -59,6 +60,9 @@ func all[T any](ctx context.Context, r Reader, fields func(*T) []any, query stri
 		var value T
 		if err := rows.Scan(fields(&value)...); err != nil {
 			return nil, r.mapError(err)
+		}
+		if !r.asStored {
+			rescrub(&value)
 		}
 		values = append(values, value)
 	}

@@ -1,0 +1,43 @@
+package privacy
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxRepeatedSecrets bounds the search for repeats, which takes one pass over a value for each.
+const maxRepeatedSecrets = 32
+
+// noteSecret remembers those words of a masked credential that could be nothing else.
+func (p *pass) noteSecret(secret string) {
+	for w := range strings.FieldsSeq(secret) {
+		if len(p.secrets) == maxRepeatedSecrets {
+			return
+		}
+		telling := len(w) >= minRandomBytes || len(w) >= minTokenChars && hasPasswordSigns(w)
+		if telling && !slices.Contains(p.secrets, w) {
+			p.secrets = append(p.secrets, w)
+		}
+	}
+}
+
+// maskRepeats masks the noted secrets where no rule would know them: in a
+// gist without the words that gave them away, or at the cut end of a title.
+func (p *pass) maskRepeats(text string) string {
+	const ellipsis, leastStart = "…", 4
+	masked := text
+	for _, secret := range p.secrets {
+		masked = strings.ReplaceAll(masked, secret, SecretMask)
+		excerpt, isCut := strings.CutSuffix(masked, ellipsis)
+		for n := min(len(secret), judgedBytes); isCut && n >= leastStart; n-- {
+			if rest, ok := strings.CutSuffix(excerpt, secret[:n]); ok {
+				masked = rest + SecretMask + ellipsis
+				break
+			}
+		}
+	}
+	if masked == text {
+		return text
+	}
+	return p.scrub(masked).Text
+}
