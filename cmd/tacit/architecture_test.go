@@ -75,3 +75,43 @@ func TestInitialisationAllocatesLittle(t *testing.T) {
 			bytes, allocations, ours, maxBytes, maxAllocations, maxOfOurs, trace)
 	}
 }
+
+func TestOnlyTheRegistryImportsAnAgent(t *testing.T) {
+	t.Parallel()
+	const agents = "github.com/tacit/tacit/internal/agent/"
+	listing, err := testenv.Go(testenv.ModuleRoot(t), "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/tacit").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	importers := 0
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		for _, imported := range paths[1:] {
+			name, below := strings.CutPrefix(imported, agents)
+			// The demo writes its sessions with a package that makes up transcripts, and reads none.
+			if !below || slices.Contains([]string{"registry", "jsonl", "claudecode/scripted"}, name) {
+				continue
+			}
+			importers++
+			if paths[0] != agents+"registry" {
+				t.Errorf("%s imports %s", paths[0], imported)
+			}
+		}
+	}
+	if importers == 0 {
+		t.Error("not even the registry imports an agent")
+	}
+}
+
+func TestTheHookImportsNoEdgeButItsOwn(t *testing.T) {
+	t.Parallel()
+	listing, err := testenv.Go(testenv.ModuleRoot(t), "list", "-deps", "./internal/hook").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, banned := range []string{"net/http\n", "jackc/pgx", "modelcontextprotocol", "spf13/"} {
+		if strings.Contains(string(listing), banned) {
+			t.Errorf("the hook imports %s", banned)
+		}
+	}
+}

@@ -1,30 +1,31 @@
 package capture_test
 
 import (
-	"bytes"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store/storetest"
 )
 
 // observeOutOfTime is a hook whose time for catching up is already spent, as on a transcript of any length.
 func (u *user) observeOutOfTime(step scripted.Step) {
 	u.t.Helper()
-	p, err := claudecode.ReadPayload(bytes.NewReader(step.Payload), "", time.Now())
+	p, err := claudecode.Agent{}.ReadPayload(step.Payload, agent.HookRun{At: time.Now()})
 	if err != nil {
 		u.t.Fatal(err)
 	}
 	service := capture.Service{
-		Store: storetest.Open(u.t, u.Path(".tacit/tacit.db")), Journals: claudecode.Transcripts{}, Until: time.Unix(1, 0),
+		Store: storetest.Open(u.t, u.Path(".tacit/tacit.db")), DataDir: u.TacitDir, Until: time.Unix(1, 0),
 		Settings: func(string) config.Config { return config.Default() },
 	}
-	if _, err := service.Observe(u.t.Context(), p.Journal, p.Dir, p.Observations); err != nil {
+	if _, err := service.Observe(u.t.Context(), claudecode.Agent{}, p, memory.Project{}); err != nil {
 		u.t.Fatal(err)
 	}
 }

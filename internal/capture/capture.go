@@ -13,63 +13,64 @@
 //
 // # The life of a turn
 //
-// A turn is open while its text gathers, closed once it has been judged, and
-// settled when the transcript has moved past it, which is when its text is
-// dropped. A skip marker, whenever it arrives, erases all that the turn left.
+// [memory.TurnState] has the states, and state.go what is done on each change.
 package capture
 
 import (
 	"context"
 	"errors"
+	"slices"
+	"sync/atomic"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
 
-// Journals reads an agent's transcripts.
-type Journals interface {
-	// Source is the source kind of what is captured from the agent.
-	Source() string
-	Identify(path string) (memory.Journal, error)
-	Open(path string, from memory.Bookmark, finished bool) (memory.JournalReader, error)
-	Tail(path string) ([]memory.Observation, error)
-	Subagents(path string) []string
-	Neighbours(path string) []string
-}
-
 // A Service captures into one store. It is not safe for concurrent use.
 type Service struct {
-	Store    *store.Store
-	Journals Journals
+	Store  *store.Store
+	Agents []agent.Agent
 	// Settings returns the settings in force in a repository.
 	Settings func(root string) config.Config
-	// Key returns the key under which private tokens are hashed.
-	Key func() ([]byte, error)
+	// DataDir holds the key of private tokens, and what hooks must tell each other when the store cannot be written.
+	DataDir string
 
 	// Until is when catching up must stop, leaving the rest for later. Zero is never.
 	Until time.Time
 	// Debug, if set, is told of each judgement. Its lines quote no text.
 	Debug func(format string, args ...any)
+	// DryRun keeps the service from writing files, for a store that is itself a dry run.
+	DryRun bool
 
 	// Tally adds up all that the service has done.
 	Tally Tally
 
+	key     privateKey
 	places  map[string]memory.Place
-	writing time.Duration // since an import last gave way
+	reading atomic.Pointer[Source] // the transcript being read, for [Service.SetAside]
+	writing time.Duration          // since an import last gave way
+}
+
+// A Source is a transcript with the agent that wrote it.
+type Source struct {
+	Agent agent.Agent
+	agent.Transcript
 }
 
 // A Tally counts what became of what was read.
 type Tally struct {
-	Sessions int              `json:"sessions"`
-	Kept     int              `json:"kept"`     // turns and reports that became memories
-	Known    int              `json:"known"`    // worth keeping, but known already
-	Skipped  int              `json:"skipped"`  // not worth keeping
-	Withheld int              `json:"withheld"` // kept out by a marker or by privacy
-	Drafts   int              `json:"drafts"`
-	Events   int              `json:"events"`
-	Lines    memory.LineCount `json:"lines"`
+	Sessions int `json:"sessions"`
+	Kept     int `json:"kept"`     // turns and reports that became memories
+	Known    int `json:"known"`    // worth keeping, but known already
+	Skipped  int `json:"skipped"`  // not worth keeping
+	Withheld int `json:"withheld"` // kept out by a marker or by privacy
+	Drafts   int `json:"drafts"`
+	Events   int `json:"events"`
+
+	Lines agent.LineCount `json:"lines"`
 }
 
 func (t *Tally) add(other Tally) {
@@ -81,6 +82,14 @@ func (t *Tally) add(other Tally) {
 	t.Events += other.Events
 }
 
+// agentNamed returns nil for an agent that this build does not know.
+func (s *Service) agentNamed(name string) agent.Agent {
+	if i := slices.IndexFunc(s.Agents, func(a agent.Agent) bool { return a.Info().Name == name }); i >= 0 {
+		return s.Agents[i]
+	}
+	return nil
+}
+
 func (s *Service) outOfTime() bool { return !s.Until.IsZero() && time.Now().After(s.Until) }
 
 // write runs record in a transaction, and counts what it did once that is committed.
@@ -90,10 +99,14 @@ func (s *Service) write(ctx context.Context, ses *session, record func(*recorder
 	}
 	var r *recorder
 	err := s.Store.Write(ctx, func(tx *store.Tx) (err error) {
-		if r, err = newRecorder(ctx, tx, ses); err != nil || r.record.State == store.SessionOff {
+		r, err = newRecorder(ctx, tx, ses)
+		if err != nil || r.record.State == store.SessionOff {
 			return err
 		}
 		if err := record(r); err != nil {
+			return err
+		}
+		if err := s.key.noteUse(ctx, tx, ses.learned); err != nil {
 			return err
 		}
 		return r.finish(ctx)
@@ -102,6 +115,9 @@ func (s *Service) write(ctx context.Context, ses *session, record func(*recorder
 		return err
 	}
 	ses.record, ses.learned = r.record, nil
+	if ses.origin == memory.OriginLive {
+		ses.judgements = append(ses.judgements, r.judgements...)
+	}
 	s.Tally.add(r.tally)
 	for _, line := range r.debug {
 		if s.Debug != nil {

@@ -4,143 +4,142 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/project"
+	"github.com/tacit/tacit/internal/store"
 )
 
-// errOvertaken ends a transaction whose passage another process has recorded meanwhile.
-var errOvertaken = errors.New("another process read the passage first")
+// errOvertaken ends a transaction whose batch another process has recorded meanwhile.
+var errOvertaken = errors.New("another process read the batch first")
 
-// A reading says how a journal is to be read.
-type reading struct {
+type readOptions struct {
 	finished bool        // the session is over, so nothing need be held back
-	progress func(int64) // told how many bytes of the file are behind, if set
-	ahead    *rehearsal  // of the file from its start, if set
+	progress func(int64) // told how much of the transcript is behind, if set
 }
 
 // catchUp reads on in the session's transcript and then in its subagents'. It
 // reports whether it reached their ends before its time ran out.
-func (s *Service) catchUp(ctx context.Context, ses *session, path string, how reading) (bool, error) {
+func (s *Service) catchUp(ctx context.Context, ses *session, path string, options readOptions) (bool, error) {
 	if path == "" {
 		return true, nil
 	}
-	done, err := s.readJournal(ctx, ses, path, how)
-	how.progress, how.ahead = nil, nil
-	for _, subagent := range s.Journals.Subagents(path) {
+	done, err := s.readTranscript(ctx, ses, path, options)
+	options.progress = nil
+	for _, subagent := range ses.agent.Subagents(path) {
 		if done && err == nil {
-			done, err = s.readJournal(ctx, ses, subagent, how)
+			done, err = s.readTranscript(ctx, ses, subagent, options)
 		}
 	}
 	return done, err
 }
 
-// unread reports whether a file has changed since it was last read to its end.
-func unread(mark memory.Bookmark, info fs.FileInfo) bool {
-	return mark.Size != info.Size() || info.Size() > 0 && mark.Modified != info.ModTime().UnixNano()
+// unread reports whether a transcript has changed since it was last read to its end.
+func unread(mark store.Bookmark, stamp agent.Stamp) bool {
+	return mark.Size != stamp.Size || stamp.Size > 0 && mark.Modified != stamp.Modified.UnixNano()
 }
 
-func (s *Service) readJournal(ctx context.Context, ses *session, path string, how reading) (bool, error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return true, nil
-	}
+// A reading is one pass over a transcript.
+type reading struct {
+	readOptions
+	path   string // with its links resolved
+	stamp  agent.Stamp
+	stored store.Bookmark // as the store has it
+	from   store.Bookmark
+}
+
+func (s *Service) readTranscript(ctx context.Context, ses *session, path string, options readOptions) (bool, error) {
+	stamp, err := ses.agent.Stat(path)
 	if err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			return true, nil
+		}
 		return false, err
 	}
-	for name := project.Resolve(path); ; {
-		mark, err := s.Store.Bookmark(ctx, name)
+	for resolved := project.Resolve(path); ; {
+		mark, err := s.Store.Bookmark(ctx, resolved)
 		if err != nil {
 			return false, err
 		}
-		from := mark
+		pass := reading{readOptions: options, path: resolved, stamp: stamp, stored: mark, from: mark}
 		if mark.Gaps && ses.origin == memory.OriginImport {
-			from = memory.Bookmark{}
+			pass.from = store.Bookmark{}
 		}
-		if !unread(from, info) && (!how.finished || from.Offset == from.Seen) {
+		if !unread(pass.from, stamp) && (!options.finished || !pass.from.HoldsBack) {
 			return true, nil
 		}
-		done, err := s.readFrom(ctx, ses, name, mark, from, how)
+		if s.outOfTime() || s.isSetAside(resolved) {
+			return false, nil
+		}
+		done, err := s.readBatches(ctx, ses, pass)
 		if errors.Is(err, errTurnUnknown) {
 			return true, nil // a subagent whose turn is not captured, or not yet
 		}
 		if !errors.Is(err, errOvertaken) {
 			return done, err
 		}
-		how.ahead = nil
 	}
 }
 
-// readFrom records a journal's passages, each in a transaction that also moves the stored bookmark.
-func (s *Service) readFrom(ctx context.Context, ses *session, path string, stored, from memory.Bookmark, how reading) (bool, error) {
-	if s.outOfTime() {
-		return false, nil
+// readBatches records a transcript's batches, each in a transaction that also moves the stored bookmark.
+func (s *Service) readBatches(ctx context.Context, ses *session, pass reading) (bool, error) {
+	s.reading.Store(&Source{Agent: ses.agent, Transcript: agent.Transcript{Path: pass.path, SessionID: ses.record.ID}})
+	defer s.reading.Store(nil)
+	reader, err := ses.agent.Open(pass.path, pass.from.Position, pass.finished)
+	if err != nil {
+		return false, err
 	}
-	read := how.ahead.next
-	if how.ahead == nil || from != (memory.Bookmark{}) {
-		reader, err := s.Journals.Open(path, from, how.finished)
+	defer reader.Close()
+	for {
+		batch, err := reader.Next()
 		if err != nil {
 			return false, err
 		}
-		defer reader.Close()
-		read = func() (p passage) {
-			p.Passage, p.err = reader.Next()
-			return p
+		next := pass.from
+		if batch.Restarted {
+			next = store.Bookmark{}
 		}
-	}
-	for {
-		passage := read()
-		if passage.err != nil {
-			return false, passage.err
+		next.Position, next.HoldsBack = batch.Bookmark, batch.HoldsBack
+		if batch.Last {
+			next.Size, next.Modified = pass.stamp.Size, pass.stamp.Modified.UnixNano()
 		}
-		next := passage.Mark
-		if !passage.Restarted {
-			next.TurnID, next.Gaps = from.TurnID, from.Gaps
-		}
-		if next != stored {
-			var err error
-			if next, err = s.recordPassage(ctx, ses, path, passage, stored, next); err != nil {
+		if next != pass.stored {
+			if next, err = s.recordBatch(ctx, ses, pass, batch, next); err != nil {
 				return false, err
 			}
 		}
-		stored, from = next, next
-		s.Tally.Lines.Add(passage.Lines)
-		if how.progress != nil {
-			how.progress(next.Seen)
+		pass.stored, pass.from = next, next
+		s.Tally.Lines.Add(batch.Lines)
+		if pass.progress != nil {
+			pass.progress(batch.Done)
 		}
-		if passage.Last || s.outOfTime() || ctx.Err() != nil {
-			return passage.Last, ctx.Err()
+		if batch.Last || s.outOfTime() || ctx.Err() != nil {
+			return batch.Last, ctx.Err()
 		}
 	}
 }
 
-func (s *Service) recordPassage(ctx context.Context, ses *session, path string, p passage, stored, next memory.Bookmark) (mark memory.Bookmark, err error) {
-	steps := p.steps
-	if steps == nil || ses.keyed {
-		if steps, err = s.prepare(ses, p.Observations); err != nil {
-			return next, err
-		}
-	}
+func (s *Service) recordBatch(ctx context.Context, ses *session, pass reading, batch agent.Batch, next store.Bookmark) (mark store.Bookmark, err error) {
+	steps := s.prepare(ctx, ses, batch.Observations)
 	err = s.write(ctx, ses, func(r *recorder) error {
-		r.verdicts = p.verdicts
-		current, err := r.tx.Bookmark(ctx, path)
+		current, err := r.tx.Bookmark(ctx, pass.path)
 		if err != nil {
 			return err
 		}
-		if current != stored {
+		if current != pass.stored {
 			return errOvertaken
 		}
-		if mark, err = r.applyJournal(ctx, steps, next); err != nil {
+		if mark, err = r.applyBatch(ctx, steps, next); err != nil {
 			return err
 		}
-		return r.tx.PutBookmark(ctx, path, mark)
+		return r.tx.PutBookmark(ctx, pass.path, mark)
 	})
 	return mark, err
 }
 
-// applyJournal applies a passage's steps, and returns the bookmark with the turn that they end in.
-func (r *recorder) applyJournal(ctx context.Context, steps []step, mark memory.Bookmark) (memory.Bookmark, error) {
+// applyBatch applies a transcript's steps, and returns the bookmark with the turn that they end in.
+func (r *recorder) applyBatch(ctx context.Context, steps []step, mark store.Bookmark) (store.Bookmark, error) {
 	var err error
 	if len(steps) == 0 {
 		return mark, nil
@@ -151,30 +150,34 @@ func (r *recorder) applyJournal(ctx context.Context, steps []step, mark memory.B
 		}
 	}
 	for i := range steps {
-		st := &steps[i]
-		if st.TurnKey != "" {
-			err = r.enterJournalTurn(ctx, st)
-		} else if st.Kind == memory.Briefed {
-			err = r.enterSubagentTurn(ctx, st)
-		}
-		if err == nil {
-			err = r.apply(ctx, st, byJournal)
-		}
-		if err != nil {
+		if err := r.applyFromTranscript(ctx, &steps[i]); err != nil {
 			return mark, err
 		}
-		if r.turn != nil {
-			r.turn.justOpened = false
-			r.touch(st.At)
-		}
 	}
-	if mark.TurnID, mark.Gaps = "", mark.Gaps || r.gaps; r.turn != nil {
+	mark.TurnID, mark.Gaps = "", mark.Gaps || r.gaps
+	if r.turn != nil {
 		mark.TurnID = r.turn.Turn.ID
 	}
 	return mark, nil
 }
 
-// leaveTurn makes a journal's next lines belong to no turn, until one opens.
+func (r *recorder) applyFromTranscript(ctx context.Context, st *step) (err error) {
+	switch {
+	case st.Kind == agent.Rewound:
+		return r.rewind(ctx, st)
+	case st.TurnKey != "":
+		err = r.enterTranscriptTurn(ctx, st)
+	case st.Kind == agent.Briefed:
+		err = r.enterSubagentTurn(ctx, st)
+	}
+	if err != nil || r.turn == nil {
+		return err
+	}
+	r.touch(st.At)
+	return r.apply(ctx, st, fromTranscript)
+}
+
+// leaveTurn makes a transcript's next lines belong to no turn, until one opens.
 func (r *recorder) leaveTurn(ctx context.Context, path string) error {
 	path = project.Resolve(path)
 	mark, err := r.tx.Bookmark(ctx, path)

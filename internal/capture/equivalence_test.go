@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
+	"github.com/tacit/tacit/internal/agent/jsonl"
 	"github.com/tacit/tacit/internal/capture"
 )
 
@@ -70,7 +70,7 @@ func (u *user) letTimePass() {
 	u.t.Helper()
 	idle := time.Now().Add(-capture.IdleAfter - time.Minute)
 	u.sql("UPDATE meta SET value = ? WHERE name = 'installed_at'", idle.Add(-time.Minute).UTC().Format(time.RFC3339Nano))
-	paths, _ := claudecode.FindTranscripts(claudecode.TranscriptsDir(u.ClaudeDir))
+	paths, _ := jsonl.Under(u.ClaudeDir)
 	for _, path := range paths {
 		if err := os.Chtimes(path, idle, idle); err != nil {
 			u.t.Fatal(err)

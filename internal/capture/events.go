@@ -9,21 +9,20 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-func (r *recorder) recordCall(ctx context.Context, st *step, by teller) error {
+func (r *recorder) recordCall(ctx context.Context, st *step, from source) error {
 	t := r.turn
-	t.hear(st, by, r.settings)
+	t.hear(st, from, r.settings)
 	if st.occurrence == nil {
 		return nil
 	}
 	o := *st.occurrence
 	o.CallID, o.At, o.Order = st.Call.ID, st.At, st.Order
-	if by == byJournal && t.Unnamed {
+	if from == fromTranscript && t.stored.State != "" && !t.unnamedDropped {
 		if err := r.dropUnnamed(ctx); err != nil {
 			return err
 		}
 	}
-	t.Unnamed = t.Unnamed || strings.HasPrefix(o.CallID, memory.UnnamedCall)
-	_, err := r.putOccurrence(ctx, o, by == byJournal)
+	_, err := r.putOccurrence(ctx, o, from == fromTranscript)
 	return err
 }
 
@@ -36,7 +35,7 @@ func (r *recorder) putOccurrence(ctx context.Context, o memory.Occurrence, overw
 	if !recorded.New && overwrite && r.keyed {
 		r.tx.Purge() // the hook may have written before it knew of a private token
 	}
-	r.turn.recount = r.turn.recount || recorded.New || overwrite
+	r.turn.eventsChanged = r.turn.eventsChanged || recorded.New || overwrite
 	return recorded, err
 }
 
@@ -48,7 +47,7 @@ func (r *recorder) dropUnnamed(ctx context.Context) error {
 			err = r.tx.DeleteOccurrence(ctx, o.SessionID, o.CallID)
 		}
 	}
-	r.turn.Unnamed = false
+	r.turn.unnamedDropped = true
 	return err
 }
 
@@ -56,7 +55,7 @@ func (r *recorder) dropUnnamed(ctx context.Context) error {
 // opens is skipped if the turn that started the work was.
 func (r *recorder) conclude(ctx context.Context, st *step) error {
 	if skipped, err := r.launchedBySkipped(ctx, st.Launched); err != nil || skipped {
-		if skipped && r.turn.justOpened {
+		if skipped && st.opens {
 			return r.skip(ctx)
 		}
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
@@ -16,6 +17,7 @@ import (
 type Feed struct {
 	Project   memory.Project
 	SessionID string
+	Agent     string // if the client names it
 	// Turn is the client's name for the turn. Without one, events belong to a
 	// turn that lasts until the next summary.
 	Turn   string
@@ -36,8 +38,8 @@ func (f Feed) feed(ctx context.Context, tx *store.Tx, settings config.Config, do
 	if err := tx.Lock(ctx, "session "+f.SessionID); err != nil {
 		return err
 	}
-	ses := &session{settings: settings, source: memory.SourceClaudeCode, origin: memory.OriginLive, scrubber: &privacy.Scrubber{}}
-	ses.record.Session = memory.Session{ID: f.SessionID, ProjectID: f.Project.ID, Project: f.Project.Name}
+	ses := &session{settings: settings, origin: memory.OriginLive, scrubber: &privacy.Scrubber{}}
+	ses.record.Session = memory.Session{ID: f.SessionID, ProjectID: f.Project.ID, Project: f.Project.Name, Agent: f.Agent}
 	r, err := newRecorder(ctx, tx, ses)
 	if err != nil {
 		return err
@@ -53,7 +55,7 @@ func (f Feed) feed(ctx context.Context, tx *store.Tx, settings config.Config, do
 }
 
 func (f Feed) enterTurn(ctx context.Context, r *recorder) (err error) {
-	st := &step{Observation: memory.Observation{Kind: memory.Called, At: f.At, TurnAlias: f.Turn}}
+	st := &step{Observation: agent.Observation{Kind: agent.Called, At: f.At, TurnAlias: f.Turn}}
 	if r.turn, err = r.findHookTurn(ctx, st); err != nil {
 		return err
 	}
@@ -86,7 +88,8 @@ func (f Feed) SummarizeTurn(ctx context.Context, tx *store.Tx, cause string) (su
 			return err
 		}
 		t := r.turn
-		t.Stage, t.recount, t.Turn.Cause = store.TurnSettled, true, cmp.Or(cause, t.Turn.Cause)
+		t.eventsChanged, t.Turn.Cause = true, cmp.Or(cause, t.Turn.Cause)
+		t.State = t.State.After(memory.Stop).After(memory.Judge).After(memory.Settle) // it has no text to judge
 		if err := r.switchTo(ctx, nil); err != nil {
 			return err
 		}

@@ -23,7 +23,8 @@ func (r *recorder) finalize(ctx context.Context, over bool) error {
 		return err
 	}
 	for _, record := range unsettled {
-		r.turn = &turn{TurnRecord: record, stored: record, due: true}
+		r.turn = &turn{TurnRecord: record, stored: record}
+		r.turn.change(memory.Stop)
 		if over || record.Stopped || record.Key == "" && record.FinalHash != "" {
 			err = r.settle(ctx)
 		} else {
@@ -43,7 +44,8 @@ func (r *recorder) finalize(ctx context.Context, over bool) error {
 	if err := r.replaceFixes(ctx, history); err != nil {
 		return err
 	}
-	if r.record.State = store.SessionFinalized; r.record.EndedAt == nil && !r.record.ActiveAt.IsZero() {
+	r.record.State = store.SessionFinalized
+	if r.record.EndedAt == nil && !r.record.ActiveAt.IsZero() {
 		r.record.EndedAt = new(r.record.ActiveAt)
 	}
 	if err := r.tx.PutSession(ctx, r.record); err != nil {
@@ -60,7 +62,7 @@ func (r *recorder) unchangedSinceFinalized(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	last, err := r.tx.RecentTurns(ctx, r.record.ID, 1)
-	return len(last) == 0 || !(&turn{TurnRecord: last[0]}).takesText(), err
+	return len(last) == 0 || !last[0].State.HoldsText(), err
 }
 
 // maxHistory bounds the time and memory that promoting one enormous session can take.

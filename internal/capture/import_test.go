@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/capture"
-	"github.com/tacit/tacit/internal/memory"
 )
 
 type importReport struct {
@@ -34,7 +34,7 @@ func TestImportKeepsOriginalTimesCountsWhatItSkipsAndAddsNothingTwice(t *testing
 	u.WriteFile(".claude/projects/shop/empty.jsonl", "")
 
 	want := importReport{
-		capture.Tally{Sessions: 1, Kept: 1, Skipped: 1, Withheld: 1, Events: 1, Lines: memory.LineCount{Read: 11, Unknown: 1, Unreadable: 1}},
+		capture.Tally{Sessions: 1, Kept: 1, Skipped: 1, Withheld: 1, Events: 1, Lines: agent.LineCount{Read: 11, Unknown: 1, Unreadable: 1}},
 		capture.FileCount{Read: 1, Empty: 1},
 	}
 	if got := u.importAll(); got != want {

@@ -3,6 +3,7 @@ package capture
 import (
 	"context"
 	"encoding/json"
+	"strconv"
 	"strings"
 	"time"
 
@@ -11,31 +12,37 @@ import (
 	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
-	"github.com/tacit/tacit/internal/store"
 )
 
 // requestLength is how much of a prompt names its turn in a timeline.
 const requestLength = 160
 
+// A Judgement says what became of a turn's text, or of a subagent's report.
+type Judgement struct {
+	TurnID     string
+	Reason     string // why it was kept or not
+	SecretRule string // the rule that found a credential in it
+	// Result is the write decision, if it was worth keeping.
+	Result retain.Result
+}
+
 // judgeTurn judges a turn's text, unless it is the very text that was judged before.
 func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 	rules := r.settings.AutoCapture.CaptureRules
 	x := t.exchange(textLimit(rules))
-	encoded := encode(x)
-	hash := memory.DeriveID(encoded, t.Turn.Branch, t.Turn.StartedAt.UTC().Format(time.RFC3339Nano), t.SecretRule)
+	hash := memory.DeriveID(encode(x), t.Turn.Branch, t.Turn.StartedAt.UTC().Format(time.RFC3339Nano), t.SecretRule, strconv.FormatBool(t.withdrawn()))
 	again := t.JudgedHash != ""
 	if t.JudgedHash == hash {
 		return nil
 	}
 	t.JudgedHash = hash
-
-	verdict, rehearsed := r.verdicts[encoded]
+	var verdict extract.Verdict
 	switch {
-	case t.Withheld && t.SecretRule != "":
-		t.Turn.Dropped, verdict = t.SecretRule, extract.Verdict{Reason: "its text was dropped because it held a credential"}
 	case t.Withheld:
-		t.Turn.Dropped, verdict = "private", extract.Verdict{Reason: "its text was dropped because the whole prompt was private"}
-	case !rehearsed:
+		t.Turn.Dropped, verdict.Reason = t.Objection()
+	case t.withdrawn():
+		verdict.Reason = "the prompt got no reply"
+	default:
 		verdict = extract.Judge(x, rules)
 	}
 	t.Turn.Request, t.Turn.Cause, t.Turn.Verdict, t.Turn.Gist = opening(x.Prompt), verdict.Cause, verdict.Reason, ""
@@ -50,6 +57,7 @@ func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 		return r.keep(ctx, verdict, memory.Memory{ID: id, Branch: t.Turn.Branch, CreatedAt: t.Turn.StartedAt}, t)
 	}
 	r.debugf("Not stored: %s", verdict.Reason)
+	r.judgements = append(r.judgements, Judgement{TurnID: t.Turn.ID, Reason: verdict.Reason, SecretRule: t.SecretRule})
 	switch {
 	case again:
 		return retain.Withdraw(ctx, r.tx, id)
@@ -78,12 +86,12 @@ func opening(prompt string) string {
 // which is all that a hook and the two transcripts that hold it have in common.
 func (r *recorder) judgeReport(ctx context.Context, st *step) error {
 	t := r.turn
-	if t.Erased || t.Withheld && t.SecretRule == "" || st.Text == "" {
+	if t.State == memory.TurnForgotten || t.State == memory.TurnRewound || t.Withheld && t.SecretRule == "" || st.Text == "" {
 		return nil
 	}
-	if st.secretRule != "" && r.settings.Privacy.OnSecret == config.OnSecretDrop {
+	if st.screened.SecretRule != "" && r.settings.Privacy.OnSecret == config.OnSecretDrop {
 		if t.Turn.Dropped == "" {
-			t.Turn.Dropped = st.secretRule + " (in a subagent's report)"
+			t.Turn.Dropped = st.screened.SecretRule + " (in a subagent's report)"
 		}
 		r.tally.Withheld++
 		return nil
@@ -94,10 +102,9 @@ func (r *recorder) judgeReport(ctx context.Context, st *step) error {
 		r.tally.Skipped++
 		return nil
 	}
-	if t.Reports && r.keyed {
+	if r.keyed { // a hook may have written it before it knew of a private token
 		r.tx.Purge()
 	}
-	t.Reports = true
 	return r.keep(ctx, verdict, memory.Memory{ID: memory.DeriveID("report", r.record.ID, st.hash), Branch: st.Branch, CreatedAt: st.At}, t)
 }
 
@@ -113,9 +120,10 @@ func (r *recorder) keep(ctx context.Context, v extract.Verdict, m memory.Memory,
 	if err != nil {
 		return err
 	}
+	r.judgements = append(r.judgements, Judgement{TurnID: t.Turn.ID, Reason: v.Reason, SecretRule: t.SecretRule, Result: result})
 	switch {
 	case result.Decision == retain.Forgotten:
-		t.Erased, t.Stage = true, store.TurnSettled
+		t.change(memory.Forget)
 		t.Turn.Request, t.Turn.Gist, t.Turn.Cause = "", "", ""
 		r.tally.Withheld++
 	case result.Decision != retain.Noop:
@@ -140,6 +148,9 @@ func (r *recorder) witness(m *memory.Memory) {
 // stamp says where a memory comes from.
 func (r *recorder) stamp(m memory.Memory) memory.Memory {
 	m.ProjectID, m.Project, m.Origin = r.record.ProjectID, r.record.Project, r.origin
-	m.SourceKind, m.SourceRef, m.UpdatedAt = r.source, r.record.ID, m.CreatedAt
+	m.SourceKind, m.SourceRef, m.UpdatedAt = memory.SourceClaudeCode, r.record.ID, m.CreatedAt
+	if r.agent != nil {
+		m.SourceKind = r.agent.Info().SourceKind
+	}
 	return m
 }

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
-	"github.com/tacit/tacit/internal/memory"
 )
 
 // What these inputs cost in time and memory is measured by tools/bench.
@@ -24,14 +24,14 @@ func TestAHugeLineWithTheErrorAtItsStart(t *testing.T) {
 
 func TestAPayloadOverTheLimitIsRefused(t *testing.T) {
 	u := installed(t)
-	u.Hook([]byte(`{"hook_event_name":"Stop","session_id":"s","last_assistant_message":"` + strings.Repeat("x", memory.MaxLineBytes) + `"}`))
+	u.Hook([]byte(`{"hook_event_name":"Stop","session_id":"s","last_assistant_message":"` + strings.Repeat("x", agent.MaxLineBytes) + `"}`))
 	wantContains(t, "doctor", u.Run(u.repo, "", "doctor").Stdout, "over the limit of 64 MiB")
 }
 
 func TestALineOverTheLimitIsPassedOver(t *testing.T) {
 	u := newUser(t)
 	s := u.NewSession("one", u.repo).Prompt("Queue?").Reply(queueDecision)
-	s.Steps = append(s.Steps, scripted.Step{File: s.Transcript, Line: []byte(`{"type":"user","x":"` + strings.Repeat("x", memory.MaxLineBytes) + "\"}\n")})
+	s.Steps = append(s.Steps, scripted.Step{File: s.Transcript, Line: []byte(`{"type":"user","x":"` + strings.Repeat("x", agent.MaxLineBytes) + "\"}\n")})
 	u.playWithout(s.Prompt("Images?").Reply(imageDecision))
 	result := u.Run(u.repo, "", "import")
 	wantContains(t, "the count", result.Stdout, "1 line over the limit of 64 MiB")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -28,9 +29,10 @@ func (r *recorder) turnByAlias(ctx context.Context, alias string) (*turn, error)
 }
 
 func (r *recorder) newTurn(id string, st *step) *turn {
-	return &turn{justOpened: true, TurnRecord: store.TurnRecord{
+	st.opens = true
+	return &turn{TurnRecord: store.TurnRecord{
 		Turn:      memory.Turn{ID: id, SessionID: r.record.ID, StartedAt: st.At.UTC()},
-		TurnMarks: store.TurnMarks{ProjectID: r.record.ProjectID, Alias: st.TurnAlias, Stage: store.TurnOpen},
+		TurnMarks: store.TurnMarks{ProjectID: r.record.ProjectID, Alias: st.TurnAlias, State: memory.TurnOpen},
 	}}
 }
 
@@ -47,16 +49,16 @@ func (r *recorder) findHookTurn(ctx context.Context, st *step) (*turn, error) {
 	if t, err := r.turnByAlias(ctx, st.TurnAlias); t != nil || err != nil {
 		return t, err
 	}
-	running := last.FinalHash == "" && last.Stage != store.TurnSettled
+	running := last.Running()
 	switch {
 	case st.TurnAlias != "" && last.Alias != "":
 		return nil, nil
-	case st.Kind == memory.Prompted || st.Kind == memory.Notified:
+	case st.Kind.IsPrompt():
 		if running && st.hash != "" && st.hash == last.PromptHash {
 			break
 		}
 		return nil, nil
-	case !running && st.AgentID == "" && (st.Kind != memory.Stopped || !st.Continued && st.hash != last.FinalHash):
+	case !running && st.SubagentID == "" && (st.Kind != agent.Stopped || !st.Continued && st.hash != last.FinalHash):
 		return nil, nil
 	}
 	if last.Alias == "" {
@@ -72,8 +74,8 @@ func (r *recorder) newHookTurn(st *step) *turn {
 	return r.newTurn(r.aliasID(st.TurnAlias), st)
 }
 
-// enterJournalTurn makes current the turn that a transcript's line opens, or none if it is not to be captured.
-func (r *recorder) enterJournalTurn(ctx context.Context, st *step) error {
+// enterTranscriptTurn makes current the turn that a transcript's line opens, or none if it is not to be captured.
+func (r *recorder) enterTranscriptTurn(ctx context.Context, st *step) error {
 	if t := r.turn; t != nil && st.TurnAlias != "" && st.TurnAlias == t.Alias && !t.Stopped && st.TurnKey != t.Key {
 		return nil // prompts that were delivered together
 	}
@@ -81,7 +83,7 @@ func (r *recorder) enterJournalTurn(ctx context.Context, st *step) error {
 		return err
 	}
 	t, err := loaded(r.tx.TurnByKey(ctx, st.TurnKey))
-	if t != nil && (t.Turn.SessionID != r.record.ID || t.Stage == store.TurnSettled) {
+	if t != nil && (t.Turn.SessionID != r.record.ID || !t.State.HoldsText() && t.State != memory.TurnSkipped) {
 		return nil // a fork's copy, or read before
 	}
 	if t == nil && err == nil {
@@ -90,8 +92,16 @@ func (r *recorder) enterJournalTurn(ctx context.Context, st *step) error {
 	if t == nil {
 		return err
 	}
+	if t.Key == "" && st.Parent != "" {
+		if err := r.rewind(ctx, st); err != nil {
+			return err
+		}
+		if err := r.tx.PutTurnRef(ctx, r.record.ID, followsRef(st.Parent), t.Turn.ID); err != nil {
+			return err
+		}
+	}
 	t.restart()
-	t.Key, t.Turn.StartedAt, t.justOpened = st.TurnKey, st.At.UTC(), true
+	t.Key, t.Turn.StartedAt, st.opens = st.TurnKey, st.At.UTC(), true
 	r.turn = t
 	return nil
 }
@@ -132,15 +142,15 @@ func (r *recorder) findByPrompt(ctx context.Context, st *step, history bool) (*t
 	unclaimed, err := r.tx.UnkeyedTurns(ctx, r.record.ID, lookBack)
 	unclaimed = slices.DeleteFunc(unclaimed, func(t store.TurnRecord) bool { return t.Alias != "" && st.TurnAlias != "" })
 	i := slices.IndexFunc(unclaimed, func(t store.TurnRecord) bool {
-		if t.Stage == store.TurnSkipped {
-			return st.skip
+		if t.State == memory.TurnSkipped {
+			return st.screened.Skip
 		}
 		return t.PromptHash == st.hash
 	})
 	if i < 0 && !history {
 		// Its prompt hook was missed: it is the last line to open a turn before the hook ran.
 		i = slices.IndexFunc(unclaimed, func(t store.TurnRecord) bool {
-			return t.PromptHash == "" && t.Alias == "" && t.Stage != store.TurnSkipped && !t.Turn.StartedAt.Before(st.At)
+			return t.PromptHash == "" && t.Alias == "" && t.State != memory.TurnSkipped && !t.Turn.StartedAt.Before(st.At)
 		})
 	}
 	if i < 0 {

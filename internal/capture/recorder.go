@@ -1,11 +1,12 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
-	"github.com/tacit/tacit/internal/extract"
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -20,10 +21,9 @@ type recorder struct {
 	turn   *turn // the one that steps now belong to; nil if they are not captured
 	gaps   bool  // a turn was passed over that an import would take
 
-	verdicts map[string]extract.Verdict // that a rehearsal has reached
-
-	tally Tally
-	debug []string
+	tally      Tally
+	judgements []Judgement
+	debug      []string
 }
 
 // newRecorder reads the session afresh, since another hook may have changed it.
@@ -35,8 +35,9 @@ func newRecorder(ctx context.Context, tx *store.Tx, ses *session) (*recorder, er
 	if err != nil {
 		return nil, err
 	}
-	if r.record = r.stored; found {
-		r.record.Journal = ses.record.Journal
+	if found {
+		r.record = r.stored
+		r.record.Transcript = ses.record.Transcript
 		return r, nil
 	}
 	r.record = ses.record
@@ -93,70 +94,65 @@ func (r *recorder) debugf(format string, args ...any) {
 	}
 }
 
-// A teller is who tells of a step: a hook is quick, a journal is right.
-type teller int
+// A source is who tells of a step: a hook is quick, a transcript is right.
+type source int
 
 const (
-	byHook teller = iota
-	byJournal
+	fromHook source = iota
+	fromTranscript
 )
 
 // apply adds a step to the current turn.
-func (r *recorder) apply(ctx context.Context, st *step, by teller) error {
+func (r *recorder) apply(ctx context.Context, st *step, from source) error {
 	t := r.turn
 	if t == nil {
 		return nil
 	}
-	if st.Launched != "" && st.Kind == memory.Called {
-		if err := r.tx.PutLauncher(ctx, r.record.ID, st.Launched, t.Turn.ID); err != nil {
+	if st.Launched != "" && st.Kind == agent.Called {
+		if err := r.tx.PutTurnRef(ctx, r.record.ID, st.Launched, t.Turn.ID); err != nil {
 			return err
 		}
 	}
-	if skipped, err := r.launchedBySkipped(ctx, st.AgentID); err != nil || skipped {
+	if skipped, err := r.launchedBySkipped(ctx, st.SubagentID); err != nil || skipped {
 		return err
 	}
-	if st.skip {
+	if attendance := cmp.Or(r.attendance, st.Attendance); attendance != "" && st.Kind.IsPrompt() {
+		r.record.Unattended = attendance == agent.Unattended
+	}
+	if st.screened.Skip {
 		return r.skip(ctx)
 	}
-	if st.Kind == memory.Notified {
+	if st.Kind == agent.Notified {
 		return r.conclude(ctx, st)
 	}
-	if t.Stage == store.TurnSkipped {
-		if st.Kind == memory.Stopped {
-			t.stop(st, by)
+	if t.State == memory.TurnSkipped {
+		if st.Kind == agent.Stopped {
+			t.stop(st, from)
 		}
 		return nil
 	}
-	if st.Branch != "" && st.AgentID == "" && t.Stage != store.TurnSettled && (by == byJournal || t.Key == "") {
+	if st.Branch != "" && st.SubagentID == "" && t.State.HoldsText() && (from == fromTranscript || t.Key == "") {
 		t.Turn.Branch = st.Branch
 	}
 	switch st.Kind {
-	case memory.Called:
-		return r.recordCall(ctx, st, by)
-	case memory.Reported:
+	case agent.Called:
+		return r.recordCall(ctx, st, from)
+	case agent.Reported:
 		return r.judgeReport(ctx, st)
 	default:
-		t.hear(st, by, r.settings)
+		t.hear(st, from, r.settings)
 		return nil
 	}
 }
 
 // launchedBySkipped reports whether a subagent or a background task was started by a skipped turn.
 func (r *recorder) launchedBySkipped(ctx context.Context, ref string) (bool, error) {
-	launcher, err := r.launcher(ctx, ref)
-	if launcher != nil && r.turn != nil && launcher.Turn.ID == r.turn.Turn.ID {
+	if ref == "" {
+		return false, nil
+	}
+	launcher, err := loaded(r.tx.TurnByRef(ctx, r.record.ID, ref))
+	if launcher != nil && launcher.Turn.ID == r.turn.Turn.ID {
 		launcher = r.turn // which may be ahead of the store
 	}
-	return launcher != nil && launcher.Stage == store.TurnSkipped, err
-}
-
-func (r *recorder) launcher(ctx context.Context, ref string) (*turn, error) {
-	if ref == "" {
-		return nil, nil
-	}
-	id, err := r.tx.Launcher(ctx, r.record.ID, ref)
-	if found, err := present(err); !found {
-		return nil, err
-	}
-	return loaded(r.tx.TurnRecord(ctx, id))
+	return launcher != nil && launcher.State == memory.TurnSkipped, err
 }

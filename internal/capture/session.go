@@ -1,10 +1,12 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
@@ -14,33 +16,33 @@ import (
 
 // A session is what stays the same from one transaction to the next.
 type session struct {
+	agent    agent.Agent         // nil for a [Feed]
 	record   store.SessionRecord // as last seen; with no state if it is not stored yet
 	place    memory.Place
 	settings config.Config
-	source   string
 	origin   memory.Origin
+	// attendance is what this run's hook was told, which overrules the transcript.
+	attendance agent.Attendance
 
 	scrubber *privacy.Scrubber
 	keyed    bool             // the scrubber can learn
 	learned  []privacy.Digest // and has, since the last commit
 
 	mayHaveFixed bool // a turn was closed in which a command did not fail
+	judgements   []Judgement
 }
 
 // load finds a session or prepares a new one. It writes nothing.
-func (s *Service) load(ctx context.Context, journal memory.Journal, origin memory.Origin) (*session, error) {
-	record, err := s.Store.SessionRecord(ctx, journal.SessionID)
+func (s *Service) load(ctx context.Context, from Source, origin memory.Origin) (*session, error) {
+	record, err := s.Store.SessionRecord(ctx, from.SessionID)
 	if _, err := present(err); err != nil {
 		return nil, err
 	}
-	record.ID = journal.SessionID
-	if record.Dir == "" {
-		record.Dir = journal.Dir
+	record.ID, record.Agent, record.Dir = from.SessionID, from.Agent.Info().Name, cmp.Or(record.Dir, from.Dir)
+	if from.Path != "" && !from.Subagent && (record.Transcript == "" || origin == memory.OriginLive) {
+		record.Transcript = from.Path
 	}
-	if journal.Path != "" && !journal.Subagent && (record.Journal == "" || origin == memory.OriginLive) {
-		record.Journal = journal.Path
-	}
-	ses := &session{record: record, place: s.Place(record.Dir), source: s.Journals.Source(), origin: origin, scrubber: &privacy.Scrubber{}}
+	ses := &session{agent: from.Agent, record: record, place: s.Place(record.Dir), origin: origin, scrubber: &privacy.Scrubber{}}
 	ses.settings = s.Settings(ses.place.Root)
 	return ses, nil
 }
@@ -51,53 +53,6 @@ func (ses *session) capturable() bool {
 		ses.settings.CaptureBlocked == "" && !ses.settings.Excludes(ses.record.Dir)
 }
 
-// recallPrivate teaches the scrubber the tokens that the session must mask. A
-// fork has no link to its parent, so only a session that was seen to begin
-// empty is spared the private tokens of the project's other sessions.
-func (s *Service) recallPrivate(ctx context.Context, ses *session) error {
-	projectID, sessionID := ses.record.ProjectID, ""
-	if ses.record.Fresh {
-		sessionID = ses.record.ID
-	}
-	if projectID == 0 {
-		p, err := s.Store.FindProject(ctx, memory.LocalOrg, ses.place)
-		if found, err := present(err); !found {
-			return err
-		}
-		projectID = p.ID
-	}
-	known, err := s.Store.PrivateTokens(ctx, projectID, sessionID)
-	if err != nil || len(known) == 0 {
-		return err
-	}
-	return s.keyScrubber(ses, known)
-}
-
-func (s *Service) keyScrubber(ses *session, known []privacy.Digest) error {
-	key, err := s.Key()
-	if err == nil {
-		ses.scrubber, ses.keyed = privacy.NewScrubber(key, known), true
-	}
-	return err
-}
-
-// learn notes the distinctive tokens of a text's private spans.
-func (s *Service) learn(ses *session, text string) error {
-	if len(privacy.StripPrivate(text)) == len(text) {
-		return nil
-	}
-	if !ses.keyed {
-		if err := s.keyScrubber(ses, nil); err != nil {
-			return err
-		}
-	}
-	ses.scrubber.Learn(text)
-	// A token that another session taught the scrubber is still this one's to record.
-	key, err := s.Key()
-	ses.learned = append(ses.learned, privacy.NewScrubber(key, nil).Learn(text)...)
-	return err
-}
-
 // Place says which project and worktree a directory is in, and remembers it.
 func (s *Service) Place(dir string) memory.Place {
 	place, known := s.places[dir]
@@ -105,7 +60,9 @@ func (s *Service) Place(dir string) memory.Place {
 		if s.places == nil {
 			s.places = map[string]memory.Place{}
 		}
-		place = project.Locate(dir)
+		if dir != "" { // a server's project has no folder
+			place = project.Find(dir)
+		}
 		s.places[dir] = place
 	}
 	return place

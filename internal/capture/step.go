@@ -1,12 +1,13 @@
 package capture
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tacit/tacit/internal/activity"
-	"github.com/tacit/tacit/internal/extract"
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 )
@@ -14,29 +15,24 @@ import (
 // A step is an observation that has been scrubbed and classified. That work
 // is done before the transaction begins, so that the write lock is held briefly.
 type step struct {
-	memory.Observation
+	agent.Observation
 
-	hash       string // of the raw text, whatever its spacing
-	secretRule string
-	allPrivate bool // nothing is left of a prompt without its private spans
-	remember   bool
-	skip       bool // by a marker, or because it took place in an excluded folder
-
+	hash       string           // of the raw text, whatever its spacing
+	screened   privacy.Screened // its Skip is also set for what took place in an excluded folder
+	opens      bool             // it is the first that is known of its turn
 	occurrence *memory.Occurrence
 }
 
-func (s *Service) prepare(ses *session, observations []memory.Observation) ([]step, error) {
+func (s *Service) prepare(ctx context.Context, ses *session, observations []agent.Observation) []step {
 	steps := make([]step, len(observations))
 	excluded := map[string]bool{}
 	for i, o := range observations {
 		st := step{Observation: o}
-		if o.Text != "" && o.Kind != memory.Notified {
-			if err := s.learn(ses, o.Text); err != nil {
-				return nil, err
-			}
-			st.scrubText(ses)
+		if o.Text != "" && o.Kind != agent.Notified {
+			s.learn(ctx, ses, o.Text)
+			st.screen(ses)
 		}
-		if o.Kind == memory.Called {
+		if o.Kind == agent.Called {
 			st.occurrence = classify(ses.scrubber, o.Call, s.worktree(ses, o.Dir).Root, o.Dir)
 			st.Call.Command, st.Call.Output = "", ""
 		}
@@ -44,24 +40,31 @@ func (s *Service) prepare(ses *session, observations []memory.Observation) ([]st
 			if _, known := excluded[dir]; !known {
 				excluded[dir] = filepath.IsAbs(dir) && ses.settings.Excludes(dir)
 			}
-			st.skip = st.skip || excluded[dir]
+			st.screened.Skip = st.screened.Skip || excluded[dir]
 		}
+		st.screened.Skip = st.screened.Skip || o.Kind == agent.Garbled
 		steps[i] = st
 	}
-	return steps, nil
+	return steps
 }
 
-func (st *step) scrubText(ses *session) {
-	raw, rules := st.Text, ses.settings.AutoCapture.CaptureRules
-	result := ses.scrubber.Scrub(raw)
-	st.hash, st.secretRule = memory.DeriveID(squeeze(raw)), result.Rule
-	if st.Kind == memory.Prompted || st.Kind == memory.Answered {
-		_, st.skip = extract.Overrides(raw, rules.UserOverrides)
-		st.remember, _ = extract.Overrides(result.Text, rules.UserOverrides)
-		left := strings.ReplaceAll(strings.ToLower(result.Text), strings.ToLower(rules.UserOverrides.ForceRemember), "")
-		st.allPrivate = strings.TrimSpace(left) == "" && len(privacy.StripPrivate(raw)) < len(raw)
+// takesMarkers reports whether a skip marker counts in a text of this kind.
+func takesMarkers(kind agent.Kind) bool {
+	return kind == agent.Prompted || kind == agent.Answered || kind == agent.Relayed
+}
+
+func (st *step) screen(ses *session) {
+	rules := ses.settings.AutoCapture.CaptureRules
+	var markers memory.Overrides
+	if takesMarkers(st.Kind) {
+		markers = rules.UserOverrides
 	}
-	st.Text = clip(strings.TrimSpace(result.Text), textLimit(rules))
+	if st.Kind == agent.Relayed { // anybody may keep a turn out, but only the user can have one kept
+		markers.ForceRemember = ""
+	}
+	st.hash = memory.DeriveID(squeeze(privacy.Ends(strings.TrimSpace(st.Text))))
+	st.screened = ses.scrubber.Screen(st.Text, markers)
+	st.Text, st.screened.Text = clip(st.screened.Text, textLimit(rules)), ""
 }
 
 // textLimit is how many bytes of one text are judged: more than can be kept of it.
@@ -77,23 +80,13 @@ func classify(scrubber *privacy.Scrubber, call memory.ToolCall, root, dir string
 		return nil
 	}
 	clean := call
-	clean.Command, clean.Output = scrubber.Scrub(call.Command).Text, scrubEnds(scrubber, call.Output)
+	clean.Command, clean.Output = scrubber.Scrub(call.Command).Text, scrubber.Scrub(privacy.Ends(call.Output)).Text
 	if clean != call {
 		if occurrence, recorded = activity.Classify(clean, root, dir); !recorded {
 			return nil
 		}
 	}
 	return &occurrence
-}
-
-// scrubEnds leaves out the middle of a huge output. Classifying reads far less of
-// either end than this keeps, so it never meets a credential that is cut in two here.
-func scrubEnds(scrubber *privacy.Scrubber, output string) string {
-	const end = 512 << 10
-	if len(output) > 2*end {
-		output = output[:end] + "\n" + output[len(output)-end:]
-	}
-	return scrubber.Scrub(output).Text
 }
 
 // clip cuts text to a number of bytes, between characters.

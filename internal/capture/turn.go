@@ -1,9 +1,11 @@
 package capture
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
@@ -18,9 +20,8 @@ type turn struct {
 	store.TurnRecord
 	stored store.TurnRecord // zero for a new turn
 
-	justOpened bool // by a step of this transaction
-	due        bool // it is to be judged
-	recount    bool // its occurrences changed
+	eventsChanged  bool // since they were last counted
+	unnamedDropped bool // in this transaction
 }
 
 // loaded wraps the result of looking a turn up; one that is not there is nil.
@@ -31,52 +32,45 @@ func loaded(record store.TurnRecord, err error) (*turn, error) {
 	return &turn{TurnRecord: record, stored: record}, nil
 }
 
-func openTurn() *turn {
-	return &turn{TurnRecord: store.TurnRecord{TurnMarks: store.TurnMarks{Stage: store.TurnOpen}}}
-}
-
-func (t *turn) takesText() bool { return t.Stage == store.TurnOpen || t.Stage == store.TurnClosed }
-
 // hear adds what was said or done, by either side, to what will be judged.
-func (t *turn) hear(st *step, by teller, settings config.Config) {
-	if !t.takesText() {
+func (t *turn) hear(st *step, from source, settings config.Config) {
+	if !t.State.HoldsText() {
 		return
 	}
 	x, limit := &t.Exchange, textLimit(settings.AutoCapture.CaptureRules)
-	x.Remember = x.Remember || st.remember
-	if st.Kind == memory.Stopped && !t.stop(st, by) {
+	x.Remember = x.Remember || st.screened.Remember
+	if st.Kind == agent.Stopped && !t.stop(st, from) {
 		return
 	}
-	if t.SecretRule == "" {
-		t.SecretRule = st.secretRule
-	}
+	// The user who asks for a turn to be kept has it kept, with its credentials masked.
+	t.Pass(st.screened, st.Kind == agent.Prompted && t.PromptHash == "", x.Remember || settings.Privacy.OnSecret != config.OnSecretDrop)
+	t.Begun = t.Begun || !st.Kind.IsPrompt() && !st.Interrupted
 	switch st.Kind {
-	case memory.Prompted:
-		t.Withheld = t.Withheld || st.allPrivate && t.PromptHash == ""
+	case agent.Prompted:
 		if t.PromptHash != st.hash {
 			x.Prompt = extend(x.Prompt, st.Text, limit)
 		}
-		if t.PromptHash == "" {
-			t.PromptHash = st.hash
+		t.PromptHash = cmp.Or(t.PromptHash, st.hash)
+	case agent.Relayed:
+		if st.opens { // a hook cannot always tell, and may have taken it for the user's
+			x.Remember = false
 		}
-	case memory.Answered:
+		t.PromptHash = cmp.Or(t.PromptHash, st.hash)
+	case agent.Answered:
 		x.Statements = gather(x.Statements, st.Text)
-	case memory.Planned:
+	case agent.Planned:
 		x.Plan = st.Text
-	case memory.Called:
+	case agent.Called:
 		t.call(st)
-	case memory.Said:
+	case agent.Said:
 		t.say(st, limit)
-	case memory.Stopped:
-		if by == byHook {
+	case agent.Stopped:
+		if from == fromHook {
 			t.Final = extend(t.Final, st.Text, limit)
 		} else {
 			t.endReply(limit)
 		}
 	default:
-	}
-	if st.secretRule != "" && settings.Privacy.OnSecret == config.OnSecretDrop && !x.Remember {
-		t.Withheld = true
 	}
 	if t.Withheld {
 		t.dropText()
@@ -84,7 +78,7 @@ func (t *turn) hear(st *step, by teller, settings config.Config) {
 }
 
 func (t *turn) call(st *step) {
-	if st.AgentID != "" {
+	if st.SubagentID != "" {
 		return
 	}
 	acts := st.Call.Kind == memory.ToolEdit || st.Call.Kind == memory.ToolWrite || st.Call.Kind == memory.ToolShell
@@ -93,17 +87,15 @@ func (t *turn) call(st *step) {
 }
 
 // stop marks the turn as due, and reports whether the step may add to its text.
-func (t *turn) stop(st *step, by teller) bool {
-	t.due = true
-	if by == byJournal {
+func (t *turn) stop(st *step, from source) bool {
+	t.change(memory.Stop)
+	if from == fromTranscript {
 		t.Stopped = true
 		return true
 	}
 	// The final message counts once, and as the transcript has it.
 	repeated := t.FinalHash == st.hash || t.Stopped && t.Exchange.Reply != "" && !st.Continued
-	if t.FinalHash = st.hash; st.hash == "" {
-		t.FinalHash = "-"
-	}
+	t.FinalHash = cmp.Or(st.hash, "-")
 	return !repeated
 }
 
@@ -114,7 +106,8 @@ func (t *turn) say(st *step, limit int) {
 	}
 	t.Latest, t.MessageID, t.Stopped = extend(t.Latest, st.Text, limit), st.MessageID, st.Final
 	if st.Final {
-		t.Final, t.due = "", true
+		t.Final = ""
+		t.change(memory.Stop)
 		t.endReply(limit)
 	}
 }
@@ -140,13 +133,18 @@ func (t *turn) exchange(limit int) memory.Exchange {
 	return x
 }
 
+// withdrawn reports whether the user took the prompt back before any reply. A turn that just breaks off
+// looks the same, so one that was to be remembered must have been interrupted.
+func (t *turn) withdrawn() bool {
+	replied := t.Begun || t.FinalHash != "" || t.Latest+t.Exchange.Reply != "" || t.Exchange.UsedTools
+	return !replied && (!t.Exchange.Remember || t.Stopped)
+}
+
 // restart forgets the text that hooks gave, as the transcript is about to give it all.
 func (t *turn) restart() {
-	if t.Stage == store.TurnSkipped || t.Erased {
+	t.change(memory.Reread)
+	if !t.State.HoldsText() {
 		return
-	}
-	if t.Stage == store.TurnSettled {
-		t.Stage = store.TurnClosed
 	}
 	final := t.Final
 	t.dropText()

@@ -2,13 +2,12 @@ package cli
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/demo"
@@ -69,28 +68,26 @@ It needs no Claude Code, and neither reads nor changes your own settings or memo
 
 // openDemoStore returns a store of the example sessions, which is removed when the command ends.
 func openDemoStore(ctx context.Context, a *env, wholeMonth bool) (*store.Store, capture.Tally, error) {
-	dir, err := os.MkdirTemp("", "tacit-demo")
+	db, dir, err := a.temporaryStore(ctx)
 	if err != nil {
 		return nil, capture.Tally{}, err
 	}
-	a.onExit(func() error { return os.RemoveAll(dir) })
 	sessions, err := demo.Write(dir, time.Now(), wholeMonth)
 	if err != nil {
 		return nil, capture.Tally{}, err
 	}
-	db, err := store.Open(ctx, filepath.Join(dir, "tacit.db"), store.Options{})
-	if err != nil {
-		return nil, capture.Tally{}, err
-	}
-	a.onExit(db.Close)
-	service := newCapture(db, &repoSettings{paths: config.Paths{DataDir: dir}})
+	service := app.Local(db, config.Paths{DataDir: dir}).Capture()
 	service.Settings = func(string) config.Config { return config.Default() }
 	options := capture.ImportOptions{Progress: func(_, _ int64) {}, Warn: func(err error) { a.warnf("%v", err) }}
 	for _, session := range sessions {
 		if err := openDemoSession(ctx, db, session); err != nil {
 			return nil, capture.Tally{}, err
 		}
-		if _, err := service.Import(ctx, []string{session.Transcript}, options); err != nil {
+		found, err := service.Find(session.Transcript)
+		if err != nil {
+			return nil, capture.Tally{}, err
+		}
+		if _, err := service.Import(ctx, found, options); err != nil {
 			return nil, capture.Tally{}, err
 		}
 	}

@@ -1,23 +1,26 @@
 package cli
 
 import (
-	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/extract"
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/internal/project"
 )
 
 func newExplainCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "explain [TEXT]",
 		Short: "Say whether a reply would be kept, as what, and why; nothing is stored",
-		Long: `Judge a text, from stdin or the command line, as the final reply of a turn, with the settings in force here.
+		Long: `Run a text, from stdin or the command line, through the hooks as the final reply of a new session here.
 A text of the form "User: ... Assistant: ..." is taken as a prompt and its reply. Nothing is stored.`,
 		Example: `  echo "We chose Postgres because jobs and orders must commit together." | tacit explain
   tacit explain --prompt "no, always use pnpm here" --json < reply.md`,
@@ -25,7 +28,7 @@ A text of the form "User: ... Assistant: ..." is taken as a prompt and its reply
 	prompt := command.Flags().String("prompt", "", "the `text` that the user typed")
 	noTools := command.Flags().Bool("no-tools", false, "the turn did not edit, write or run anything")
 	asJSON := jsonFlag(command)
-	command.RunE = func(_ *cobra.Command, words []string) error {
+	command.RunE = func(command *cobra.Command, words []string) error {
 		settings, err := a.settings()
 		if err != nil {
 			return err
@@ -36,10 +39,18 @@ A text of the form "User: ... Assistant: ..." is taken as a prompt and its reply
 				return err
 			}
 		}
-		x := exchangeOf(*prompt, text, settings.AutoCapture.UserOverrides)
-		x.UsedTools = !*noTools
-		e := explainExchange(x, settings)
-		if e.CaptureOff = whyCaptureIsOff(settings); *asJSON {
+		trial := trialOf(*prompt, text, settings.AutoCapture.UserOverrides)
+		trial.Dir, trial.UsedTools = project.Resolve("."), !*noTools
+		local, err := a.appForTrial(command.Context())
+		if err != nil {
+			return err
+		}
+		result, err := local.Try(command.Context(), trial)
+		if err != nil {
+			return err
+		}
+		e := explanationOf(result)
+		if *asJSON {
 			return a.printJSON(e)
 		}
 		a.printExplanation(e)
@@ -62,56 +73,44 @@ type explanation struct {
 	CaptureOff string         `json:"capture_off,omitempty"` // why nothing at all is captured here
 }
 
-// exchangeOf takes a lone text as the reply, unless it has a marker, which only a user types.
-func exchangeOf(prompt, text string, markers memory.Overrides) memory.Exchange {
+// trialOf takes a lone text as the reply, unless it has a marker, which only a user types.
+func trialOf(prompt, text string, markers memory.Overrides) app.Trial {
 	if prompt != "" {
-		return memory.Exchange{Prompt: prompt, Reply: text}
+		return app.Trial{Prompt: prompt, Reply: text}
 	}
 	if rest, labelled := strings.CutPrefix(text, memory.PromptLabel); labelled {
 		prompt, reply, _ := strings.Cut(rest, "\n"+memory.ReplyLabel)
-		return memory.Exchange{Prompt: strings.TrimSpace(prompt), Reply: reply}
+		return app.Trial{Prompt: prompt, Reply: reply}
 	}
-	if remember, skip := extract.Overrides(text, markers); remember || skip {
-		return memory.Exchange{Prompt: text}
+	if privacy.HasMarker(text, markers.ForceRemember) || privacy.HasMarker(text, markers.ForceSkip) {
+		return app.Trial{Prompt: text}
 	}
-	return memory.Exchange{Reply: strings.TrimPrefix(text, memory.ReplyLabel)}
+	return app.Trial{Reply: strings.TrimPrefix(text, memory.ReplyLabel)}
 }
 
-func explainExchange(x memory.Exchange, settings config.Config) explanation {
-	var scrubber privacy.Scrubber
-	rules := settings.AutoCapture.CaptureRules
-	remember, skip := extract.Overrides(x.Prompt, rules.UserOverrides)
-	e := explanation{Mode: rules.Mode, SecretRule: cmp.Or(scrubber.Scrub(x.Prompt).Rule, scrubber.Scrub(x.Reply).Rule)}
-	clean := scrubber.Exchange(x).Value()
-	switch {
-	case skip:
-		e.Reason = "the user asked to skip it"
-	case strings.TrimSpace(x.Prompt+x.Reply) == "":
-		e.Reason = "there is no text"
-	case strings.TrimSpace(clean.Prompt+clean.Reply) == "":
-		e.Reason = "all of it is private"
-	case e.SecretRule != "" && !remember && settings.Privacy.OnSecret == config.OnSecretDrop:
-		e.Reason = "it holds a credential, and privacy.onSecret is " + config.OnSecretDrop
-	default:
-		v := extract.Judge(clean, rules)
-		if e.Keep, e.Reason = v.Keep, v.Reason; v.Keep {
-			e.Type, e.Trigger, e.Importance = v.Type, v.Trigger, v.Importance
-			e.Title, e.Gist, e.Content = v.Title, v.Gist, v.Content
-		}
+// appForTrial uses an empty store if the user has none: creating theirs would count as installing.
+func (a *env) appForTrial(ctx context.Context) (app.App, error) {
+	paths, err := a.paths()
+	if err != nil {
+		return app.App{}, err
+	}
+	if _, err := os.Stat(paths.Database); !errors.Is(err, fs.ErrNotExist) {
+		return a.app(ctx)
+	}
+	db, _, err := a.temporaryStore(ctx)
+	return app.Local(db, paths), err
+}
+
+func explanationOf(result app.TrialResult) explanation {
+	e := explanation{
+		Keep: len(result.Kept) > 0, Reason: result.Reason, Mode: result.Settings.AutoCapture.Mode,
+		SecretRule: result.SecretRule, CaptureOff: result.CaptureOff,
+	}
+	if e.Keep {
+		m := result.Kept[0]
+		e.Type, e.Trigger, e.Importance, e.Title, e.Gist, e.Content = m.Type, m.Trigger, m.Importance, m.Title, m.Gist, m.Content
 	}
 	return e
-}
-
-func whyCaptureIsOff(settings config.Config) string {
-	switch {
-	case settings.Disabled:
-		return "TACIT_DISABLE is set"
-	case !settings.AutoCapture.Enabled:
-		return "autoCapture.enabled is false"
-	case settings.Excludes("."):
-		return "privacy.exclude covers this folder"
-	}
-	return settings.CaptureBlocked
 }
 
 func (a *env) printExplanation(e explanation) {

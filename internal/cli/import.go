@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -12,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/retain"
 )
@@ -28,7 +27,7 @@ func newImportCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import [PATH...]",
 		Short: "Read earlier sessions, or restore exported memories",
-		Long: `Reads Claude Code's transcripts as the hooks would have, with their original times. Without a
+		Long: `Reads your agents' transcripts as the hooks would have, with their original times. Without a
 path it reads all of them. It can be interrupted and run again, and adds nothing the second time.
 
 A file that is no transcript, or "-" for stdin, is read as memories in JSON Lines, as 'tacit export'
@@ -57,7 +56,7 @@ writes them. A row needs only "content", and is restored as it is written.`,
 	return command
 }
 
-// importHistory reads all of Claude Code's transcripts, and says what it found if there are any.
+// importHistory reads all of the user's transcripts, and says what it found if there are any.
 func importHistory(ctx context.Context, a *env) error {
 	report, err := importPaths(ctx, a, nil, "")
 	if report != nil && (report.Lines.Read > 0 || report.Files.Unreadable > 0) {
@@ -72,7 +71,8 @@ func importPaths(ctx context.Context, a *env, args []string, project string) (*i
 	if err != nil {
 		return nil, err
 	}
-	transcripts, exports, err := sortOutImports(a, args, claudecode.TranscriptsDir(paths.ClaudeDir))
+	service := app.Local(nil, paths).Capture()
+	transcripts, exports, err := sortOutImports(a, service, args)
 	if err != nil {
 		return nil, err
 	}
@@ -83,8 +83,7 @@ func importPaths(ctx context.Context, a *env, args []string, project string) (*i
 	if settings.CaptureBlocked != "" && len(transcripts) > 0 {
 		return nil, fmt.Errorf("nothing is captured until the settings are mended: %s", settings.CaptureBlocked)
 	}
-	db, err := a.openStoreWith(ctx, len(exports) > 0)
-	if err != nil {
+	if service.Store, err = a.openStoreWith(ctx, len(exports) > 0); err != nil {
 		return nil, err
 	}
 	report := &importReport{}
@@ -99,47 +98,42 @@ func importPaths(ctx context.Context, a *env, args []string, project string) (*i
 	// Little stays alive in an import, so the collector would run all the time.
 	debug.SetGCPercent(600)
 	debug.SetMemoryLimit(80 << 20)
-	service, bar := newCapture(db, &repoSettings{paths: paths}), a.newProgress("Importing")
+	bar := a.newProgress("Importing")
 	defer bar.finish()
 	report.Files, err = service.Import(ctx, transcripts, capture.ImportOptions{
-		Progress: bar.update,
-		Warn:     func(err error) { bar.finish(); a.warnf("%v", err) },
+		Progress: bar.update, Rename: len(args) > 0,
+		Warn: func(err error) { bar.finish(); a.warnf("%v", err) },
 	})
 	report.Tally = service.Tally
 	return report, err
 }
 
 // sortOutImports expands folders, and tells transcripts from files of memories.
-func sortOutImports(a *env, args []string, defaultDir string) (transcripts, exports []string, err error) {
+func sortOutImports(a *env, service *capture.Service, args []string) (transcripts []capture.Source, exports []string, err error) {
 	if len(args) == 0 {
-		if _, err := os.Stat(defaultDir); errors.Is(err, fs.ErrNotExist) {
-			return nil, nil, nil
+		if transcripts, err = service.Find(""); err != nil {
+			a.warnf("%v", err)
 		}
-		args = []string{defaultDir}
 	}
 	for _, arg := range args {
-		path, _ := filepath.Abs(arg)
 		info, err := os.Stat(arg)
-		switch {
-		case arg == "-", err == nil && !info.IsDir() && !info.Mode().IsRegular():
+		if arg == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
 			exports = append(exports, arg)
-		case err != nil:
+			continue
+		}
+		if err != nil {
 			return nil, nil, fmt.Errorf("cannot import %s: %w", arg, errors.Unwrap(err))
-		case info.IsDir():
-			found, err := claudecode.FindTranscripts(path)
-			if transcripts = append(transcripts, found...); err != nil {
-				a.warnf("%v", err)
-			}
-		default:
-			isTranscript, err := claudecode.IsTranscript(path)
-			if err != nil {
-				return nil, nil, err
-			}
-			if isTranscript {
-				transcripts = append(transcripts, path)
-			} else {
-				exports = append(exports, arg)
-			}
+		}
+		path, _ := filepath.Abs(arg)
+		found, err := service.Find(path)
+		transcripts = append(transcripts, found...)
+		switch {
+		case err != nil && !info.IsDir():
+			return nil, nil, err
+		case err != nil:
+			a.warnf("%v", err)
+		case !info.IsDir() && len(found) == 0:
+			exports = append(exports, arg)
 		}
 	}
 	return transcripts, exports, nil

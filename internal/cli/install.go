@@ -82,7 +82,6 @@ func newSetup(a *env, onChange func(setup.Change)) (*setup.Setup, error) {
 	root := a.place().Root
 	return &setup.Setup{
 		Paths: paths, ProjectDir: root, Version: version(), Installers: registry.Installers(paths, root), OnChange: onChange,
-		Transcripts: transcriptsCheck(paths),
 	}, nil
 }
 

@@ -10,11 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/project"
 	"github.com/tacit/tacit/internal/retain"
-	"github.com/tacit/tacit/internal/store"
 )
 
 func newRememberCommand(a *env) *cobra.Command {
@@ -24,7 +23,7 @@ func newRememberCommand(a *env) *cobra.Command {
 		Example: `  tacit remember "We deploy on Tuesdays, because support is staffed then"
   tacit remember --type decision --file db/queue.go --pin < note.md`,
 	}
-	m := memory.Memory{Vouched: true, Reason: "it was written by hand"}
+	m := memory.Memory{Reason: "it was written by hand"}
 	flags := command.Flags()
 	projectName := flags.StringP("project", "p", "", "the project's `name` (default: that of the working directory)")
 	flags.StringVar((*string)(&m.Type), "type", "", "its `type` (default: taken from the text)")
@@ -36,7 +35,8 @@ func newRememberCommand(a *env) *cobra.Command {
 	asJSON := jsonFlag(command)
 	isSentence := func(arg string) bool { return strings.ContainsFunc(arg, unicode.IsSpace) }
 	runWithText(command, isSentence, func(words []string) (err error) {
-		if m.Content = strings.TrimSpace(strings.Join(words, " ")); len(words) == 0 || m.Content == "-" {
+		m.Content = strings.TrimSpace(strings.Join(words, " "))
+		if len(words) == 0 || m.Content == "-" {
 			if m.Content, err = a.readStdin(); err != nil {
 				return err
 			}
@@ -54,28 +54,25 @@ func remember(ctx context.Context, a *env, m memory.Memory, projectName string) 
 	if m.Content == "" {
 		return retain.Result{}, retain.ErrEmpty
 	}
-	service, err := a.memories(ctx)
+	local, err := a.app(ctx)
 	if err != nil {
 		return retain.Result{}, err
 	}
-	place := a.place()
-	m.Files = a.filesIn(place, m.Files)
-	if projectName == "" {
-		m.Branch, m.Anchors = place.Branch, evidence.Witness(place.Root, m)
-	} else if projectName, err = retain.ProjectName(projectName); err != nil {
-		return retain.Result{}, err
-	} else {
-		place = memory.Place{Name: projectName, Named: true}
+	request := app.Request{Memory: m, Place: a.place(), By: local.LocalCaller()}
+	if request.By.InSession {
+		request.Memory.Reason = "an agent asked to remember it"
+		if err := local.Permit(request.Place.Root, ".", true); err != nil {
+			return retain.Result{}, err
+		}
 	}
-	err = service.Store.Write(ctx, func(tx *store.Tx) error {
-		p, err := tx.EnsureProject(ctx, memory.LocalOrg, place)
-		m.ProjectID = p.ID
-		return err
-	})
-	if err != nil {
+	request.Memory.Files = a.filesIn(request.Place, m.Files)
+	if request.Project, err = local.ProjectFor(ctx, memory.LocalOrg, request.Place, projectName); err != nil {
 		return retain.Result{}, err
 	}
-	return service.Remember(ctx, m)
+	if projectName != "" {
+		request.Place = memory.Place{}
+	}
+	return local.Remember(ctx, request)
 }
 
 // filesIn turns names typed in the working directory into those that memories keep.

@@ -14,13 +14,15 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/hook"
 )
 
 // Main runs the command line and returns its exit status.
 func Main() int {
 	// A hook skips the command-line machinery: it must be quick, and exit 0 whatever its flags.
 	if len(os.Args) > 1 && os.Args[1] == "hook" && !asksForHelp(os.Args[2:]) {
-		runHook(os.Args[2:])
+		hook.Run(os.Args[2:], os.Stdin, os.Stdout)
 		return 0
 	}
 	a := &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
@@ -104,7 +106,7 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 		newVaultCommand(a),
 	)
 
-	root.AddCommand(newHookCommand(), newVersionCommand(a), newCompletionCommand(a))
+	root.AddCommand(newHookCommand(a), newUpkeepCommand(a), newVersionCommand(a), newCompletionCommand(a))
 	root.SetHelpCommand(newHelpCommand(root))
 	return root
 }

@@ -163,8 +163,12 @@ func (f *serveFlags) options(ctx context.Context, a *env) (server.Options, error
 	service := &access.Service{
 		Store: db, SharedKey: strings.TrimSpace(os.Getenv("MCP_API_KEY")), Promotion: &settings.Promotion, RateLimit: f.rateLimit,
 	}
+	dataDir := ""
+	if db.Path() == paths.Database {
+		dataDir = paths.DataDir
+	}
 	return server.Options{
-		Dashboard: sharedDashboard(a, service, vault, settings, log),
+		DataDir: dataDir, Dashboard: sharedDashboard(a, service, vault, settings, log),
 
 		Access: service, Vault: vault, Version: version(), Log: log, Hosts: f.hosts, Anonymous: f.anonymous,
 		Timeout: f.timeout, EventDays: settings.Retention.EventDays,

@@ -3,7 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
@@ -44,4 +47,26 @@ func (a *env) currentProject(ctx context.Context) (memory.Project, error) {
 		return memory.Project{}, err
 	}
 	return db.FindProject(ctx, memory.LocalOrg, a.place())
+}
+
+// app returns the use cases of the user's own store.
+func (a *env) app(ctx context.Context) (app.App, error) {
+	db, err := a.openStore(ctx)
+	if err != nil {
+		return app.App{}, err
+	}
+	paths, err := a.paths()
+	return app.Local(db, paths), err
+}
+
+// temporaryStore returns an empty store in a folder that is removed when the command ends.
+func (a *env) temporaryStore(ctx context.Context) (db *store.Store, dir string, err error) {
+	if dir, err = os.MkdirTemp("", "tacit-"); err != nil {
+		return nil, "", err
+	}
+	a.onExit(func() error { return os.RemoveAll(dir) })
+	if db, err = store.Open(ctx, filepath.Join(dir, "tacit.db"), store.Options{}); err == nil {
+		a.onExit(db.Close)
+	}
+	return db, dir, err
 }

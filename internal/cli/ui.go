@@ -56,6 +56,7 @@ Press Enter for another link, and Ctrl-C to stop. For a team, use "tacit serve".
 			return err
 		}
 		return flags.serve(ctx, a, db, current.Name, web.Options{
+			DataDir:   paths.DataDir,
 			Workspace: workspaces(paths, current, a.place().Root),
 			Health:    func(ctx context.Context) doctor.Report { return doctor.Run(ctx, checks, false) },
 		})

@@ -33,11 +33,18 @@ const (
 
 // An Entry is one line of the log.
 type Entry struct {
-	At      time.Time `json:"at"`
-	Level   Level     `json:"level"`
-	Session string    `json:"session,omitempty"`
-	Event   string    `json:"event,omitempty"` // the hook's event, or the command
-	Message string    `json:"message"`
+	At         time.Time   `json:"at"`
+	Level      Level       `json:"level"`
+	Session    string      `json:"session,omitempty"`
+	Event      string      `json:"event,omitempty"` // the hook's event, or the command
+	Message    string      `json:"message"`
+	Unrecorded *Unrecorded `json:"unrecorded,omitempty"`
+}
+
+// Unrecorded is set on a fault that kept a hook's payload from the store. It is lost unless its transcript turns up.
+type Unrecorded struct {
+	Agent      string `json:"agent"`
+	Transcript string `json:"transcript"`
 }
 
 // Append adds an entry, scrubbed and timed. Processes may append at once.

@@ -17,6 +17,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
@@ -24,7 +25,7 @@ import (
 
 // Access says what one caller may do, and where it is at work.
 type Access struct {
-	Store *store.Store
+	app.App
 	// Read and Write are the projects that it may see and change. Both are of one organisation.
 	Read, Write store.Scope
 	// Place gives the project of a call that names none, and the worktree that memories are checked against.
@@ -32,12 +33,12 @@ type Access struct {
 	Place memory.Place
 
 	Actor  string // for the history
-	Author string // of what it remembers; empty on the user's own machine
+	Caller app.Caller
 
 	// Permit, if set, is asked before each call. Its error is the reply.
 	Permit func(ctx context.Context, write bool) error
-	// Admit, if set, sees a new memory before it is scrubbed, and may change it or refuse it.
-	Admit func(ctx context.Context, project memory.Project, m *memory.Memory) error
+	// MoveSecrets, if set, takes a new memory's secrets out for a project's vault.
+	MoveSecrets func(context.Context, memory.Project, memory.Memory) memory.Memory
 	// Fault, if set, is told of each failure that is not the caller's own. The caller then learns no detail.
 	Fault func(error)
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/project"
 	"github.com/tacit/tacit/internal/retain"
@@ -22,30 +22,25 @@ type rememberInput struct {
 }
 
 func (a Access) remember(ctx context.Context, in rememberInput) (string, error) {
-	if len(in.Content) > memory.MaxContentBytes {
-		return "", memory.ErrTooLarge
-	}
 	place := a.placeOf(in.Project)
 	p, err := a.projectToWrite(ctx, place)
 	if err != nil {
 		return "", err
 	}
-	m := memory.Memory{
-		ProjectID: p.ID, Content: strings.TrimSpace(in.Content), Type: memory.Type(in.Type), Tags: in.Tags, Branch: place.Branch,
-		Author: a.Author, SourceKind: memory.SourceMCP, Reason: "an agent asked to remember it",
-	}
+	request := app.Request{Project: p, Place: place, By: a.Caller, Memory: memory.Memory{
+		Content: strings.TrimSpace(in.Content), Type: memory.Type(in.Type), Tags: in.Tags,
+		SourceKind: memory.SourceMCP, Reason: "an agent asked to remember it",
+	}}
 	for _, file := range in.Files {
-		m.Files = append(m.Files, project.Relative(place.Root, file))
+		request.Memory.Files = append(request.Memory.Files, project.Relative(place.Root, file))
 	}
-	if a.Admit != nil {
-		if err := a.Admit(ctx, p, &m); err != nil {
-			return "", err
-		}
+	if place.Root != "" { // the server outlives changes of branch
+		request.Place.Branch = project.Branch(place.Root)
 	}
-	if place.Root != "" {
-		m.Anchors = evidence.Witness(place.Root, m)
+	if a.MoveSecrets != nil {
+		request.MoveSecrets = func(m memory.Memory) memory.Memory { return a.MoveSecrets(ctx, p, m) }
 	}
-	result, err := a.service().Remember(ctx, m)
+	result, err := a.Remember(ctx, request)
 	if err != nil {
 		return "", err
 	}
@@ -69,14 +64,7 @@ func (a Access) projectToWrite(ctx context.Context, place memory.Place) (memory.
 	if own {
 		place = a.Place
 	}
-	if place.Name, err = retain.ProjectName(place.Name); err != nil {
-		return p, err
-	}
-	err = a.Store.Write(ctx, func(tx *store.Tx) (err error) {
-		p, err = tx.EnsureProject(ctx, a.Write.Org(), place)
-		return err
-	})
-	return p, err
+	return a.ProjectFor(ctx, a.Write.Org(), place, "")
 }
 
 // outcome names memories by their ids alone, because a caller that may write need not be one that may read.

@@ -7,6 +7,7 @@ type Session struct {
 	ID        string     `json:"id"`
 	Project   string     `json:"project"`
 	ProjectID int64      `json:"-"`
+	Agent     string     `json:"agent"` // its name, such as "claude"
 	Summary   string     `json:"summary"`
 	StartedAt time.Time  `json:"started_at"`
 	EndedAt   *time.Time `json:"ended_at"`

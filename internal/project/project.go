@@ -14,8 +14,19 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 )
 
-// Locate describes the project of dir, which need not exist any more. TACIT_PROJECT overrides its name.
-func Locate(dir string) memory.Place {
+// Locate is [Find] for the project that this process was started for, whose name TACIT_PROJECT overrides.
+func Locate(dir string) memory.Place { return Renamed(Find(dir)) }
+
+// Renamed applies TACIT_PROJECT.
+func Renamed(place memory.Place) memory.Place {
+	if name := strings.TrimSpace(os.Getenv("TACIT_PROJECT")); name != "" {
+		place.Name, place.Named = strings.ToLower(name), true
+	}
+	return place
+}
+
+// Find describes the project of dir, which need not exist any more.
+func Find(dir string) memory.Place {
 	dir = Resolve(dir)
 	place := memory.Place{Name: folderName(dir), Root: dir, Aliases: []string{pathAlias(dir)}}
 	if repo, ok := findRepository(dir); ok {
@@ -25,9 +36,6 @@ func Locate(dir string) memory.Place {
 		}
 	} else if main, ok := aboveWorktrees(dir); ok {
 		place.Name, place.Aliases = folderName(main), []string{pathAlias(main)}
-	}
-	if name := strings.TrimSpace(os.Getenv("TACIT_PROJECT")); name != "" {
-		place.Name, place.Named = strings.ToLower(name), true
 	}
 	return place
 }

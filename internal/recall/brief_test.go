@@ -17,7 +17,7 @@ func (s *shop) worked(gist, branch string, ago time.Duration) (turnID string) {
 	turnID = memory.NewID()
 	storetest.Write(s.t, s.Store, func(tx *store.Tx) error {
 		turn := memory.Turn{ID: turnID, SessionID: "then", Gist: gist, Branch: branch, StartedAt: today.Add(-ago)}
-		marks := store.TurnMarks{ProjectID: s.project.ID, Stage: store.TurnSettled}
+		marks := store.TurnMarks{ProjectID: s.project.ID, State: memory.TurnSettled}
 		return tx.PutTurn(s.t.Context(), marks, new(privacy.Scrubber).Turn(turn), store.PendingText{})
 	})
 	return turnID

@@ -66,7 +66,7 @@ func (d desk) said(state store.SessionState, text privacy.Clean[memory.Turn]) {
 	ctx, turn := d.t.Context(), text.Value()
 	session := store.SessionRecord{Session: memory.Session{ID: turn.SessionID, ProjectID: d.project.ID, StartedAt: day(0)}, State: state}
 	storetest.Write(d.t, d.Store, func(tx *store.Tx) error {
-		marks := store.TurnMarks{ProjectID: d.project.ID, Stage: store.TurnSettled}
+		marks := store.TurnMarks{ProjectID: d.project.ID, State: memory.TurnSettled}
 		return errors.Join(tx.PutSession(ctx, session), tx.PutTurn(ctx, marks, text, store.PendingText{}))
 	})
 }

@@ -81,14 +81,14 @@ func blankTurnWithID(ctx context.Context, tx *store.Tx, projectID int64, id stri
 
 // blankTurn removes a turn's words and keeps the count of what its tools did.
 func blankTurn(ctx context.Context, tx *store.Tx, t store.TurnRecord, at time.Time) error {
-	if t.Stage == store.TurnSkipped {
+	if t.State == memory.TurnSkipped {
 		return nil
 	}
 	if err := eraseCause(ctx, tx, t, at); err != nil {
 		return err
 	}
 	t.Turn.Request, t.Turn.Gist, t.Turn.Cause, t.Turn.Verdict = "", "", "", "its text was forgotten"
-	t.Erased, t.Stage = true, store.TurnSettled
+	t.State = t.State.After(memory.Forget)
 	return tx.PutTurn(ctx, t.TurnMarks, new(privacy.Scrubber).Turn(t.Turn), store.PendingText{})
 }
 

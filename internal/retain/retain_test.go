@@ -1,6 +1,7 @@
 package retain_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -60,7 +61,7 @@ func (d desk) turn(n int, text string) memory.Memory {
 	}
 }
 
-func (d desk) keep(m memory.Memory) retain.Result { return must(d.Remember(d.t.Context(), m)) }
+func (d desk) keep(m memory.Memory) retain.Result { return must(remember(d.t.Context(), d.Service, m)) }
 
 func (d desk) get(id string) memory.Memory { return must(d.Store.Memory(d.t.Context(), id)) }
 
@@ -209,7 +210,7 @@ func TestRefusals(t *testing.T) {
 			"unknown type": {Content: chose, Type: "hunch"},
 		} {
 			m.ProjectID = d.project.ID
-			if _, err := d.Remember(t.Context(), m); !errors.As(err, new(memory.InvalidError)) || !strings.Contains(err.Error(), want) {
+			if _, err := remember(t.Context(), d.Service, m); !errors.As(err, new(memory.InvalidError)) || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want a refusal with %q", err, want)
 			}
 		}
@@ -227,6 +228,26 @@ func BenchmarkDecision(b *testing.B) {
 	}
 	must(service.Import(b.Context(), strings.NewReader(rows.String()), retain.ImportOptions{}))
 	for n := 0; b.Loop(); n++ {
-		must(service.Remember(b.Context(), memory.Memory{ProjectID: p.ID, Content: fmt.Sprintf("We moved from Redis to Postgres for queue q%d.", n)}))
+		must(remember(b.Context(), service, memory.Memory{ProjectID: p.ID, Content: fmt.Sprintf("We moved from Redis to Postgres for queue q%d.", n)}))
 	}
+}
+
+// remember makes the write decision for a memory, as the use case of that name does.
+func remember(ctx context.Context, s retain.Service, m memory.Memory) (result retain.Result, err error) {
+	now := time.Now()
+	if s.Now != nil {
+		now = s.Now()
+	}
+	clean, err := retain.Prepare(m, now.UTC().Truncate(time.Microsecond))
+	if err != nil {
+		return result, err
+	}
+	err = s.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		result, err = retain.Retain(ctx, tx, clean)
+		if err == nil && result.Decision != retain.Forgotten {
+			result.Memory, err = tx.Memory(ctx, result.Memory.ID)
+		}
+		return err
+	})
+	return result, err
 }

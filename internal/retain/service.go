@@ -44,21 +44,3 @@ func (s Service) withMemory(ctx context.Context, id string, change func(*store.T
 	})
 	return changed, err
 }
-
-// Remember completes a memory with [Prepare] and makes the write decision for it.
-// The caller sets Vouched if a person wrote it.
-func (s Service) Remember(ctx context.Context, m memory.Memory) (Result, error) {
-	clean, err := Prepare(m, s.now())
-	if err != nil {
-		return Result{}, err
-	}
-	var result Result
-	err = s.Store.Write(ctx, func(tx *store.Tx) (err error) {
-		if result, err = Retain(ctx, tx, clean); err != nil || result.Decision == Forgotten {
-			return err
-		}
-		result.Memory, err = tx.Memory(ctx, result.Memory.ID)
-		return err
-	})
-	return result, err
-}

@@ -12,8 +12,9 @@ func (s *Setup) Checks() []doctor.Check {
 		doctor.Settings(s.Paths, s.ProjectDir, project.Resolve(".")),
 		doctor.Database(s.Paths.Database),
 		doctor.LastCapture(s.Paths.Database),
-		doctor.Faults(s.Paths.Log),
-		s.Transcripts,
+		doctor.Faults(s.Paths),
+		doctor.Transcripts(s.Paths),
+		doctor.PrivateKey(s.Paths),
 		{Name: "remotes", Run: s.checkRemotes},
 	}
 }

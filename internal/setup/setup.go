@@ -13,7 +13,6 @@ import (
 
 	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/doctor"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -25,8 +24,6 @@ type Setup struct {
 	Installers []agent.Installer
 	// OnChange is told of each change once it is made, or in a dry run of each that would be.
 	OnChange func(Change)
-	// Transcripts is the check that they are caught up.
-	Transcripts doctor.Check
 }
 
 // Options choose what [Setup.Install] and [Setup.Uninstall] do.

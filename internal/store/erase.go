@@ -77,7 +77,7 @@ func (tx *Tx) DeleteTraces(ctx context.Context, m memory.Memory) error {
 
 // Blank turns keep their keys and times, by which a fork of their session is known.
 const (
-	blankTurns = `UPDATE turns SET stage = 'skipped', branch = '', gist = '', pending = '', marks = '{"erased":true}',
+	blankTurns = `UPDATE turns SET stage = 'skipped', branch = '', gist = '', pending = '', marks = '{}',
 		detail = '{"id":"' || id || '","session_id":' || ? || '}' WHERE session_id = ?`
 	blankSessions = "UPDATE sessions SET state = 'off', summary = '' WHERE "
 )

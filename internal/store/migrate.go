@@ -15,7 +15,7 @@ import (
 )
 
 // Version is the format that this build writes: the number of files in migrations/.
-const Version = 2
+const Version = 3
 
 //go:embed migrations/*.sql
 var migrations embed.FS

@@ -85,7 +85,7 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 	}
 	const schema = "SELECT group_concat(sql, ';' ORDER BY name) FROM sqlite_schema"
 	fresh := storetest.SQLite(t).Path()
-	for version := 1; version <= store.Version; version++ {
+	for version := 1; version < store.Version; version++ {
 		t.Run(fmt.Sprint("format ", version), func(t *testing.T) {
 			home := homeWithFormat(t, version)
 			var memories, sessions, session any

@@ -91,3 +91,17 @@ func (tx *Tx) AddPrivateTokens(ctx context.Context, projectID int64, sessionID s
 		SELECT CAST(? AS BIGINT), CAST(? AS TEXT), CAST(value AS BIGINT) FROM `+list+` WHERE true ON CONFLICT DO NOTHING`,
 		projectID, sessionID, toJSON(digests))
 }
+
+// HasPrivateTokens reports whether any digest is stored that only its key can make use of.
+func (r Reader) HasPrivateTokens(ctx context.Context) (bool, error) {
+	return r.exists(ctx, "SELECT 1 FROM private_tokens WHERE digest <> ?", privacy.Overflow)
+}
+
+// DropPrivateTokens puts [privacy.Overflow] in place of each session's digests.
+func (tx *Tx) DropPrivateTokens(ctx context.Context) error {
+	return tx.runAll(ctx, []string{
+		`INSERT INTO private_tokens (project_id, session_id, digest)
+			SELECT DISTINCT project_id, session_id, CAST(? AS BIGINT) FROM private_tokens WHERE true ON CONFLICT DO NOTHING`,
+		"DELETE FROM private_tokens WHERE digest <> ?",
+	}, privacy.Overflow)
+}

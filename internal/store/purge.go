@@ -41,7 +41,7 @@ func (tx *Tx) notePurge(ctx context.Context) error {
 // it again later completes one that a kill or a long reader cut short.
 func (s *Store) FinishPurge(ctx context.Context) error {
 	due, err := s.Meta(ctx, metaPurgeDue)
-	if err != nil || due == "" {
+	if err != nil || due == "" || s.dryRun {
 		return err
 	}
 	if strings.HasPrefix(due, purgeEverywhere) {

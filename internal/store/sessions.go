@@ -28,14 +28,15 @@ type SessionRecord struct {
 
 // SessionMarks are capture's notes on a session. None holds text of the conversation.
 type SessionMarks struct {
-	Dir     string    `json:"dir,omitempty"`     // where it was launched
-	Journal string    `json:"journal,omitempty"` // the path of its transcript
-	Fresh   bool      `json:"fresh,omitempty"`   // it was seen to start with no history
-	Since   time.Time `json:"since,omitzero"`    // turns before this are not its to capture
+	Dir        string    `json:"dir,omitempty"`        // where it was launched
+	Transcript string    `json:"journal,omitempty"`    // its path
+	Fresh      bool      `json:"fresh,omitempty"`      // it was seen to start with no history
+	Since      time.Time `json:"since,omitzero"`       // turns before this are not its to capture
+	Unattended bool      `json:"unattended,omitempty"` // its agent says that nobody is at the keyboard
 }
 
 const selectSessions = `SELECT s.id, s.project_id, COALESCE((SELECT name FROM projects WHERE id = s.project_id), ''),
-	s.summary, s.started_at, s.ended_at, s.state, s.active_at, s.marks FROM sessions s WHERE `
+	s.agent, s.summary, s.started_at, s.ended_at, s.state, s.active_at, s.marks FROM sessions s WHERE `
 
 type optionalTimeField struct{ into **time.Time }
 
@@ -50,14 +51,14 @@ func (f optionalTimeField) Scan(src any) error {
 
 func sessionFields(s *SessionRecord) []any {
 	return []any{
-		&s.ID, &s.ProjectID, &s.Project, &s.Summary, timeField{&s.StartedAt}, optionalTimeField{&s.EndedAt},
+		&s.ID, &s.ProjectID, &s.Project, &s.Agent, &s.Summary, timeField{&s.StartedAt}, optionalTimeField{&s.EndedAt},
 		&s.State, timeField{&s.ActiveAt}, asJSON(&s.SessionMarks),
 	}
 }
 
 func publicSessionFields(s *memory.Session) []any {
 	return []any{
-		&s.ID, &s.ProjectID, &s.Project, &s.Summary, timeField{&s.StartedAt}, optionalTimeField{&s.EndedAt},
+		&s.ID, &s.ProjectID, &s.Project, &s.Agent, &s.Summary, timeField{&s.StartedAt}, optionalTimeField{&s.EndedAt},
 		new(string), new(int64), new(string),
 	}
 }
@@ -122,10 +123,10 @@ func (tx *Tx) PutSession(ctx context.Context, s SessionRecord) error {
 	if s.EndedAt != nil {
 		endedAt = *s.EndedAt
 	}
-	return tx.run(ctx, `INSERT INTO sessions (id, project_id, state, started_at, ended_at, active_at, summary, marks)
-		VALUES (?, ?, ?, ?, ?, ?, '', ?) ON CONFLICT (id) DO UPDATE SET state = excluded.state,
+	return tx.run(ctx, `INSERT INTO sessions (id, project_id, agent, state, started_at, ended_at, active_at, summary, marks)
+		VALUES (?, ?, ?, ?, ?, ?, ?, '', ?) ON CONFLICT (id) DO UPDATE SET state = excluded.state,
 		started_at = excluded.started_at, ended_at = excluded.ended_at, active_at = excluded.active_at, marks = excluded.marks`,
-		s.ID, s.ProjectID, s.State, micros(s.StartedAt), micros(endedAt), micros(s.ActiveAt), toJSON(s.SessionMarks))
+		s.ID, s.ProjectID, s.Agent, s.State, micros(s.StartedAt), micros(endedAt), micros(s.ActiveAt), toJSON(s.SessionMarks))
 }
 
 // SetSessionSummary replaces a session's summary.

@@ -41,6 +41,7 @@ type Store struct {
 	db      *sql.DB
 	path    string // of a SQLite file
 	options Options
+	dryRun  bool
 	writer  chan struct{} // queues this process's SQLite writers, so that they need not poll
 
 	lockHeld *time.Duration // in this stint; set only in a [Store.Paced] job
@@ -108,6 +109,9 @@ func (s *Store) newTx(sqlTx *sql.Tx) *Tx {
 // Write runs change in one transaction, and commits it unless change fails.
 // change may run again after a conflict, so it must start from scratch each time.
 func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
+	if s.dryRun {
+		return s.writeInDryRun(ctx, change)
+	}
 	if s.dialect == sqlite {
 		select {
 		case s.writer <- struct{}{}:

@@ -8,17 +8,6 @@ import (
 	"github.com/tacit/tacit/internal/privacy"
 )
 
-// Stage says how far a turn has come.
-type Stage string
-
-// The stages.
-const (
-	TurnOpen    Stage = "open"
-	TurnClosed  Stage = "closed"  // judged; its text is held in case the transcript corrects it
-	TurnSettled Stage = "settled" // judged for good; its text is gone
-	TurnSkipped Stage = "skipped" // nothing of it is kept, and it stays out of every list
-)
-
 // A TurnRecord is a turn with what capture needs to carry it on.
 type TurnRecord struct {
 	Turn memory.Turn
@@ -43,21 +32,30 @@ func (t TurnRecord) Pending(scrubber *privacy.Scrubber) PendingText {
 
 // TurnMarks are capture's notes on a turn. None holds text of the conversation.
 type TurnMarks struct {
-	ProjectID int64  `json:"-"`
-	Key       string `json:"-"` // the id of its opening transcript line
-	Alias     string `json:"-"` // the hooks' id for it
-	Stage     Stage  `json:"-"`
+	ProjectID int64            `json:"-"`
+	State     memory.TurnState `json:"-"`
+	privacy.Gate
 
+	// By these, hooks and the transcript are seen to tell of the same turn.
+	Key        string `json:"-"` // the id of its opening transcript line
+	Alias      string `json:"-"` // the hooks' id for it
 	PromptHash string `json:"prompt_hash,omitempty"`
+
+	Reply
 	JudgedHash string `json:"judged_hash,omitempty"` // of the text that was last judged
-	FinalHash  string `json:"final_hash,omitempty"`  // of the last message that a hook reported
-	MessageID  string `json:"message_id,omitempty"`  // of the reply so far
-	Stopped    bool   `json:"stopped,omitempty"`     // the transcript shows its end
-	SecretRule string `json:"secret_rule,omitempty"` // the rule that found a credential in its text
-	Unnamed    bool   `json:"unnamed,omitempty"`     // it has calls that hooks gave no id
-	Reports    bool   `json:"reports,omitempty"`     // it has memories from subagents
-	Withheld   bool   `json:"withheld,omitempty"`    // privacy keeps all its text out
-	Erased     bool   `json:"erased,omitempty"`      // its text was forgotten, and must not return
+}
+
+// Reply says how far the assistant has come with a turn.
+type Reply struct {
+	Begun     bool   `json:"begun,omitempty"`      // it has said or done something
+	MessageID string `json:"message_id,omitempty"` // of its latest text
+	Stopped   bool   `json:"stopped,omitempty"`    // the transcript shows its end
+	FinalHash string `json:"final_hash,omitempty"` // of the last message, once a hook has told of its end
+}
+
+// Running reports whether the turn has not been seen to end.
+func (m TurnMarks) Running() bool {
+	return m.FinalHash == "" && (m.State.HoldsText() || m.State == memory.TurnSkipped)
 }
 
 type pendingText struct {
@@ -70,7 +68,7 @@ const selectTurns = "SELECT detail, gist, marks, project_id, line_key, alias, st
 
 func turnFields(t *TurnRecord) []any {
 	return []any{
-		asJSON(&t.Turn), &t.Turn.Gist, asJSON(&t.TurnMarks), &t.ProjectID, &t.Key, &t.Alias, &t.Stage,
+		asJSON(&t.Turn), &t.Turn.Gist, asJSON(&t.TurnMarks), &t.ProjectID, &t.Key, &t.Alias, &t.State,
 		asJSON(&pendingText{&t.Exchange, &t.Latest, &t.Final}),
 	}
 }
@@ -123,7 +121,7 @@ func (r Reader) Turns(ctx context.Context, sessionID string) ([]memory.Turn, err
 // PutTurn stores a turn, with the text of it that is still to be judged.
 func (tx *Tx) PutTurn(ctx context.Context, marks TurnMarks, turn privacy.Clean[memory.Turn], text PendingText) error {
 	t, pending := turn.Value(), ""
-	if marks.Stage == TurnOpen || marks.Stage == TurnClosed {
+	if marks.State.HoldsText() {
 		pending = toJSON(pendingText{new(text.Exchange.Value()), new(text.Latest.Value()), new(text.Final.Value())})
 	}
 	gist := t.Gist
@@ -132,17 +130,23 @@ func (tx *Tx) PutTurn(ctx context.Context, marks TurnMarks, turn privacy.Clean[m
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET line_key = excluded.line_key,
 		alias = excluded.alias, stage = excluded.stage, started_at = excluded.started_at, branch = excluded.branch,
 		gist = excluded.gist, marks = excluded.marks, detail = excluded.detail, pending = excluded.pending`,
-		t.ID, t.SessionID, marks.ProjectID, marks.Key, marks.Alias, marks.Stage, micros(t.StartedAt), t.Branch, gist,
+		t.ID, t.SessionID, marks.ProjectID, marks.Key, marks.Alias, marks.State, micros(t.StartedAt), t.Branch, gist,
 		toJSON(marks), toJSON(t), pending)
 }
 
-// Launcher returns the id of the turn that started a subagent or a background task.
-func (r Reader) Launcher(ctx context.Context, sessionID, ref string) (string, error) {
-	return one(ctx, r, column[string], "SELECT turn_id FROM launches WHERE session_id = ? AND ref = ?", sessionID, ref)
+// KeyedTurnsBetween returns the turns that a session's transcript opened from one time until before another, newest first.
+func (r Reader) KeyedTurnsBetween(ctx context.Context, sessionID string, from, until time.Time) ([]TurnRecord, error) {
+	return all(ctx, r, turnFields, selectTurns+"session_id = ? AND started_at >= ? AND started_at < ? AND line_key <> '' ORDER BY started_at DESC",
+		sessionID, micros(from), micros(until))
 }
 
-// PutLauncher records which turn started a subagent or a background task.
-func (tx *Tx) PutLauncher(ctx context.Context, sessionID, ref, turnID string) error {
+// TurnByRef returns the turn that [Tx.PutTurnRef] tied a reference to.
+func (r Reader) TurnByRef(ctx context.Context, sessionID, ref string) (TurnRecord, error) {
+	return one(ctx, r, turnFields, selectTurns+"id = (SELECT turn_id FROM launches WHERE session_id = ? AND ref = ?)", sessionID, ref)
+}
+
+// PutTurnRef ties to a turn a reference by which later lines lead to it, such as the id of a subagent that it started.
+func (tx *Tx) PutTurnRef(ctx context.Context, sessionID, ref, turnID string) error {
 	return tx.run(ctx, `INSERT INTO launches (session_id, ref, turn_id) VALUES (?, ?, ?)
 		ON CONFLICT (session_id, ref) DO UPDATE SET turn_id = excluded.turn_id`, sessionID, ref, turnID)
 }

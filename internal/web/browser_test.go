@@ -116,7 +116,7 @@ func tryAsYouType(b *tab) {
 	b.load("gt")
 	b.click("[name=prompt]")
 	b.press("Redis jobs queue")
-	b.reads("#injection", "1 memory")
+	b.reads("#injection", "The brief has already given")
 	b.click("[name=reply]")
 	b.press("You're welcome!")
 	b.reads("#verdict", "Not kept")

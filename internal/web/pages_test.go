@@ -236,7 +236,14 @@ func TestTryItExplainsAndStoresNothing(t *testing.T) {
 		s.put("blog", memory.Memory{Content: "Posts are Markdown."})
 		v, before := s.owner(), s.state("shop")
 		const prompt = "Add a retry to the Redis jobs queue worker"
+		v.post("/try?project=shop", "prompt", prompt).shows("The brief has already given")
+		s.settings.Recall.Brief.Enabled = false
 		v.post("/try?project=shop", "prompt", prompt).shows("1 memory", "As Claude sees it", memory.WrapperOpen)
+		v.post("/try?project=shop", "prompt", "<private>"+prompt+"</private>").shows("Private text is not searched").hides("We chose Redis")
+		const token = "ghp_" + "k8Qm2Lz9Xv4Bn7Rt1Wc5Yh3Jd6Fs0Pa8UeGi"
+		v.post("/try", "asked", "#remember", "reply", "The deploy job signs in with "+token+" on the bastion.").shows("Kept", "with [redacted] on")
+		v.post("/try", "in", "shop", "reply", "We chose Redis for the jobs queue worker, because the shop already runs it.").shows("Not kept", "already known")
+		v.post("/try", "asked", "<private>why</private>", "reply", "We chose pnpm over npm, because its store saves disk in CI.").shows("Not kept", "private")
 		v.post("/try", "in", "shop", "prompt", prompt).shows("We chose Redis")
 		v.post("/try", "in", "blog", "prompt", prompt).shows("No memory has these words")
 		v.post("/try", "reply", "We chose pnpm over npm, because its store saves disk in CI.").shows("Kept", "Type decision")

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/doctor"
@@ -39,14 +39,15 @@ type site struct {
 	vault         *access.Vault
 	local, shared *web.Dashboard
 	dir           string // holds a folder for each project
+	settings      config.Config
 }
 
 func newSite(t testing.TB, db *store.Store) *site {
-	s := &site{TB: t, store: db, access: &access.Service{Store: db}, dir: t.TempDir()}
+	s := &site{TB: t, store: db, access: &access.Service{Store: db}, dir: t.TempDir(), settings: config.Default()}
 	s.vault = access.OpenVault(t.Context(), db, filepath.Join(s.dir, access.KeyFile))
 	options := web.Options{
 		Workspace: func(p memory.Project) web.Workspace {
-			return web.Workspace{Root: filepath.Join(s.dir, p.Name), Settings: config.Default()}
+			return web.Workspace{Root: filepath.Join(s.dir, p.Name), Settings: s.settings}
 		},
 		Health: func(context.Context) doctor.Report {
 			return doctor.Report{Findings: []doctor.Finding{{Check: "database", Status: doctor.Fault, Message: "the disk is full", Remedy: "free some space"}}}
@@ -123,12 +124,10 @@ func (s *site) play(project, name string, tell func(*scripted.Session)) string {
 	tell(session)
 	s.must(os.MkdirAll(session.Dir, 0o700))
 	s.must(os.WriteFile(session.Transcript, session.Lines(), 0o600))
-	service := capture.Service{
-		Store: s.store, Journals: claudecode.Transcripts{},
-		Settings: func(string) config.Config { return config.Default() },
-		Key:      func() ([]byte, error) { return []byte("a key for tests"), nil },
-	}
-	_, err := service.Import(s.Context(), []string{session.Transcript}, capture.ImportOptions{Progress: func(_, _ int64) {}, Warn: s.must})
+	service := app.Local(s.store, config.Paths{DataDir: s.dir}).Capture()
+	found, err := service.Find(session.Transcript)
+	s.must(err)
+	_, err = service.Import(s.Context(), found, capture.ImportOptions{Progress: func(_, _ int64) {}, Warn: s.must})
 	s.must(err)
 	return session.ID
 }

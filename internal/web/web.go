@@ -45,6 +45,8 @@ type Options struct {
 	// Health runs the doctor's checks. It may be slow.
 	Health func(context.Context) doctor.Report
 	Log    *slog.Logger
+	// DataDir is the user's data folder, for a personal store.
+	DataDir string
 }
 
 // A Workspace is a project's worktree on this machine, if it has one, and the settings in force there.

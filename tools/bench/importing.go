@@ -12,8 +12,8 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
+	"github.com/tacit/tacit/internal/agent/jsonl"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/tools/internal/table"
 )
@@ -92,7 +92,7 @@ func (b *bench) sampleTranscripts(ctx context.Context) (string, error) {
 // decode times the yardstick: each line, already in memory, into any with encoding/json.
 func decode(dir string, into *series) (size int64, err error) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	paths, err := claudecode.FindTranscripts(dir)
+	paths, err := jsonl.Under(dir)
 	var took time.Duration
 	for _, path := range paths {
 		content, readErr := os.ReadFile(path)
@@ -109,7 +109,7 @@ func decode(dir string, into *series) (size int64, err error) {
 // multiply copies transcripts with other ids and in other projects, so that no copy is a duplicate.
 func multiply(from, to string, copies int) error {
 	uuid, folder := regexp.MustCompile(`[0-9a-f]{7}(-[0-9a-f]{4}){3}-`), regexp.MustCompile(`"cwd": ?"`)
-	paths, err := claudecode.FindTranscripts(from)
+	paths, err := jsonl.Under(from)
 	for _, path := range paths {
 		content, readErr := os.ReadFile(path)
 		name, relErr := filepath.Rel(from, path)

@@ -1,14 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/tacit/tacit/internal/activity"
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/tools/internal/dataset"
@@ -93,7 +92,7 @@ func asHookSees(c labelledCommand) (memory.ToolCall, error) {
 	if err != nil {
 		return memory.ToolCall{}, err
 	}
-	p, err := claudecode.ReadPayload(bytes.NewReader(encoded), "", time.Time{})
+	p, err := claudecode.Agent{}.ReadPayload(encoded, agent.HookRun{})
 	if err != nil {
 		return memory.ToolCall{}, fmt.Errorf("row %s: %w", c.ID, err)
 	}

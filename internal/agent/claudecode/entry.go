@@ -1,25 +1,28 @@
 package claudecode
 
 import (
-	"bytes"
+	"strings"
 	"time"
+
+	"github.com/tacit/tacit/internal/agent/jsonl"
 )
 
 // An entry is one line of a transcript.
 type entry struct {
-	Type       string `json:"type"`
-	Subtype    string `json:"subtype"`
-	UUID       string `json:"uuid"`
-	ParentUUID string `json:"parentUuid"`
-	PromptID   string `json:"promptId"`
-	SessionID  string `json:"sessionId"`
-	AgentID    string `json:"agentId"`
-	Cwd        string `json:"cwd"`
-	GitBranch  string `json:"gitBranch"`
-	Timestamp  string `json:"timestamp"`
+	Type       string         `json:"type"`
+	Subtype    string         `json:"subtype"`
+	UUID       string         `json:"uuid"`
+	ParentUUID jsonl.Deferred `json:"parentUuid"`
+	PromptID   string         `json:"promptId"`
+	SessionID  string         `json:"sessionId"`
+	AgentID    string         `json:"agentId"`
+	Cwd        string         `json:"cwd"`
+	GitBranch  string         `json:"gitBranch"`
+	Timestamp  string         `json:"timestamp"`
+	Entrypoint string         `json:"entrypoint"`
+	author
 
 	IsSidechain      bool `json:"isSidechain"`
-	IsMeta           bool `json:"isMeta"`
 	IsCompactSummary bool `json:"isCompactSummary"`
 	IsAPIError       bool `json:"isApiErrorMessage"`
 
@@ -29,29 +32,55 @@ type entry struct {
 		StopReason string  `json:"stop_reason"`
 		Content    content `json:"content"`
 	} `json:"message"`
-	ToolUseResult deferred `json:"toolUseResult"`
+	ToolUseResult jsonl.Deferred `json:"toolUseResult"`
 	Attachment    struct {
-		Type   string   `json:"type"`
-		Prompt deferred `json:"prompt"`
+		Type   string         `json:"type"`
+		Prompt jsonl.Deferred `json:"prompt"`
+		author
 	} `json:"attachment"`
+
+	Operation string         `json:"operation"`
+	Content   jsonl.Deferred `json:"content"` // of a queue operation
 
 	document []byte
 }
 
-// parseEntry reports false for a line that is not JSON, or is a broken line of the conversation.
-func parseEntry(line []byte) (entry, bool) {
-	line = bytes.TrimPrefix(line, []byte("\uFEFF"))
-	e := entry{document: line}
-	if decode(line, &e) == nil {
-		return e, true
-	}
-	// Another type of line may give our field names other meanings.
-	var other struct {
-		Type string `json:"type"`
-	}
-	err := decode(line, &other)
-	return entry{Type: other.Type}, err == nil && other.Type != "user" && other.Type != "assistant"
+// author holds the marks by which the client tells what nobody typed.
+type author struct {
+	IsMeta bool `json:"isMeta"`
+	Origin jsonl.Loose[struct {
+		Kind string `json:"kind"`
+	}] `json:"origin"`
 }
+
+func (a author) typed() bool {
+	return !a.IsMeta && (a.Origin.Value.Kind == "" || a.Origin.Value.Kind == "human")
+}
+
+func parseEntry(line []byte) (entry, jsonl.LineKind) {
+	e := entry{document: line}
+	if jsonl.Decode(line, &e) != nil {
+		// Another type of line may give our field names other meanings.
+		var other struct {
+			Type string `json:"type"`
+		}
+		err := jsonl.Decode(line, &other)
+		e = entry{Type: other.Type}
+		if err != nil || e.isConversation() {
+			return entry{}, jsonl.Unreadable
+		}
+	}
+	if !e.isKnown() {
+		return e, jsonl.Unknown
+	}
+	return e, jsonl.Known
+}
+
+// noParent is the parent of a conversation's first line.
+const noParent = "null"
+
+// parent returns the id of the line that this one follows, or "" if it does not say.
+func (e *entry) parent() string { return strings.Trim(string(e.ParentUUID.In(e.document)), `"`) }
 
 func (e *entry) isConversation() bool { return e.Type == "user" || e.Type == "assistant" }
 

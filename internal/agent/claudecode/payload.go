@@ -1,41 +1,13 @@
 package claudecode
 
 import (
-	"bytes"
 	"cmp"
-	"io"
-	"time"
+	"os"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/agent/jsonl"
 	"github.com/tacit/tacit/internal/memory"
 )
-
-// A Moment is a point in a session at which a hook may answer with context or a message.
-type Moment int
-
-// The moments; the zero value is any other event.
-const (
-	AtStart Moment = iota + 1
-	AtPrompt
-	BeforeEdit
-	AfterCall
-	AtStop
-	AtEnd
-)
-
-// A Payload is what one run of a hook is told.
-type Payload struct {
-	Event        string
-	Moment       Moment
-	Journal      memory.Journal
-	Dir          string
-	AgentID      string
-	EditedPath   string // before an edit
-	Emptied      bool   // at a start: the context was compacted or cleared
-	Observations []memory.Observation
-}
 
 type rawPayload struct {
 	Event          string `json:"hook_event_name"`
@@ -46,139 +18,92 @@ type rawPayload struct {
 	AgentID        string `json:"agent_id"`
 	AgentType      string `json:"agent_type"`
 
-	Source         loose[string] `json:"source"`
-	Prompt         loose[string] `json:"prompt"`
-	LastMessage    loose[string] `json:"last_assistant_message"`
-	StopHookActive loose[bool]   `json:"stop_hook_active"`
+	Source         jsonl.Loose[string] `json:"source"`
+	Prompt         jsonl.Loose[string] `json:"prompt"`
+	LastMessage    jsonl.Loose[string] `json:"last_assistant_message"`
+	StopHookActive jsonl.Loose[bool]   `json:"stop_hook_active"`
 
-	ToolName     string      `json:"tool_name"`
-	ToolUseID    string      `json:"tool_use_id"`
-	ToolInput    deferred    `json:"tool_input"`
-	ToolResponse deferred    `json:"tool_response"`
-	Error        deferred    `json:"error"`
-	IsInterrupt  loose[bool] `json:"is_interrupt"`
+	ToolName     string            `json:"tool_name"`
+	ToolUseID    string            `json:"tool_use_id"`
+	ToolInput    jsonl.Deferred    `json:"tool_input"`
+	ToolResponse jsonl.Deferred    `json:"tool_response"`
+	Error        jsonl.Deferred    `json:"error"`
+	IsInterrupt  jsonl.Loose[bool] `json:"is_interrupt"`
 }
 
-// A PayloadError says why a payload was refused. It never quotes the payload.
-type PayloadError string
-
-func (e PayloadError) Error() string { return string(e) }
-
-// The reasons for refusing a payload.
-const (
-	ErrPayloadTooLarge PayloadError = "the hook's payload is over the limit of 64 MiB"
-	ErrPayloadInvalid  PayloadError = "the hook's payload is not one JSON object with an event and a session id"
-)
-
-// ordinaryPayloadBytes is how much is decoded as it arrives, so that an input that is never closed does no harm.
-const ordinaryPayloadBytes = 1 << 20
-
-func readDocument(input io.Reader) ([]byte, error) {
-	var head bytes.Buffer
-	document, err := jsontext.NewDecoder(io.TeeReader(io.LimitReader(input, ordinaryPayloadBytes), &head), lenient()).ReadValue()
-	if err == nil || head.Len() < ordinaryPayloadBytes {
-		return document, nil // an invalid one is empty
-	}
-	// Pages that are never touched cost nothing, whereas a buffer that grows leaves as much again behind.
-	whole := make([]byte, memory.MaxLineBytes+1)
-	n, err := io.ReadFull(io.MultiReader(&head, input), whole)
-	if err == nil {
-		return nil, ErrPayloadTooLarge
-	}
-	return whole[:n], nil
-}
-
-// ReadPayload reads one payload. launchDir is where the session was launched, if the environment says.
-func ReadPayload(input io.Reader, launchDir string, now time.Time) (Payload, error) {
-	document, err := readDocument(input)
-	if err != nil {
-		return Payload{}, err
-	}
+// ReadPayload implements [agent.Hooks].
+func (a Agent) ReadPayload(document []byte, run agent.HookRun) (agent.Payload, error) {
 	var raw rawPayload
-	if decode(document, &raw) != nil || raw.Event == "" || raw.SessionID == "" {
-		return Payload{}, ErrPayloadInvalid
+	if jsonl.Decode(document, &raw) != nil || raw.Event == "" || raw.SessionID == "" {
+		return agent.Payload{}, agent.ErrPayloadInvalid
 	}
-	p := Payload{
-		Event: raw.Event, Dir: cmp.Or(raw.Cwd, launchDir), AgentID: raw.AgentID,
-		Journal: memory.Journal{Path: raw.TranscriptPath, SessionID: raw.SessionID, Dir: cmp.Or(launchDir, raw.Cwd)},
+	launchDir := os.Getenv("CLAUDE_PROJECT_DIR")
+	p := agent.Payload{
+		Event: raw.Event, Dir: cmp.Or(raw.Cwd, launchDir), SubagentID: raw.AgentID, Attendance: hookAttendance(),
+		Transcript: agent.Transcript{Path: raw.TranscriptPath, SessionID: raw.SessionID, Dir: cmp.Or(launchDir, raw.Cwd)},
 	}
-	p.interpret(raw, document, memory.Observation{At: now, TurnAlias: raw.PromptID, AgentID: raw.AgentID, Dir: p.Dir})
+	if !(Settings{ConfigDir: a.ConfigDir, ProjectDir: launchDir}).Shadowed(run.Args, raw.Event) {
+		raw.interpret(&p, document, agent.Observation{At: run.At, TurnAlias: raw.PromptID, SubagentID: raw.AgentID, Dir: p.Dir})
+	}
 	return p, nil
 }
 
-func (p *Payload) interpret(raw rawPayload, document []byte, o memory.Observation) {
+func (raw rawPayload) interpret(p *agent.Payload, document []byte, o agent.Observation) {
 	switch raw.Event {
 	case "SessionStart":
-		p.Moment, o.Kind = AtStart, kindOfStart(raw.Source.value)
-		p.Emptied = o.Kind == memory.Compacted || raw.Source.value == "clear"
+		p.Moment, o.Kind = agent.AtStart, kindOfStart(raw.Source.Value)
+		p.Emptied = o.Kind == agent.Compacted || raw.Source.Value == "clear"
 	case "UserPromptSubmit":
-		p.Moment, p.Observations = AtPrompt, heard(o, raw.Prompt.value)
+		p.Moment, p.Observations = agent.AtPrompt, heard(o, raw.Prompt.Value, true)
 	case "PreToolUse":
-		if p.EditedPath = newRequest("", raw.ToolName, raw.ToolInput.in(document)).call.Path; p.EditedPath != "" {
-			p.Moment = BeforeEdit
+		if path := newRequest("", raw.ToolName, raw.ToolInput.In(document)).call.Path; path != "" {
+			p.Moment, p.EditedPaths = agent.BeforeEdit, []string{path}
 		}
 	case "PostToolUse", "PostToolUseFailure":
-		end := result{failed: raw.Event != "PostToolUse", interrupted: raw.IsInterrupt.value, response: raw.ToolResponse.in(document)}
+		end := result{failed: raw.Event != "PostToolUse", interrupted: raw.IsInterrupt.Value, response: raw.ToolResponse.In(document)}
 		shown := end.response
 		if end.failed {
-			shown = raw.Error.in(document)
+			shown = raw.Error.In(document)
 		}
-		end.message = func() string { return shaped[content](shown).text() }
+		end.message = func() string { return jsonl.Shaped[content](shown).text() }
 		id := raw.ToolUseID
 		if id == "" { // older clients send none
 			id = memory.UnnamedCall + memory.NewID()
 		}
-		p.Moment, p.Observations = AfterCall, newRequest(id, raw.ToolName, raw.ToolInput.in(document)).finish(o, end)
+		p.Moment, p.Observations = agent.AfterCall, newRequest(id, raw.ToolName, raw.ToolInput.In(document)).finish(o, end)
 	case "Stop":
-		p.Moment, o.Kind, o.Text, o.Continued = AtStop, memory.Stopped, raw.LastMessage.value, raw.StopHookActive.value
+		p.Moment, o.Kind, o.Text, o.Continued = agent.AtStop, agent.Stopped, raw.LastMessage.Value, raw.StopHookActive.Value
 	case "StopFailure": // its last message is the API's error
-		o.Kind = memory.Stopped
+		o.Kind = agent.Stopped
+	case "SubagentStart":
+		p.Moment = agent.AtSubagentStart
 	case "SubagentStop":
 		if raw.AgentType != "" { // compaction fires it too, with no type
-			o.Kind, o.Text = memory.Reported, raw.LastMessage.value
+			o.Kind, o.Text = agent.Reported, raw.LastMessage.Value
 		}
 	case "PreCompact":
-		o.Kind = memory.Paused
+		o.Kind = agent.Paused
 	case "SessionEnd":
-		p.Moment, o.Kind = AtEnd, memory.Ended
+		p.Moment, o.Kind = agent.AtEnd, agent.Ended
 	}
 	if o.Kind != 0 {
-		p.Observations = []memory.Observation{o}
+		p.Observations = []agent.Observation{o}
 	}
 }
 
-func kindOfStart(source string) memory.ObservationKind {
+func kindOfStart(source string) agent.Kind {
 	switch source {
 	case "startup", "clear":
-		return memory.Began
+		return agent.Began
 	case "fork":
-		return memory.Forked
+		return agent.Forked
 	case "compact":
-		return memory.Compacted
+		return agent.Compacted
 	}
-	return memory.Resumed
+	return agent.Resumed
 }
 
-type hookContext struct {
-	Event   string `json:"hookEventName"`
-	Context string `json:"additionalContext"`
-}
-
-// Answer writes a hook's output: context for the model and a message for the user. With neither it writes nothing.
-func (p Payload) Answer(output io.Writer, context, message string) error {
-	if context == "" && message == "" {
-		return nil
-	}
-	answer := struct {
-		Specific *hookContext `json:"hookSpecificOutput,omitzero"`
-		Message  string       `json:"systemMessage,omitzero"`
-	}{Message: message}
-	if context != "" {
-		answer.Specific = &hookContext{p.Event, context}
-	}
-	encoded, err := json.Marshal(answer, lenient())
-	if err == nil {
-		_, err = output.Write(append(encoded, '\n'))
-	}
-	return err
+// WriteAnswer implements [agent.Hooks].
+func (Agent) WriteAnswer(p agent.Payload, answer agent.Answer) []byte {
+	return jsonl.HookOutput(p.Event, answer)
 }

@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"strings"
 	"testing"
-	"time"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/memory"
 )
@@ -30,7 +29,7 @@ func TestHowAFailedCallEnded(t *testing.T) {
 		{"mcp__tacit__get", "not found", -1},
 	} {
 		payload, _ := json.Marshal(map[string]string{"hook_event_name": "PostToolUseFailure", "session_id": "s", "tool_name": tc.tool, "error": tc.message})
-		p, err := claudecode.ReadPayload(bytes.NewReader(payload), "", time.Now())
+		p, err := claudecode.Agent{}.ReadPayload(payload, agent.HookRun{})
 		got := memory.Ending(-1)
 		if len(p.Observations) > 0 {
 			got = p.Observations[0].Call.Ending
@@ -44,7 +43,7 @@ func TestHowAFailedCallEnded(t *testing.T) {
 func TestTheClientsAdviceIsNoPartOfAToolsError(t *testing.T) {
 	payload := `{"hook_event_name": "PostToolUseFailure", "session_id": "s", "tool_name": "mcp__notes__search",
 		"error": "query is empty\n\nThis tool's input schema was not in your prompt when you called it.\nIf it matches, the error above has another cause."}`
-	p, err := claudecode.ReadPayload(strings.NewReader(payload), "", time.Now())
+	p, err := claudecode.Agent{}.ReadPayload([]byte(payload), agent.HookRun{})
 	if err != nil || p.Observations[0].Call.Output != "query is empty" {
 		t.Errorf("got %+v, %v", p.Observations, err)
 	}
@@ -58,16 +57,16 @@ func FuzzPayload(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, input []byte) {
-		p, err := claudecode.ReadPayload(bytes.NewReader(input), "", time.Now())
+		p, err := claudecode.Agent{}.ReadPayload(input, agent.HookRun{})
 		if err != nil {
-			if !errors.Is(err, claudecode.ErrPayloadInvalid) {
+			if !errors.Is(err, agent.ErrPayloadInvalid) {
 				t.Fatal(err)
 			}
 			return
 		}
-		var answer strings.Builder
-		if err := p.Answer(&answer, string(input), ""); err != nil || !json.Valid([]byte(answer.String())) || p.Journal.SessionID == "" {
-			t.Fatalf("%v: %+v answered %q", err, p, &answer)
+		answer := claudecode.Agent{}.WriteAnswer(p, agent.Answer{Context: string(input)})
+		if !json.Valid(answer) || p.Transcript.SessionID == "" {
+			t.Fatalf("%+v answered %q", p, answer)
 		}
 	})
 }

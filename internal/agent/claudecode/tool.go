@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/agent/jsonl"
 	"github.com/tacit/tacit/internal/memory"
 )
 
@@ -54,7 +56,7 @@ func newRequest(id, tool string, input []byte) request {
 	if r.call.Kind == memory.ToolOther || r.call.Kind == memory.ToolReadOnly && tool != "ExitPlanMode" {
 		return r
 	}
-	in := shaped[toolInput](input)
+	in := jsonl.Shaped[toolInput](input)
 	r.plan, r.call.Command, r.call.Path = in.Plan, in.Command, cmp.Or(in.FilePath, in.NotebookPath)
 	for _, edit := range append(in.Edits, replacement{in.Old, cmp.Or(in.New, in.Content, in.NewSource)}) {
 		r.call.OldChars += utf8.RuneCountInString(edit.Old)
@@ -76,7 +78,7 @@ type shellResponse struct {
 	Stderr           string  `json:"stderr"`
 	Interrupted      bool    `json:"interrupted"`
 	BackgroundTaskID string  `json:"backgroundTaskId"`
-	GitOperation     loose[struct {
+	GitOperation     jsonl.Loose[struct {
 		Commit struct {
 			SHA string `json:"sha"`
 		} `json:"commit"`
@@ -89,13 +91,14 @@ type agentResponse struct {
 }
 
 // finish returns what is to be observed of a call that has ended, each a copy of base.
-func (r request) finish(base memory.Observation, end result) []memory.Observation {
+func (r request) finish(base agent.Observation, end result) []agent.Observation {
 	called := base
-	called.Kind, called.Call = memory.Called, r.call
-	words := func(kind memory.ObservationKind, texts ...string) []memory.Observation {
-		var observed []memory.Observation
-		for _, base.Text = range texts {
-			if base.Kind = kind; base.Text != "" {
+	called.Kind, called.Call = agent.Called, r.call
+	words := func(kind agent.Kind, texts ...string) []agent.Observation {
+		var observed []agent.Observation
+		for _, text := range texts {
+			if text != "" {
+				base.Kind, base.Text = kind, text
 				observed = append(observed, base)
 			}
 		}
@@ -105,34 +108,34 @@ func (r request) finish(base memory.Observation, end result) []memory.Observatio
 		var feedback string
 		called.Call.Ending, called.Call.Output, feedback = failure(r.call.Kind, end)
 		if r.call.Kind == memory.ToolReadOnly {
-			return words(memory.Answered, feedback)
+			return words(agent.Answered, feedback)
 		}
 		// The feedback comes first, since it may mark something private.
-		return append(words(memory.Answered, feedback), called)
+		return append(words(agent.Answered, feedback), called)
 	}
 	switch {
 	case r.call.Tool == "AskUserQuestion":
-		return words(memory.Answered, answers(end.response)...)
+		return words(agent.Answered, answers(end.response)...)
 	case r.call.Tool == "ExitPlanMode":
-		return words(memory.Planned, cmp.Or(shaped[toolInput](end.response).Plan, r.plan))
+		return words(agent.Planned, cmp.Or(jsonl.Shaped[toolInput](end.response).Plan, r.plan))
 	case isAgentTool(r.call.Tool):
-		called.Launched = shaped[agentResponse](end.response).AgentID
+		called.Launched = jsonl.Shaped[agentResponse](end.response).AgentID
 	case r.call.Kind == memory.ToolShell:
 		finishCommand(&called, end)
 	case r.call.Tool == "NotebookEdit":
-		called.Call.OldChars = utf8.RuneCountInString(shaped[struct {
+		called.Call.OldChars = utf8.RuneCountInString(jsonl.Shaped[struct {
 			OldSource string `json:"old_source"`
 		}](end.response).OldSource)
 	case r.call.Kind == memory.ToolReadOnly, r.call.Kind == memory.ToolOther:
 		return nil
 	}
-	return []memory.Observation{called}
+	return []agent.Observation{called}
 }
 
 func isAgentTool(name string) bool { return name == "Agent" || name == "Task" }
 
-func finishCommand(called *memory.Observation, end result) {
-	response, call := shaped[shellResponse](end.response), &called.Call
+func finishCommand(called *agent.Observation, end result) {
+	response, call := jsonl.Shaped[shellResponse](end.response), &called.Call
 	switch {
 	case response.Stdout == nil:
 		call.Output = end.message()
@@ -144,8 +147,9 @@ func finishCommand(called *memory.Observation, end result) {
 	default:
 		call.Output = *response.Stdout + "\n" + response.Stderr
 	}
-	call.Commit = response.GitOperation.value.Commit.SHA
-	if called.Launched = response.BackgroundTaskID; called.Launched != "" {
+	call.Commit = response.GitOperation.Value.Commit.SHA
+	called.Launched = response.BackgroundTaskID
+	if called.Launched != "" {
 		call.Ending = memory.Backgrounded
 	} else if response.Interrupted {
 		call.Ending = memory.Interrupted
@@ -191,7 +195,7 @@ func isSystemError(line string) bool {
 
 // answers returns each question with what the user chose.
 func answers(response []byte) []string {
-	given := shaped[struct {
+	given := jsonl.Shaped[struct {
 		Answers map[string]string `json:"answers"`
 	}](response).Answers
 	var statements []string

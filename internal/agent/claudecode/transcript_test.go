@@ -10,12 +10,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/agent/claudecode"
-	"github.com/tacit/tacit/internal/memory"
 )
 
 // readOn writes a transcript and reads it to its end from a bookmark.
-func readOn(t testing.TB, path string, content []byte, from memory.Bookmark, finished bool) ([]memory.Observation, memory.Bookmark) {
+func readOn(t testing.TB, path string, content []byte, from string, finished bool) ([]agent.Observation, string) {
 	t.Helper()
 	if err := os.WriteFile(path, content, 0o600); err != nil {
 		t.Fatal(err)
@@ -23,19 +23,19 @@ func readOn(t testing.TB, path string, content []byte, from memory.Bookmark, fin
 	if err := os.Chtimes(path, time.Time{}, time.Unix(1e9, 0)); err != nil { // the time of lines that have none
 		t.Fatal(err)
 	}
-	reader, err := claudecode.Transcripts{}.Open(path, from, finished)
+	reader, err := claudecode.Agent{}.Open(path, from, finished)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer reader.Close()
-	var observed []memory.Observation
+	var observed []agent.Observation
 	for {
-		passage, err := reader.Next()
+		batch, err := reader.Next()
 		if err != nil {
 			t.Fatal(err)
 		}
-		if observed = append(observed, passage.Observations...); passage.Last {
-			return observed, passage.Mark
+		if observed = append(observed, batch.Observations...); batch.Last {
+			return observed, batch.Bookmark
 		}
 	}
 }
@@ -60,9 +60,9 @@ func recordedFiles(t testing.TB, pattern string) [][]byte {
 func TestReadingAsTheFileGrowsEqualsReadingItWhole(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "t.jsonl")
 	for i, content := range append(recordedFiles(t, "transcript*.jsonl"), recordedFiles(t, "subagents/*.jsonl")...) {
-		want, _ := readOn(t, path, content, memory.Bookmark{}, true)
-		var got, more []memory.Observation
-		var mark memory.Bookmark
+		want, _ := readOn(t, path, content, "", true)
+		var got, more []agent.Observation
+		var mark string
 		for size := 0; size < len(content); {
 			size = min(size+701, len(content))
 			more, mark = readOn(t, path, content[:size], mark, size == len(content))
@@ -97,7 +97,7 @@ func TestWhatCountsAsSaid(t *testing.T) {
 		"a local command":         {[]string{user("", "<command-name>/clear</command-name>"), user("", "<local-command-stdout>")}, nil},
 		"a command for the model": {[]string{user("", "<command-name>/audit</command-name><command-args>cart</command-args>"), assistant("")}, []string{"/audit cart", "Reply"}},
 	} {
-		observed, _ := readOn(t, filepath.Join(t.TempDir(), "t.jsonl"), []byte(strings.Join(tc.lines, "\n")), memory.Bookmark{}, true)
+		observed, _ := readOn(t, filepath.Join(t.TempDir(), "t.jsonl"), []byte(strings.Join(tc.lines, "\n")), "", true)
 		var got []string
 		for _, o := range observed {
 			if o.Text != "" {
@@ -120,10 +120,7 @@ func FuzzTranscript(f *testing.F) {
 	}
 	path := filepath.Join(f.TempDir(), "t.jsonl")
 	f.Fuzz(func(t *testing.T, content []byte) {
-		_, mark := readOn(t, path, content, memory.Bookmark{}, true)
-		if mark.Offset > mark.Seen || mark.Seen > int64(len(content)) {
-			t.Fatalf("the bookmark is %+v in %d bytes", mark, len(content))
-		}
+		_, mark := readOn(t, path, content, "", true)
 		if again, _ := readOn(t, path, content, mark, true); len(again) > 0 {
 			t.Fatalf("read again: %+v", again)
 		}

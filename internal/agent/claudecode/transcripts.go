@@ -3,7 +3,6 @@ package claudecode
 import (
 	"cmp"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,54 +10,73 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/agent/jsonl"
 )
 
-const (
-	transcriptSuffix = ".jsonl"
-	subagentPrefix   = "agent-"
-)
+const subagentPrefix = "agent-"
 
-// Transcripts finds and reads Claude Code's transcript files.
-type Transcripts struct{}
-
-// TranscriptsDir returns the folder of all transcripts, given Claude Code's configuration folder.
-func TranscriptsDir(claudeDir string) string { return filepath.Join(claudeDir, "projects") }
-
-// Source returns the source kind of what is captured from these transcripts.
-func (Transcripts) Source() string { return memory.SourceClaudeCode }
-
-// Identify reads as much of a transcript as it takes to learn its session. A
-// file with no conversation, or a subagent's that the client runs for itself, has none.
-func (Transcripts) Identify(path string) (memory.Journal, error) {
-	journal := memory.Journal{Path: path, Subagent: strings.HasPrefix(filepath.Base(path), subagentPrefix)}
-	file, info, err := openRegular(path)
-	if err != nil || isHousekeeping(path) {
-		if file != nil {
-			err = file.Close()
-		}
-		return journal, err
-	}
-	defer file.Close()
-	for lines := newLineReader(file, 0, info.Size()); ; {
-		line, err := lines.next()
-		if errors.Is(err, io.EOF) {
-			return journal, nil
-		}
-		if err != nil {
-			return journal, err
-		}
-		e, readable := parseEntry(line.text)
-		if tally(&journal.Lines, line, &e, readable); readable && e.isConversation() {
-			journal.SessionID, journal.Dir, journal.Began, journal.Lines = e.SessionID, launchDir(e.Cwd, path), e.time(), memory.LineCount{}
-			// Older clients begin a resumed session's file with lines that name the first session.
-			if name := strings.TrimSuffix(filepath.Base(path), transcriptSuffix); !journal.Subagent &&
-				(e.SessionID == "" || len(name) == len(uuid.Nil.String()) && uuid.Validate(name) == nil) {
-				journal.SessionID = name
-			}
-			return journal, nil
+// Find implements [agent.Transcripts]. Every file of JSON lines in a folder is taken, so that an import can count those that are none.
+func (a Agent) Find(path string) ([]string, error) {
+	if path == "" {
+		path = filepath.Join(a.ConfigDir, "projects")
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return nil, nil
 		}
 	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		return jsonl.Under(path)
+	}
+	ours := info.Size() == 0
+	err = jsonl.Scan(path, new(agent.LineCount), func(line []byte) bool {
+		e, kind := parseEntry(line)
+		ours = kind == jsonl.Known || e.SessionID != ""
+		return !ours
+	})
+	if !ours {
+		return nil, err
+	}
+	return []string{path}, err
+}
+
+// Stat implements [agent.Transcripts].
+func (Agent) Stat(path string) (agent.Stamp, error) { return agent.StatFile(path) }
+
+// Open implements [agent.Transcripts].
+func (Agent) Open(path, bookmark string, finished bool) (agent.Reader, error) {
+	return jsonl.Open(path, bookmark, finished, newConversation(path))
+}
+
+// Tail implements [agent.Transcripts].
+func (Agent) Tail(path string) ([]agent.Observation, error) {
+	return jsonl.Tail(path, newConversation(path))
+}
+
+// Identify implements [agent.Transcripts]. A subagent that the client runs for itself has no session.
+func (Agent) Identify(path string) (agent.Transcript, error) {
+	t := agent.Transcript{Path: path, Subagent: strings.HasPrefix(filepath.Base(path), subagentPrefix)}
+	if isHousekeeping(path) {
+		return t, nil
+	}
+	err := jsonl.Scan(path, &t.Lines, func(line []byte) bool {
+		e, kind := parseEntry(line)
+		if !e.isConversation() {
+			kind.Count(&t.Lines)
+			return true
+		}
+		t.SessionID, t.Dir, t.Began, t.Lines = e.SessionID, launchDir(e.Cwd, path), e.time(), agent.LineCount{}
+		// Older clients begin a resumed session's file with lines that name the first session.
+		name := strings.TrimSuffix(filepath.Base(path), jsonl.Suffix)
+		if !t.Subagent && (e.SessionID == "" || len(name) == len(uuid.Nil.String()) && uuid.Validate(name) == nil) {
+			t.SessionID = name
+		}
+		return false
+	})
+	return t, err
 }
 
 // launchDir keeps a folder that is missing, redacted or of another system from being read as relative to ours.
@@ -75,22 +93,22 @@ func isHousekeeping(path string) bool {
 }
 
 func subagentsDir(path string) string {
-	return filepath.Join(strings.TrimSuffix(path, transcriptSuffix), "subagents")
+	return filepath.Join(strings.TrimSuffix(path, jsonl.Suffix), "subagents")
 }
 
 // Subagents lists the transcripts of a session's subagents.
-func (Transcripts) Subagents(path string) []string {
+func (Agent) Subagents(path string) []string {
 	return transcriptsIn(subagentsDir(path))
 }
 
 // Neighbours lists the transcripts in the same folder as this one: those of the same launch directory.
-func (Transcripts) Neighbours(path string) []string { return transcriptsIn(filepath.Dir(path)) }
+func (Agent) Neighbours(path string) []string { return transcriptsIn(filepath.Dir(path)) }
 
 func transcriptsIn(dir string) []string {
 	entries, _ := os.ReadDir(dir) // a folder that is not there has none
 	var paths []string
 	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, transcriptSuffix) && !isHousekeeping(name) {
+		if name := entry.Name(); strings.HasSuffix(name, jsonl.Suffix) && !isHousekeeping(name) {
 			paths = append(paths, filepath.Join(dir, name))
 		}
 	}
@@ -99,40 +117,9 @@ func transcriptsIn(dir string) []string {
 
 func hasOwnTranscript(parent, agentID string) bool {
 	for _, dir := range []string{subagentsDir(parent), filepath.Dir(parent), filepath.Join(filepath.Dir(parent), "subagents")} {
-		if _, err := os.Stat(filepath.Join(dir, subagentPrefix+filepath.Base(agentID)+transcriptSuffix)); err == nil {
+		if _, err := os.Stat(filepath.Join(dir, subagentPrefix+filepath.Base(agentID)+jsonl.Suffix)); err == nil {
 			return true
 		}
 	}
 	return false
-}
-
-// IsTranscript reports whether a file is empty or has a line that only a transcript would have.
-func IsTranscript(path string) (bool, error) {
-	file, info, err := openRegular(path)
-	if err != nil {
-		return false, err
-	}
-	defer file.Close()
-	for lines := newLineReader(file, 0, info.Size()); ; {
-		line, err := lines.next()
-		if errors.Is(err, io.EOF) {
-			return info.Size() == 0, nil
-		}
-		if e, readable := parseEntry(line.text); err != nil || readable && (e.isKnown() || e.SessionID != "") {
-			return err == nil, err
-		}
-	}
-}
-
-// FindTranscripts lists the transcripts under a folder, which may be a link.
-func FindTranscripts(dir string) ([]string, error) {
-	var paths []string
-	var faults error
-	err := filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if faults = errors.Join(faults, err); err == nil && !entry.IsDir() && strings.HasSuffix(path, transcriptSuffix) {
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	return paths, errors.Join(faults, err)
 }

@@ -63,12 +63,12 @@ func (r *run) reportSession(ctx context.Context, session store.SessionRecord) er
 		turn, err := r.Store.TurnRecord(ctx, note.TurnID)
 		switch {
 		case err != nil:
-		case turn.Stage == store.TurnSkipped && note.Sent != "":
+		case turn.State == memory.TurnSkipped && note.Sent != "":
 			// The marker came after the turn had left, and a server erases no less than a session.
 			return r.eraseSession(ctx, session.ID)
-		case turn.Stage == store.TurnOpen:
+		case turn.State == memory.TurnOpen:
 			over = false
-		case turn.Stage != store.TurnSkipped:
+		case turn.State != memory.TurnSkipped:
 			told = true
 			err = r.reportTurn(ctx, ref, turn.Turn, &routed[i])
 		}

@@ -8,6 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/mcp"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/team/access"
@@ -21,10 +22,9 @@ func (s *Server) mcp(ctx context.Context, c *call, _ none) (http.HandlerFunc, er
 	}
 	c.request.Body = io.NopCloser(bytes.NewReader(message))
 	rights := mcp.Access{
-		Store: s.store, Read: c.Scope(), Write: c.ScopeOf(access.Write), Actor: c.Name, Author: c.Name,
-		Admit: func(ctx context.Context, project memory.Project, m *memory.Memory) error {
-			*m = s.moveSecrets(ctx, c, project, *m)
-			return nil
+		App: s.app, Read: c.Scope(), Write: c.ScopeOf(access.Write), Actor: c.Name, Caller: app.Caller{Author: c.Name},
+		MoveSecrets: func(ctx context.Context, project memory.Project, m memory.Memory) memory.Memory {
+			return s.moveSecrets(ctx, c, project, m)
 		},
 		Fault: func(err error) { s.log.Error("an MCP tool failed", "caller", c.Name, "error", loggable(err)) },
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"time"
 
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/retain"
@@ -36,11 +36,10 @@ type writeRule func(context.Context, *store.Tx, privacy.Clean[memory.Memory]) (r
 
 // remember moves a memory's secrets to the vault, and stores what is left by a rule.
 func (s *Server) remember(ctx context.Context, c *call, project memory.Project, m memory.Memory, rule writeRule) (retain.Result, error) {
-	if len(m.Content) > memory.MaxContentBytes {
-		return retain.Result{}, memory.ErrTooLarge
-	}
-	m.ProjectID, m.Project, m.Author = project.ID, project.Name, c.Name
-	clean, err := retain.Prepare(s.moveSecrets(ctx, c, project, m), time.Now().UTC().Truncate(time.Microsecond))
+	clean, err := s.app.Prepare(ctx, app.Request{
+		Memory: m, Project: project, By: app.Caller{Author: c.Name},
+		MoveSecrets: func(m memory.Memory) memory.Memory { return s.moveSecrets(ctx, c, project, m) },
+	})
 	if err != nil {
 		return retain.Result{}, err
 	}

@@ -21,6 +21,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/recall"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/access"
@@ -39,6 +40,8 @@ type Options struct {
 	Access  *access.Service
 	Vault   *access.Vault
 	Version string
+	// DataDir is the user's data folder if the store is their own, whose private tokens are then masked.
+	DataDir string
 	Log     *slog.Logger // nil: no log
 
 	// Dashboard, if set, gets every path outside the API. It signs people in itself.
@@ -56,6 +59,7 @@ type Options struct {
 type Server struct {
 	options Options
 	store   *store.Store
+	app     app.App
 	access  *access.Service
 	vault   *access.Vault
 	recall  recall.Service
@@ -73,6 +77,7 @@ func New(ctx context.Context, options Options) (*Server, error) {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	s := &Server{
 		options: options, store: options.Access.Store, access: options.Access, vault: options.Vault,
+		app:    app.App{Store: options.Access.Store, DataDir: options.DataDir},
 		recall: recall.Service{Store: options.Access.Store},
 		log:    cmp.Or(options.Log, slog.New(slog.DiscardHandler)), started: time.Now(),
 		events: newCommitter(options.Access.Store, options.Timeout), memories: newCommitter(options.Access.Store, options.Timeout),

@@ -35,6 +35,9 @@ type Session struct {
 
 	Steps []Step
 
+	// Last is the id of the line that the next one follows. Setting it back is what /rewind does.
+	Last string
+
 	serial   int
 	promptID string
 	callID   string
@@ -74,13 +77,18 @@ func (s *Session) Hook(event string, fields Fields) *Session {
 // Line adds a transcript line.
 func (s *Session) Line(kind string, fields Fields) *Session {
 	s.Now = s.Now.Add(s.Tick)
+	id := s.nextID()
 	base := Fields{
-		"type": kind, "uuid": s.nextID(), "sessionId": s.ID, "cwd": s.Dir, "gitBranch": s.Branch,
+		"type": kind, "uuid": id, "parentUuid": nil, "sessionId": s.ID, "cwd": s.Dir, "gitBranch": s.Branch,
 		"timestamp": s.Now.UTC().Format("2006-01-02T15:04:05.000Z"),
 	}
 	if kind == "user" {
 		base["promptId"] = s.promptID
 	}
+	if s.Last != "" {
+		base["parentUuid"] = s.Last
+	}
+	s.Last = id
 	file := s.Transcript
 	if s.agentID != "" {
 		base["isSidechain"], base["agentId"] = true, s.agentID
@@ -109,6 +117,13 @@ func (s *Session) Prompt(text string) *Session { return s.PromptAs(text, text) }
 func (s *Session) PromptAs(typed, recorded string) *Session {
 	s.promptID = s.nextID()
 	return s.Hook("UserPromptSubmit", Fields{"prompt": typed}).Line("user", Fields{"message": Fields{"role": "user", "content": recorded}})
+}
+
+// PromptWith opens a turn whose transcript line has more fields, such as isMeta.
+func (s *Session) PromptWith(text string, fields Fields) *Session {
+	s.promptID = s.nextID()
+	fields["message"] = Fields{"role": "user", "content": text}
+	return s.Hook("UserPromptSubmit", Fields{"prompt": text}).Line("user", fields)
 }
 
 // Interject adds a prompt that is typed mid-turn.

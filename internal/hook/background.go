@@ -1,4 +1,4 @@
-package cli
+package hook
 
 import (
 	"context"
@@ -7,17 +7,16 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/outbox"
 )
 
 // share notes what the remotes are to get, and between turns starts the sync that takes it to them.
-func (h *hook) share(ctx context.Context, db *store.Store, settings config.Config, outcome capture.Outcome) error {
-	p := h.payload
-	if p.Moment == claudecode.BeforeEdit || p.Moment == claudecode.AfterCall {
+func (h *hook) share(ctx context.Context, settings config.Config, outcome capture.Outcome) error {
+	p, db := h.payload, h.app.Store
+	if p.Moment == agent.BeforeEdit || p.Moment == agent.AfterCall || p.Moment == agent.AtSubagentStart {
 		return nil
 	}
 	destinations := outbox.Destinations(settings, os.Getenv)
@@ -27,13 +26,13 @@ func (h *hook) share(ctx context.Context, db *store.Store, settings config.Confi
 	// A remote that is new to the store gets what this very hook has captured.
 	err := outbox.Adopt(ctx, db, destinations, h.began)
 	if err == nil && outcome.TurnID != "" {
-		turn := outbox.Turn{ProjectID: outcome.Project.ID, SessionID: p.Journal.SessionID, ID: outcome.TurnID, Dir: p.Dir}
+		turn := outbox.Turn{ProjectID: outcome.Project.ID, SessionID: p.Transcript.SessionID, ID: outcome.TurnID, Dir: p.Dir}
 		err = outbox.RouteTurn(ctx, db, destinations, turn)
 	}
-	if err != nil || p.Moment != claudecode.AtStart && p.Moment != claudecode.AtStop && p.Moment != claudecode.AtEnd {
+	if err != nil || p.Moment != agent.AtStart && p.Moment != agent.AtStop && p.Moment != agent.AtEnd {
 		return err
 	}
-	if p.Moment == claudecode.AtStart {
+	if p.Moment == agent.AtStart {
 		return startDetached("sync", "--background", "--probe")
 	}
 	if due, err := outbox.Due(ctx, db, destinations, time.Now()); !due {
@@ -51,7 +50,7 @@ func startDetached(args ...string) error {
 		err = command.Start()
 	}
 	if err != nil {
-		return fmt.Errorf("start the sync: %w", err)
+		return fmt.Errorf("start %s in the background: %w", args[0], err)
 	}
 	return command.Process.Release()
 }

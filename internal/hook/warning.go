@@ -1,14 +1,15 @@
-package cli
+package hook
 
 import (
 	"errors"
 	"slices"
 	"time"
 
-	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/faultlog"
-	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A fault that may pass by itself, such as a lock, persists once hooks have failed this often in this time.
@@ -19,8 +20,8 @@ const (
 
 // warning returns the message that tells the user of a fault that persists, once a session.
 func (h *hook) warning(fault error) string {
-	p, log := h.payload, h.settings.paths.Log
-	if p.Moment != claudecode.AtStart && p.Moment != claudecode.AtPrompt && p.Moment != claudecode.AtStop {
+	p, log := h.payload, h.paths.Log
+	if p.Moment != agent.AtStart && p.Moment != agent.AtPrompt && p.Moment != agent.AtStop {
 		return ""
 	}
 	problem := h.persistentProblem(fault)
@@ -28,15 +29,15 @@ func (h *hook) warning(fault error) string {
 		return ""
 	}
 	warned, _ := faultlog.Read(log, faultlog.Warned, time.Time{})
-	if slices.ContainsFunc(warned, func(e faultlog.Entry) bool { return e.Session == p.Journal.SessionID }) {
+	if slices.ContainsFunc(warned, func(e faultlog.Entry) bool { return e.Session == p.Transcript.SessionID }) {
 		return ""
 	}
-	err := faultlog.Append(log, faultlog.Entry{Level: faultlog.Warned, Session: p.Journal.SessionID, Event: p.Event, Message: problem})
+	err := faultlog.Append(log, h.entry(faultlog.Warned, problem))
 	// With no way to remember having said it, say it only at the one event that a session has once.
-	if err != nil && (p.Moment != claudecode.AtStart || p.Observations[0].Kind != memory.Began) {
+	if err != nil && (p.Moment != agent.AtStart || p.Observations[0].Kind != agent.Began) {
 		return ""
 	}
-	return "Tacit: " + oneLine(problem) + ". Run `tacit doctor`."
+	return "Tacit: " + text.OneLine(problem) + ". Run `tacit doctor`."
 }
 
 func (h *hook) persistentProblem(fault error) string {
@@ -45,19 +46,22 @@ func (h *hook) persistentProblem(fault error) string {
 			return "nothing is being remembered, because " + cause.Error()
 		}
 	}
-	for _, problem := range h.settings.problems {
+	if errors.Is(fault, capture.ErrKeyLost) {
+		return capture.ErrKeyLost.Error()
+	}
+	for _, problem := range h.problems {
 		if problem.BlocksCapture {
 			return "capture is paused until a setting is mended: " + problem.String()
 		}
 	}
 	if fault != nil {
-		recent, err := faultlog.Read(h.settings.paths.Log, faultlog.Fault, time.Now().Add(-persistentWithin))
+		recent, err := faultlog.Read(h.paths.Log, faultlog.Fault, time.Now().Add(-persistentWithin))
 		if err != nil || len(recent) >= persistentFaults {
-			return "hooks keep failing: " + shorten(fault.Error(), 200)
+			return "hooks keep failing: " + text.Clip(fault.Error(), 200)
 		}
 	}
-	if len(h.settings.problems) > 0 {
-		return "a setting is being ignored: " + h.settings.problems[0].String()
+	if len(h.problems) > 0 {
+		return "a setting is being ignored: " + h.problems[0].String()
 	}
 	return ""
 }

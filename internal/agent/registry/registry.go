@@ -1,0 +1,28 @@
+// Package registry lists the agents that Tacit knows. No other package imports one.
+package registry
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/config"
+)
+
+// Agents returns every agent. The first is the one that is meant where none is named.
+func Agents(paths config.Paths) []agent.Agent {
+	return []agent.Agent{claudecode.Agent{ConfigDir: paths.ClaudeDir}}
+}
+
+// Named returns the agent of this name, or the first for "".
+func Named(paths config.Paths, name string) (agent.Agent, error) {
+	var names []string
+	for _, a := range Agents(paths) {
+		if name == "" || strings.EqualFold(name, a.Info().Name) {
+			return a, nil
+		}
+		names = append(names, a.Info().Name)
+	}
+	return nil, fmt.Errorf("unknown agent %q: use one of %s", name, strings.Join(names, ", "))
+}
