@@ -2,7 +2,6 @@ package cli
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,6 +38,7 @@ that is in them. Run it again after an upgrade; otherwise a second run changes n
 		printRemarks(a, result)
 		switch {
 		case err != nil:
+			printAdvice(a, result) // of the agents that it did register with
 			return err
 		case !result.Changed:
 			a.printf("Tacit is already installed; nothing changed.")
@@ -53,7 +53,8 @@ that is in them. Run it again after an upgrade; otherwise a second run changes n
 				a.warnf("the hooks are in place, but your history is not all imported: %v; `tacit import` carries on", err)
 			}
 		}
-		a.printf("\n%s", inert(strings.Join(result.Advice, "\n")))
+		a.printf("")
+		printAdvice(a, result)
 		return nil
 	}
 	return command
@@ -112,5 +113,11 @@ func printRemarks(a *env, result setup.Result) {
 	}
 	for _, warning := range result.Warnings {
 		a.warnf("%s", warning)
+	}
+}
+
+func printAdvice(a *env, result setup.Result) {
+	for _, advice := range result.Advice {
+		a.printf("%s", inert(advice))
 	}
 }

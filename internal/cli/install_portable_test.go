@@ -160,7 +160,7 @@ func TestDoctorOnTheFirstReleasesRegistration(t *testing.T) {
 		t.Run(c.client+" "+c.scope, func(t *testing.T) {
 			home := testenv.NewHome(t)
 			repo := home.Repo("app")
-			home.InstallAsFirstRelease(repo, c.scope)
+			home.InstallAsRelease(repo, c.scope)
 			pretendClient(t, home, c.client)
 			before := examineIn(t, home, repo)
 			if f, _ := findingWith(before.Findings, c.message); f.Status != c.status || f.Fixable != c.fixable || before.Healthy == (c.status == doctor.Fault) {

@@ -22,9 +22,7 @@ func newUninstallCommand(a *env) *cobra.Command {
 		}
 		result, err := s.Uninstall(command.Context(), options)
 		printRemarks(a, result)
-		for _, advice := range result.Advice {
-			a.printf("%s", inert(advice))
-		}
+		printAdvice(a, result)
 		if err == nil && !result.Changed {
 			a.printf("Tacit is not in these settings; nothing changed.")
 		}

@@ -32,7 +32,7 @@ func Call(tool string, arguments ...string) Reply {
 // A model answers the Messages API on loopback from a script, and records what it was sent.
 type model struct {
 	url string
-	// skipSideRequests keeps the script from requests without tools, which old clients make for titles and the like.
+	// skipSideRequests keeps the script from the requests that old clients make for titles, or to count tokens.
 	skipSideRequests bool
 
 	mu       sync.Mutex
@@ -65,6 +65,7 @@ func (m *model) answer(w http.ResponseWriter, r *http.Request) {
 		Model    string
 		Messages any
 		Tools    []json.RawMessage
+		Stream   bool
 	}
 	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
@@ -73,7 +74,7 @@ func (m *model) answer(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	reply := Say("The script has ended.")
-	if len(request.Tools) > 0 || !m.skipSideRequests {
+	if request.Stream && len(request.Tools) > 0 || !m.skipSideRequests {
 		m.requests = append(m.requests, allText(request.Messages))
 		if len(m.script) > 0 {
 			reply, m.script = m.script[0], m.script[1:]

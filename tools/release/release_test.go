@@ -107,10 +107,7 @@ func (u *user) install(dir string) {
 func (u *user) session(reply string) (brief string) {
 	var settings struct {
 		Hooks map[string][]struct {
-			Hooks []struct {
-				Command string
-				Args    []string
-			}
+			Hooks []struct{ Command string }
 		}
 	}
 	check(u.t, json.Unmarshal([]byte(u.ReadFile(".claude/settings.json")), &settings))
@@ -122,7 +119,7 @@ func (u *user) session(reply string) (brief string) {
 		})
 		check(u.t, err)
 		hook := settings.Hooks[event][0].Hooks[0]
-		command := u.Program(u.repo, hook.Command, hook.Args...)
+		command := u.Program(u.repo, testenv.Require(u.t, "sh"), "-c", hook.Command)
 		command.Stdin = strings.NewReader(string(payload))
 		if out := run(u.t, command); event == "SessionStart" {
 			brief = out
