@@ -13,9 +13,13 @@ type Project struct {
 
 // Prefixes that say what an alias is.
 const (
-	AliasPath        = "path:"   // the main worktree's folder
-	AliasRemote      = "remote:" // a remote, as host/path without credentials
-	AliasFingerprint = "git:"    // survives moving the folder
+	AliasPath   = "path:"   // the main worktree's folder
+	AliasRemote = "remote:" // a remote, as host/path without credentials
+
+	// Fingerprints, which survive moving the folder.
+	AliasReflog  = "git:"     // a hash of the first line of git's reflog
+	AliasCreated = "created:" // when the repository was made or cloned
+	AliasCommit  = "commit:"  // an early commit
 )
 
 // A Place is what a directory says about the project it belongs to.
@@ -27,6 +31,8 @@ type Place struct {
 
 	// Aliases identify the project, the surest first.
 	Aliases []string
-	// Fingerprints identify it only when all its known folders have vanished, as after a move.
+	// Fingerprints find it after a move, and tell it from another repository in its folder.
 	Fingerprints []string
+	// FormerAliases are those of the plain folder that earlier versions took it for.
+	FormerAliases []string
 }

@@ -30,10 +30,7 @@ func Find(dir string) memory.Place {
 	dir = Resolve(dir)
 	place := memory.Place{Name: folderName(dir), Root: dir, Aliases: []string{pathAlias(dir)}}
 	if repo, ok := findRepository(dir); ok {
-		place = memory.Place{
-			Name: folderName(repo.main), Root: repo.root, Branch: repo.branch(),
-			Aliases: repo.aliases(), Fingerprints: repo.fingerprints(),
-		}
+		place = repo.placeOf(dir)
 	} else if main, ok := aboveWorktrees(dir); ok {
 		place.Name, place.Aliases = folderName(main), []string{pathAlias(main)}
 	}

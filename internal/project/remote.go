@@ -3,14 +3,13 @@ package project
 import (
 	"net/url"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 )
 
-// configValue returns the first value of key in a section of a repository's config file.
-func configValue(commonDir, section, key string) string {
-	data, err := os.ReadFile(filepath.Join(commonDir, "config"))
+// configValue returns the first value of key in a section of an INI file, as it is written there.
+func configValue(file, section, key string) string {
+	data, err := os.ReadFile(file)
 	if err != nil {
 		return ""
 	}
@@ -22,7 +21,7 @@ func configValue(commonDir, section, key string) string {
 			inSection = strings.EqualFold(header, section)
 		}
 		if name, value, ok := strings.Cut(line, "="); ok && inSection && strings.EqualFold(strings.TrimSpace(name), key) {
-			return unquote(value)
+			return strings.TrimSpace(value)
 		}
 	}
 	return ""

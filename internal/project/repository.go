@@ -1,22 +1,29 @@
 package project
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
 )
 
-// A repository is one worktree and the git folders behind it.
+// A repository is one worktree and the folders behind it.
 type repository struct {
-	root      string // this worktree
-	main      string // the main worktree, or the repository itself if it is bare
-	gitDir    string // holds this worktree's HEAD
-	commonDir string // holds what worktrees share
+	root string // this worktree
+	main string // the main worktree, or the repository itself if it is bare
+	backend
+}
+
+// A backend reads what a version control system keeps. What it cannot read is empty.
+type backend interface {
+	origin() string
+	branch() string
+	// fingerprints are the aliases that tell this repository from others, wherever it lies.
+	fingerprints() []string
+	hasCommit(id string) bool
 }
 
 // findRepository looks in dir and above it. It does not climb into the home folder:
@@ -35,85 +42,66 @@ func findRepository(dir string) (repository, bool) {
 	}
 }
 
+// openRepository tries git first, since Jujutsu can share a folder with it.
 func openRepository(root string) (repository, bool) {
-	dotGit := filepath.Join(root, ".git")
-	repo := repository{root: root, main: root, gitDir: dotGit, commonDir: dotGit}
-	info, err := os.Stat(dotGit)
-	if err != nil {
-		return repo, false
+	for _, open := range [...]func(string) (repository, bool){openGit, openJujutsu, openMercurial} {
+		if repo, ok := open(root); ok {
+			return repo, true
+		}
 	}
-	if info.IsDir() {
-		return repo, true
-	}
-	link, ok := strings.CutPrefix(firstLine(dotGit), "gitdir: ")
-	if !ok {
-		return repo, false
-	}
-	repo.gitDir = relativeTo(root, link)
-	repo.commonDir = repo.gitDir
-	if common := firstLine(filepath.Join(repo.gitDir, "commondir")); common != "" {
-		repo.commonDir = relativeTo(repo.gitDir, common)
-		repo.main = mainWorktree(repo.commonDir)
-	}
-	return repo, true
+	return repository{}, false
 }
 
-func mainWorktree(commonDir string) string {
-	if strings.HasPrefix(filepath.Base(commonDir), ".") { // .git, or a bare .bare beside its worktrees
-		return filepath.Dir(commonDir)
+// placeOf describes a folder of the repository.
+func (r repository) placeOf(dir string) memory.Place {
+	place := memory.Place{Name: folderName(r.main), Root: r.root, Branch: r.branch()}
+	place.Aliases, place.Fingerprints = r.identify()
+	if _, isGit := r.backend.(git); !isGit {
+		place.FormerAliases = []string{pathAlias(dir), pathAlias(r.root)}
 	}
-	if worktree := configValue(commonDir, "core", "worktree"); worktree != "" { // a submodule
-		return relativeTo(commonDir, worktree)
-	}
-	return commonDir
+	return place
 }
 
-func (r repository) branch() string {
-	ref, ok := strings.CutPrefix(firstLine(filepath.Join(r.gitDir, "HEAD")), "ref: ")
-	if !ok { // A rebase detaches HEAD, but the work still belongs to its branch.
-		ref = firstLine(filepath.Join(r.gitDir, "rebase-merge", "head-name"))
-	}
-	name, ok := strings.CutPrefix(ref, "refs/heads/")
-	if !ok || name == ".invalid" { // the placeholder of a reftable repository
-		return ""
-	}
-	return name
-}
-
-// aliases names the repository by its origin and its folder. Other remotes say nothing:
-// a fork's upstream is another project.
-func (r repository) aliases() []string {
+// identify returns the aliases of the repository's origin and folder, and its fingerprints.
+// Other remotes say nothing: a fork's upstream is another project.
+func (r repository) identify() (aliases, fingerprints []string) {
 	origin, own := r.origin(), pathAlias(r.main)
+	fingerprints = r.fingerprints()
 	if origin == "" {
-		return []string{own}
+		return []string{own}, fingerprints
 	}
 	if remote := hostAndPath(origin); remote != "" {
-		return []string{memory.AliasRemote + remote, own}
+		return []string{memory.AliasRemote + remote, own}, fingerprints
 	}
 	dir := relativeTo(r.main, localPath(origin))
 	if filepath.Base(dir) == ".git" {
 		dir = filepath.Dir(dir)
 	}
-	aliases := []string{memory.AliasRemote + filepath.ToSlash(FoldCase(strings.TrimSuffix(dir, ".git"))), own}
+	aliases = []string{memory.AliasRemote + filepath.ToSlash(FoldCase(strings.TrimSuffix(dir, ".git"))), own}
 	if source, ok := openRepository(dir); ok && source.main != r.main { // a clone of a checkout is that checkout's project
 		aliases = append(aliases, pathAlias(source.main))
+		fingerprints = append(fingerprints, source.fingerprints()...)
 		if remote := hostAndPath(source.origin()); remote != "" {
 			aliases = append(aliases, memory.AliasRemote+remote)
 		}
 	}
-	return aliases
+	return aliases, fingerprints
 }
 
-func (r repository) origin() string { return configValue(r.commonDir, `remote "origin"`, "url") }
-
-// fingerprints hashes the reflog's first line: who made or cloned the repository, when, and at which commit.
-func (r repository) fingerprints() []string {
-	line := firstLine(filepath.Join(r.commonDir, "logs", "HEAD"))
-	if line == "" {
+// createdAt is the fingerprint of a file that is written once, when its repository is made.
+// A time in whole seconds was set by an archive or an image, and many repositories may share it.
+func createdAt(file string) []string {
+	info, err := os.Stat(file)
+	if err != nil || info.ModTime().Nanosecond() == 0 {
 		return nil
 	}
-	sum := sha256.Sum256([]byte(line))
-	return []string{memory.AliasFingerprint + hex.EncodeToString(sum[:16])}
+	// Some file systems and copying tools keep no more than microseconds.
+	return []string{memory.AliasCreated + strconv.FormatInt(info.ModTime().UnixMicro(), 10)}
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func relativeTo(base, path string) string {
@@ -125,12 +113,17 @@ func relativeTo(base, path string) string {
 
 // firstLine returns "" for a file that cannot be read.
 func firstLine(path string) string {
+	line, _, _ := strings.Cut(string(head(path)), "\n")
+	return strings.TrimSpace(line)
+}
+
+// head returns the start of a file, or nothing.
+func head(path string) []byte {
 	file, err := os.Open(path)
 	if err != nil {
-		return ""
+		return nil
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 4096))
-	line, _, _ := strings.Cut(string(head), "\n")
-	return strings.TrimSpace(line)
+	data, _ := io.ReadAll(io.LimitReader(file, 4096))
+	return data
 }

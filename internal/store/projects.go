@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"slices"
+	"iter"
 	"strconv"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/project"
 )
 
 const selectProjects = "SELECT id, org_id, name FROM projects WHERE "
@@ -59,103 +58,89 @@ const selectAliases = "SELECT alias, project_id FROM aliases WHERE "
 
 func aliasFields(a *projectAlias) []any { return []any{&a.alias, &a.projectID} }
 
-// FindProject returns the project of a place, or [ErrNotFound]. It writes nothing.
+// FindProject returns the project of a place, as [project.Choose] has it, or [ErrNotFound]. It writes nothing.
 func (r Reader) FindProject(ctx context.Context, orgID int64, place memory.Place) (memory.Project, error) {
 	p, _, err := r.findProject(ctx, orgID, place)
 	return p, err
 }
 
-// findProject also returns those of the place's aliases that no project has yet.
-func (r Reader) findProject(ctx context.Context, orgID int64, place memory.Place) (p memory.Project, unknown []string, err error) {
+// findProject also returns the aliases that the project should gain.
+func (r Reader) findProject(ctx context.Context, orgID int64, place memory.Place) (p memory.Project, unlearned []string, err error) {
 	if place.Named || len(place.Aliases) == 0 {
 		p, err = r.ProjectNamed(ctx, orgID, place.Name)
 		return p, nil, err
 	}
-	names := slices.Concat(place.Aliases, place.Fingerprints)
-	where := &conditions{}
-	where.add("org_id = ?", orgID)
-	oneOf(where, "alias", names)
-	known, err := all(ctx, r, aliasFields, selectAliases+where.String(), where.args...)
+	known, err := r.knownOf(ctx, orgID, project.Aliases(place))
 	if err != nil {
 		return p, nil, err
 	}
-	var id int64
-	for rank, name := range names {
-		i := slices.IndexFunc(known, func(a projectAlias) bool { return a.alias == name })
-		if i < 0 {
-			unknown = append(unknown, name)
-			continue
-		}
-		if id != 0 {
-			continue
-		}
-		accept := rank < len(place.Aliases)
-		if !accept {
-			if accept, err = r.foldersVanished(ctx, known[i].projectID); err != nil {
-				return p, nil, err
-			}
-		}
-		if accept {
-			id = known[i].projectID
-		}
+	id, err := project.Choose(place, known)
+	switch {
+	case err != nil:
+	case id == 0:
+		p, err = r.unclaimedProject(ctx, orgID, strings.ToLower(place.Name))
+	default:
+		p, err = r.Project(ctx, id)
 	}
-	if id == 0 { // a project that only has a name, as one restored from an export, is this place's
-		p, err = one(ctx, r, projectFields, selectProjects+"org_id = ? AND name = ? AND id NOT IN (SELECT project_id FROM aliases)",
-			orgID, strings.ToLower(place.Name))
-		return p, unknown, err
-	}
-	p, err = r.Project(ctx, id)
-	return p, unknown, err
+	return p, project.Unlearned(place, known), err
 }
 
-func (r Reader) foldersVanished(ctx context.Context, projectID int64) (bool, error) {
-	aliases, err := all(ctx, r, aliasFields, selectAliases+"project_id = ?", projectID)
-	return !slices.ContainsFunc(aliases, func(a projectAlias) bool {
-		folder, isFolder := strings.CutPrefix(a.alias, memory.AliasPath)
-		if !isFolder {
-			return false
-		}
-		_, err := os.Stat(folder)
-		return !errors.Is(err, fs.ErrNotExist)
-	}), err
+func (r Reader) knownOf(ctx context.Context, orgID int64, aliases []string) (project.Known, error) {
+	known := project.Known{
+		Owners: map[string]int64{},
+		AliasesOf: func(id int64) ([]string, error) {
+			return all(ctx, r, column[string], "SELECT alias FROM aliases WHERE org_id = ? AND project_id = ?", orgID, id)
+		},
+	}
+	where := &conditions{}
+	where.add("org_id = ?", orgID)
+	oneOf(where, "alias", aliases)
+	owned, err := all(ctx, r, aliasFields, selectAliases+where.String(), where.args...)
+	for _, a := range owned {
+		known.Owners[a.alias] = a.projectID
+	}
+	return known, err
+}
+
+// unclaimedProject returns the project of this name if it has no alias, as one restored from an export may not.
+func (r Reader) unclaimedProject(ctx context.Context, orgID int64, name string) (memory.Project, error) {
+	return one(ctx, r, projectFields, selectProjects+"org_id = ? AND name = ? AND id NOT IN (SELECT project_id FROM aliases)", orgID, name)
 }
 
 // EnsureProject returns the project of a place, creating it and learning new aliases as needed.
 // A place without aliases selects a project by its name.
 func (tx *Tx) EnsureProject(ctx context.Context, orgID int64, place memory.Place) (memory.Project, error) {
-	p, unknown, err := tx.findProject(ctx, orgID, place)
+	p, unlearned, err := tx.findProject(ctx, orgID, place)
 	if errors.Is(err, ErrNotFound) && tx.dialect == postgres {
 		if err := tx.Lock(ctx, "projects of "+strconv.FormatInt(orgID, 10)); err != nil {
 			return p, err
 		}
-		p, unknown, err = tx.findProject(ctx, orgID, place)
+		p, unlearned, err = tx.findProject(ctx, orgID, place)
 	}
 	if errors.Is(err, ErrNotFound) {
-		p, err = tx.createProject(ctx, orgID, place)
+		p, err = tx.createProject(ctx, orgID, project.Names(place))
 	}
 	if err != nil {
 		return p, err
 	}
-	return p, tx.AddAliases(ctx, p, unknown)
+	return p, tx.AddAliases(ctx, p, unlearned)
 }
 
-// createProject makes the name unique with a number. A project that only has
-// a name, as one restored from an export, is adopted by the first place so named.
-func (tx *Tx) createProject(ctx context.Context, orgID int64, place memory.Place) (memory.Project, error) {
-	base := strings.ToLower(place.Name)
-	for n, name := 2, base; ; n, name = n+1, base+"-"+strconv.Itoa(n) {
-		p, err := tx.ProjectNamed(ctx, orgID, name)
+// createProject takes the first of the names that is free, or whose project is unclaimed.
+func (tx *Tx) createProject(ctx context.Context, orgID int64, names iter.Seq[string]) (p memory.Project, err error) {
+	for name := range names {
+		_, err = tx.ProjectNamed(ctx, orgID, name)
 		if errors.Is(err, ErrNotFound) {
-			return one(ctx, tx.Reader, projectFields,
-				"INSERT INTO projects (org_id, name) VALUES (?, ?) RETURNING id, org_id, name", orgID, name)
+			return one(ctx, tx.Reader, projectFields, "INSERT INTO projects (org_id, name) VALUES (?, ?) RETURNING id, org_id, name", orgID, name)
 		}
-		if err != nil {
-			return p, err
+		if err == nil {
+			p, err = tx.unclaimedProject(ctx, orgID, name)
 		}
-		if taken, err := tx.exists(ctx, selectAliases+"project_id = ?", p.ID); err != nil || !taken {
-			return p, err
+		if !errors.Is(err, ErrNotFound) {
+			break
 		}
 	}
+	return p, err
 }
 
 // AddAliases gives a project those of the aliases that no project has yet.

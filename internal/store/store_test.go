@@ -112,7 +112,7 @@ func TestProjectsFollowTheirRepository(t *testing.T) {
 			{[]string{here, "remote:host/a"}, []string{"git:1"}, "shop"},
 			{[]string{"path:/gone/clone", "remote:host/a"}, nil, "shop"},
 			{[]string{here, "remote:host/renamed"}, nil, "shop"},
-			{[]string{"path:/gone/lookalike"}, []string{"git:1"}, "shop-2"},
+			{[]string{"path:/gone/lookalike"}, []string{"git:2"}, "shop-2"},
 			{[]string{"path:/gone/before"}, []string{"git:3"}, "shop-3"},
 			{[]string{"path:/gone/after"}, []string{"git:3"}, "shop-3"},
 		} {
