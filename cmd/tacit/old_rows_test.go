@@ -100,3 +100,25 @@ func TestAServerMasksOldRowsAndRewritesThem(t *testing.T) {
 		}
 	}
 }
+
+func TestOldRowsAreRewrittenUnasked(t *testing.T) {
+	t.Parallel()
+	for name, run := range map[string]func(*testenv.Home){
+		"install":       func(home *testenv.Home) { home.Tacit("shop", "install", "--no-import") },
+		"doctor":        func(home *testenv.Home) { home.Run("shop", "", "doctor", "--fix") },
+		"upkeep":        func(home *testenv.Home) { home.Tacit("shop", "upkeep") },
+		"session start": func(home *testenv.Home) { home.Play(home.NewSession("a", "shop").Start("startup")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			home := testenv.NewHome(t)
+			home.Repo("shop")
+			home.Tacit("shop", "remember", "Deploy with PLACEHOLDER from the bastion.")
+			plantOldSecret(t, home)
+			run(home)
+			if holding := home.FilesHolding(oldSecret); holding != nil {
+				t.Errorf("the secret is still in %q", holding)
+			}
+		})
+	}
+}

@@ -2,13 +2,21 @@ package app
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/tacit/tacit/internal/filelock"
+	"github.com/tacit/tacit/internal/retain"
 )
 
 // UpkeepDue reports whether [App.Upkeep] has anything to do. It is cheap enough for a hook.
-func (a App) UpkeepDue(context.Context) (bool, error) {
-	return len(a.Capture().SetAsides()) > 0, nil
+// After the privacy rules have changed it begins to rewrite the rows, which is all that a small store needs.
+func (a App) UpkeepDue(ctx context.Context) (bool, error) {
+	scrubbed, err := retain.Service{Store: a.Store}.RescrubStep(ctx, 50*time.Millisecond)
+	if err != nil {
+		return true, err
+	}
+	return !scrubbed || len(a.Capture().SetAsides()) > 0, nil
 }
 
 // Upkeep does the work that is too long for a hook, in short transactions. It leaves it to another process that is at it already.
@@ -18,5 +26,5 @@ func (a App) Upkeep(ctx context.Context) error {
 		return err
 	}
 	defer release() //nolint:errcheck // nothing was written to the file
-	return a.Capture().ReadSetAside(ctx)
+	return errors.Join(a.Capture().ReadSetAside(ctx), retain.Service{Store: a.Store}.Rescrub(ctx))
 }

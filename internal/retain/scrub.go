@@ -23,6 +23,8 @@ type Scrubbed struct {
 	Sessions int      `json:"sessions"` // their summaries
 }
 
+func (s Scrubbed) any() bool { return len(s.Memories)+s.Turns+s.Events+s.Fixes+s.Sessions > 0 }
+
 // Scrub applies today's privacy rules to all stored text in scope, and leaves no copy of
 // what they mask. A dry run only reports. It writes a memory or a session at a time.
 func (s Service) Scrub(ctx context.Context, scope store.Scope, dryRun bool) (Scrubbed, error) {
@@ -36,17 +38,11 @@ func (s Service) Scrub(ctx context.Context, scope store.Scope, dryRun bool) (Scr
 // then costs one query. Any process may call it at any time, and a kill loses only the step.
 func (s Service) RescrubStep(ctx context.Context, budget time.Duration) (done bool, err error) {
 	began := time.Now()
-	saved, err := s.Store.Meta(ctx, store.MetaScrubbed)
-	if err != nil {
-		return false, err
+	at, err := s.rescrubPosition(ctx)
+	if err != nil || at.Done {
+		return at.Done, err
 	}
-	run := scrubRun{Service: s}
-	if json.Unmarshal([]byte(saved), &run.at) != nil || run.at.Rules < privacy.RulesVersion {
-		run.at = scrubPosition{Rules: privacy.RulesVersion}
-	}
-	if run.at.Done || run.at.Rules > privacy.RulesVersion { // a newer Tacit has taken it on
-		return true, nil
-	}
+	run := scrubRun{Service: s, at: at}
 	if err := run.walk(ctx, func() bool { return time.Since(began) < budget }); err != nil {
 		return false, err
 	}
@@ -66,6 +62,26 @@ func (s Service) Rescrub(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// HoldsOldSecrets reports whether [Service.Rescrub] would change any row.
+func (s Service) HoldsOldSecrets(ctx context.Context) (bool, error) {
+	at, err := s.rescrubPosition(ctx)
+	if err != nil || at.Done {
+		return false, err
+	}
+	run := scrubRun{Service: s, at: at, dryRun: true}
+	err = run.walk(ctx, func() bool { return !run.found.any() })
+	return run.found.any(), err
+}
+
+func (s Service) rescrubPosition(ctx context.Context) (at scrubPosition, err error) {
+	saved, err := s.Store.Meta(ctx, store.MetaScrubbed)
+	if json.Unmarshal([]byte(saved), &at) != nil || at.Rules < privacy.RulesVersion {
+		return scrubPosition{Rules: privacy.RulesVersion}, err
+	}
+	at.Done = at.Done || at.Rules > privacy.RulesVersion // a newer Tacit has taken it on
+	return at, nil
 }
 
 // A scrubPosition is how far a walk has come. It goes through the memories and then the sessions, by id.

@@ -15,6 +15,7 @@ func (s *Setup) Checks() []doctor.Check {
 		doctor.Faults(s.Paths),
 		doctor.Transcripts(s.Paths),
 		doctor.PrivateKey(s.Paths),
+		doctor.OldSecrets(s.Paths.Database),
 		{Name: "remotes", Run: s.checkRemotes},
 	}
 }

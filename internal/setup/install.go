@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -47,7 +48,20 @@ func (s *Setup) Install(ctx context.Context, options Options) (Result, error) {
 	}
 	result.Advice = append(result.Advice,
 		fmt.Sprintf("Start a new %s session and work as usual. `tacit list` shows what was kept; `tacit doctor` checks the set-up.", agents))
+	if !options.DryRun {
+		if err := s.rescrub(ctx); err != nil {
+			result.Warnings = append(result.Warnings, fmt.Sprintf("old rows were not checked for secrets: %v. Run `tacit scrub`.", err))
+		}
+	}
 	return result, s.carryOver(ctx, options.DryRun, &result)
+}
+
+// rescrub applies new privacy rules to the stored rows. What a large store has left is done in the background, after a session starts.
+func (s *Setup) rescrub(ctx context.Context) error {
+	return s.updateStore(ctx, func(db *store.Store) error {
+		_, err := retain.Service{Store: db}.RescrubStep(ctx, 2*time.Second)
+		return err
+	})
 }
 
 // register is the part of an install that doctor also uses. All that can refuse comes before the first change.
