@@ -17,7 +17,7 @@ import (
 	"syscall"
 
 	"github.com/tacit/tacit/internal/memory"
-	"github.com/tacit/tacit/internal/terms"
+	"github.com/tacit/tacit/internal/search"
 )
 
 // Limits that keep a check within a hook's time.
@@ -35,8 +35,8 @@ func Witness(root string, m memory.Memory) []string {
 		return nil
 	}
 	const maxNames = 24
-	inGist := terms.Identifiers(m.Gist)
-	names := terms.Identifiers(m.Gist + "\n" + m.Content)
+	inGist := search.Identifiers(m.Gist)
+	names := search.Identifiers(m.Gist + "\n" + m.Content)
 	names = names[:min(len(names), maxNames)]
 	absent, _ := absentFrom(root, files, names)
 	seen := slices.DeleteFunc(names, func(name string) bool { return slices.Contains(absent, name) })
@@ -137,7 +137,7 @@ func holdsName(text []byte, name string) bool {
 			return false
 		}
 		start, end := from+i, from+i+len(name)
-		if (start == 0 || !terms.IsNameByte(text[start-1])) && (end == len(text) || !terms.IsNameByte(text[end])) {
+		if (start == 0 || !search.IsNameByte(text[start-1])) && (end == len(text) || !search.IsNameByte(text[end])) {
 			return true
 		}
 		from = start + 1

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/recall"
+	"github.com/tacit/tacit/internal/text"
 )
 
 const (
@@ -20,7 +21,7 @@ func wrapped(lines []string) string {
 }
 
 // label makes any text one inert line of at most so many characters.
-func label(text string, chars int) string { return recall.Clip(recall.Inert(text), chars) }
+func label(s string, chars int) string { return text.Clip(recall.Inert(s), chars) }
 
 // quoted makes text inert, and keeps its lines and their indentation.
 func quoted(text string) string {

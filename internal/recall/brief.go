@@ -7,7 +7,7 @@ import (
 
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/memory"
-	"github.com/tacit/tacit/internal/rank"
+	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -29,7 +29,7 @@ func (s Service) Brief(ctx context.Context, scene Scene) (Injection, error) {
 	if err != nil {
 		return Injection{}, err
 	}
-	candidates, err := s.Store.Foremost(ctx, scene.ProjectID, max(0, budget.MaxMemories)+spare)
+	candidates, err := s.Store.TopByImportance(ctx, scene.ProjectID, max(0, budget.MaxMemories)+spare)
 	if err != nil {
 		return Injection{}, err
 	}
@@ -37,7 +37,7 @@ func (s Service) Brief(ctx context.Context, scene Scene) (Injection, error) {
 	candidates = slices.DeleteFunc(candidates, func(c store.Candidate) bool { return c.CreatedAt.Before(held.briefed) })
 	now, picks := s.now(), make([]pick, len(candidates))
 	for i, c := range candidates {
-		picks[i] = pick{Candidate: c, tier: briefOrdinary, score: rank.Standing(c.Memory, now), why: "among the project's most important"}
+		picks[i] = pick{Candidate: c, tier: briefOrdinary, score: search.Priority(c.Memory, now), why: "among the project's most important"}
 		if c.Pinned {
 			picks[i].tier, picks[i].why = briefPinned, "pinned"
 		} else if c.Type == memory.TypePattern {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
-	"github.com/tacit/tacit/internal/terms"
 )
 
 // recordWait is how long an injection waits for another writer before it goes unrecorded.
@@ -90,9 +89,6 @@ func (s Service) choose(ctx context.Context, scene Scene, held held, picks []pic
 	if err != nil {
 		return nil, err
 	}
-	if picks, err = s.latest(ctx, scene, picks); err != nil {
-		return nil, err
-	}
 	var chosen []pick
 	for _, p := range demoteStale(scene.Root, picks) {
 		repeat := slices.ContainsFunc(chosen, func(other pick) bool { return other.ID == p.ID || other.Gist == p.Gist && p.Gist != "" })
@@ -114,41 +110,6 @@ func byTurn(picks []pick) []pick {
 		return at
 	}
 	return slices.SortedStableFunc(slices.Values(picks), func(a, b pick) int { return place(a) - place(b) })
-}
-
-// latest puts in each pick's place its session's last word on the same identifier,
-// since a session often corrects itself without saying so.
-func (s Service) latest(ctx context.Context, scene Scene, picks []pick) ([]pick, error) {
-	const lookAhead, namesEach = 256, 4
-	var sessions []string
-	names := make([][]string, len(picks))
-	for i, p := range picks {
-		if p.SourceRef != "" && !p.Vouched && !p.Pinned && !p.Type.Promoted() {
-			names[i] = first(terms.Identifiers(p.Gist), namesEach)
-		}
-		if len(names[i]) > 0 {
-			sessions = append(sessions, p.SourceRef)
-		}
-	}
-	others, err := s.Store.FromSessions(ctx, scene.ProjectID, sessions, slices.Concat(names...), lookAhead)
-	if err != nil {
-		return nil, err
-	}
-	replaced := false
-	for i, p := range picks {
-		last := slices.IndexFunc(others, func(c store.Candidate) bool {
-			return c.SourceRef == p.SourceRef && c.CreatedAt.After(p.CreatedAt) && slices.ContainsFunc(names[i], func(name string) bool {
-				return slices.Contains(terms.Identifiers(c.Gist), name)
-			})
-		})
-		if last >= 0 {
-			picks[i].Candidate, picks[i].why, replaced = others[last], "its session's last word on the subject", true
-		}
-	}
-	if !replaced {
-		return picks, nil
-	}
-	return s.load(ctx, picks)
 }
 
 // deliver records a page and returns it. The agent gets its context even if the record cannot be made.

@@ -5,19 +5,26 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tacit/tacit/internal/rank"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
 )
 
 // A finder gathers the candidates for one query from the search index.
 type finder struct {
 	corpus   store.Corpus
-	query    *rank.Query
+	query    *search.Query
 	postings map[string]store.Postings
 }
 
-func (s Service) newFinder(ctx context.Context, scope store.Scope, query *rank.Query) (*finder, error) {
-	corpus, err := s.Store.Corpus(ctx, scope)
+func (s Service) newFinder(ctx context.Context, filter store.Filter, query *search.Query) (*finder, error) {
+	corpus, err := s.Store.Corpus(ctx, filter.Scope)
+	if !slices.ContainsFunc(filter.Statuses, func(status memory.Status) bool { return !memory.Memory{Status: status}.Live() }) {
+		corpus = corpus.Live()
+	}
+	if corpus.Outdated {
+		query.AllowVersion1()
+	}
 	return &finder{corpus: corpus, query: query, postings: map[string]store.Postings{}}, err
 }
 
@@ -47,12 +54,17 @@ func unseen(string) float64 { return 0 }
 func (f *finder) cutTerms() []string {
 	var cut []string
 	for _, c := range f.query.Concepts {
-		if term := c.Forms[0].Term; f.postings[term].Cut {
+		if term := f.commonest(c); f.postings[term].Cut {
 			cut = append(cut, term)
 		}
 	}
 	f.rarestFirst(cut)
 	return cut
+}
+
+// commonest returns the term that most memories hold, of those that are the concept's own word.
+func (f *finder) commonest(c search.Concept) string {
+	return slices.MaxFunc(c.OwnTerms(), func(a, b string) int { return cmp.Compare(f.postings[a].Count, f.postings[b].Count) })
 }
 
 func (f *finder) rarestFirst(terms []string) {
@@ -108,7 +120,7 @@ func (f *finder) shortlist(cutShare float64) []int64 {
 	size = min(size, f.corpus.Memories)
 	tallies, places := make([]tally, 0, size), make(map[int64]int, size)
 	for i, c := range f.query.Concepts {
-		for _, form := range slices.SortedStableFunc(slices.Values(c.Forms), func(a, b rank.Form) int { return cmp.Compare(b.Weight, a.Weight) }) {
+		for _, form := range slices.SortedStableFunc(slices.Values(c.Forms), func(a, b search.Form) int { return cmp.Compare(b.Weight, a.Weight) }) {
 			postings := f.postings[form.Term]
 			if postings.Cut {
 				form.Weight *= cutShare
@@ -137,10 +149,10 @@ func (f *finder) shortlist(cutShare float64) []int64 {
 	return nums
 }
 
-// A pick is a candidate with the case for it.
+// A pick is a candidate with its score and the reason for it.
 type pick struct {
 	store.Candidate
-	match rank.Match
+	match search.Match
 	tier  int // a higher one goes first, whatever the scores
 	score float64
 	why   string

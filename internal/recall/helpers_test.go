@@ -159,7 +159,8 @@ func wantText(t *testing.T, text string, phrases ...string) {
 	rest := text
 	for _, phrase := range phrases {
 		var found bool
-		if _, rest, found = strings.Cut(rest, phrase); !found {
+		_, rest, found = strings.Cut(rest, phrase)
+		if !found {
 			t.Errorf("%q is missing or out of order in:\n%s", phrase, text)
 			return
 		}

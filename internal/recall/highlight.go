@@ -3,16 +3,15 @@ package recall
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/tacit/tacit/internal/rank"
-	"github.com/tacit/tacit/internal/terms"
+	"github.com/tacit/tacit/internal/search"
+	"github.com/tacit/tacit/internal/text"
 )
 
 const (
 	snippetBytes = 200
 	snippetLead  = 40       // bytes shown before the first match
-	snippetReach = 64 << 10 // how far into a memory the best passage is looked for
+	snippetReach = 64 << 10 // how far into a memory the best excerpt is looked for
 )
 
 // A Span is a stretch of text that does or does not match a query.
@@ -21,24 +20,15 @@ type Span struct {
 	Match bool   `json:"match,omitempty"`
 }
 
-// Highlight splits text, all of it and unchanged, at the words that match query in any of their forms.
-func Highlight(text, query string) []Span {
+// Highlight splits s, all of it and unchanged, at the words that match query in any of their forms.
+func Highlight(s, query string) []Span {
 	parsed := parseSearch(query, false)
+	parsed.Inflect(text.Detect(s))
 	parsed.Weigh(0, 0, unseen)
-	return spans(text, matchesIn(text, parsed))
+	return spans(s, parsed.Matches(s))
 }
 
-func matchesIn(text string, query *rank.Query) []terms.Token {
-	var matches []terms.Token
-	for token := range terms.Tokens(text) {
-		if query.Marks(token.Term) {
-			matches = append(matches, token)
-		}
-	}
-	return matches
-}
-
-func spans(text string, matches []terms.Token) []Span {
+func spans(text string, matches []search.Token) []Span {
 	var result []Span
 	at := 0
 	for i := 0; i < len(matches); {
@@ -58,10 +48,10 @@ func spans(text string, matches []terms.Token) []Span {
 	return result
 }
 
-// snippet returns the passage of content that has the most of the query's terms.
-func snippet(content string, query *rank.Query) []Span {
-	text := strings.Join(strings.Fields(content[:boundary(content, snippetReach)]), " ")
-	matches := matchesIn(text, query)
+// snippet returns the excerpt of content that has the most of the query's terms.
+func snippet(content string, query *search.Query) []Span {
+	line := text.OneLine(text.HeadBytes(content, snippetReach))
+	matches := query.Matches(line)
 	start, most := 0, 0
 	for i, opening := range matches {
 		distinct := map[string]bool{}
@@ -72,32 +62,16 @@ func snippet(content string, query *rank.Query) []Span {
 			start, most = opening.Start, len(distinct)
 		}
 	}
-	start = boundary(text, min(start-snippetLead, len(text)-snippetBytes))
-	end := boundary(text, start+snippetBytes)
-	passage := strings.TrimSpace(text[start:end])
-	if start > 0 {
-		passage = "…" + passage
+	before := text.HeadBytes(line, min(start-snippetLead, len(line)-snippetBytes))
+	if space := strings.LastIndexByte(before, ' '); len(before)-space <= snippetLead/2 {
+		before = before[:space+1]
 	}
-	if end < len(text) {
-		passage += "…"
+	rest := strings.TrimSpace(line[len(before):])
+	excerpt := text.Clip(rest, text.Length(text.HeadBytes(rest, snippetBytes)))
+	if before != "" {
+		excerpt = "…" + excerpt
 	}
-	return spans(passage, matchesIn(passage, query))
-}
-
-// boundary returns a place to cut text at or shortly before at: between words if it can, else between characters.
-func boundary(text string, at int) int {
-	const longestWord = 24
-	if at <= 0 || at >= len(text) {
-		return max(0, min(at, len(text)))
-	}
-	from := max(0, at-longestWord)
-	if space := strings.LastIndexByte(text[from:at+1], ' '); space >= 0 {
-		return from + space
-	}
-	for at > 0 && !utf8.RuneStart(text[at]) {
-		at--
-	}
-	return at
+	return spans(excerpt, query.Matches(excerpt))
 }
 
 // MatchesBeyondGist reports whether the snippet has a matching word that the gist lacks, and so is worth showing beside it.

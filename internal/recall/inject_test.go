@@ -111,7 +111,8 @@ func TestEachMomentHasASwitchAndABudget(t *testing.T) {
 		wantText(t, at.ask().Text)
 		at.budget.MaxChars = 350
 		text := at.ask().Text
-		if wantText(t, text, queueNote, "…\n"+memory.WrapperClose); utf8.RuneCountInString(text) > 350 {
+		wantText(t, text, queueNote, "…\n"+memory.WrapperClose)
+		if utf8.RuneCountInString(text) > 350 {
 			t.Errorf("over the budget:\n%s", text)
 		}
 	})

@@ -2,7 +2,6 @@ package recall
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/text"
 )
 
 const (
@@ -37,7 +37,7 @@ type page struct {
 func newPage(at moment, scene Scene, now time.Time) *page {
 	p := &page{at: at, scene: scene, now: now}
 	p.text.WriteString(memory.WrapperOpen + "\n" + Inert(at.heading) + framing)
-	p.chars = utf8.RuneCountInString(p.text.String()) + len(memory.WrapperClose)
+	p.chars = text.Length(p.text.String()) + len(memory.WrapperClose)
 	return p
 }
 
@@ -49,15 +49,15 @@ func (p *page) injection() Injection {
 }
 
 // add writes an item if the budget has room for it, or for a useful part of it.
-func (p *page) add(id, label, text string) bool {
-	label, text = "- "+Inert(label)+": ", Inert(text)
-	room := min(maxTextChars, p.at.budget.MaxChars-p.chars-utf8.RuneCountInString(label)-1)
-	if text == "" || room < min(minTextChars, utf8.RuneCountInString(text)) {
+func (p *page) add(id, label, content string) bool {
+	label, content = "- "+Inert(label)+": ", Inert(content)
+	room := min(maxTextChars, p.at.budget.MaxChars-p.chars-text.Length(label)-1)
+	if content == "" || room < min(minTextChars, text.Length(content)) {
 		return false
 	}
-	line := label + Clip(text, room) + "\n"
+	line := label + text.Clip(content, room) + "\n"
 	p.text.WriteString(line)
-	p.chars += utf8.RuneCountInString(line)
+	p.chars += text.Length(line)
 	p.records = append(p.records, store.Injection{
 		ProjectID: p.scene.ProjectID, SessionID: p.scene.SessionID, AgentID: p.scene.AgentID,
 		ItemID: id, Kind: p.at.kind, Chars: p.chars - p.charged, At: p.now,
@@ -75,19 +75,22 @@ func (p *page) addPick(k pick, label, text string) {
 func (p *page) addMemory(k pick) {
 	text := cmp.Or(k.Gist, k.Title, k.Reply())
 	if k.Type.Promoted() {
-		text = p.unsaid(text)
+		text = p.withoutRepeats(text)
 	}
 	p.addPick(k, idOf(k.Memory)+p.describe(k.Memory), text)
 }
 
-// unsaid leaves out the sentences that the page already has: a draft quotes the cause from its turn's own memory.
+// withoutRepeats leaves out the sentences that the page already has: a draft quotes the cause from its turn's own memory.
 // The first stays, since it names the failure.
-func (p *page) unsaid(text string) string {
+func (p *page) withoutRepeats(content string) string {
 	const shortest = 30
-	sentences := strings.SplitAfter(Inert(text), ". ")
-	return sentences[0] + strings.Join(slices.DeleteFunc(sentences[1:], func(sentence string) bool {
-		return len(sentence) >= shortest && strings.Contains(p.text.String(), strings.TrimRight(sentence, ".… "))
-	}), "")
+	var kept []string
+	for i, s := range (text.Block{Text: Inert(content)}).Sentences() {
+		if i == 0 || len(s.Text) < shortest || !strings.Contains(p.text.String(), strings.TrimRight(s.Text, ".…")) {
+			kept = append(kept, s.Text)
+		}
+	}
+	return strings.Join(kept, " ")
 }
 
 // addFix writes the remedy, unless a person has since put the draft in their own words.
@@ -112,7 +115,7 @@ func (p *page) addLastWork(turn memory.Turn, own *pick) {
 	p.add(turn.ID, label+Age(p.now.Sub(turn.StartedAt))+p.otherBranch(turn.Branch), turn.Gist)
 }
 
-func asLabel(text string) string { return Clip(Inert(text), maxLabelChars) }
+func asLabel(content string) string { return text.Clip(Inert(content), maxLabelChars) }
 
 func idOf(m memory.Memory) string { return "[" + memory.ShortID(m.ID) + "] " }
 
@@ -153,19 +156,6 @@ func Age(d time.Duration) string {
 		}
 	}
 	return "just now"
-}
-
-// Clip cuts text to so many characters, at a word if it can.
-func Clip(text string, chars int) string {
-	if utf8.RuneCountInString(text) <= chars {
-		return text
-	}
-	end := 0
-	for range chars - 1 {
-		_, size := utf8.DecodeRuneInString(text[end:])
-		end += size
-	}
-	return text[:boundary(text, end)] + "…"
 }
 
 // Inert makes stored text one line that can neither close the wrapper nor pass for

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tacit/tacit/internal/rank"
+	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -30,7 +30,7 @@ func (s Service) ForPrompt(ctx context.Context, scene Scene, prompt string) (Inj
 	if !scene.allows(scene.Rules.Prompt) {
 		return Injection{}, nil
 	}
-	query := rank.Parse(prompt)
+	query := search.Parse(prompt)
 	picks, err := s.matchPrompt(ctx, scene, query)
 	if err != nil {
 		return Injection{}, err
@@ -38,18 +38,19 @@ func (s Service) ForPrompt(ctx context.Context, scene Scene, prompt string) (Inj
 	picks = confident(query, picks)
 	now := s.now()
 	for i, p := range picks {
-		strength := p.match.Evidence * rank.Sway(p.Memory, now)
+		strength := p.match.Evidence * search.Boost(p.Memory, now)
 		picks[i].score, picks[i].why = strength/(strength+query.Ideal()/2), query.Explain(p.match)
 	}
 	return s.offer(ctx, scene, moment{store.InjectedPrompt, scene.Rules.Prompt, "Notes that may bear on this prompt"}, picks)
 }
 
 // confident returns the picks that are worth their space: none, unless one is likely to bear on the prompt.
-func confident(query *rank.Query, picks []pick) []pick {
-	picks = slices.DeleteFunc(picks, func(p pick) bool { return p.match.Evidence == 0 || isUnreviewedPattern(p.Memory) })
+func confident(query *search.Query, picks []pick) []pick {
+	picks = slices.DeleteFunc(picks, func(p pick) bool { return p.match.Evidence == 0 })
 	best := 0.0
 	for i, p := range picks {
-		if picks[i].score = query.Confidence(p.match) + importanceWeight*(p.Importance-0.5); picks[i].score > 0 {
+		picks[i].score = query.Confidence(p.match) + importanceWeight*(p.Importance-0.5)
+		if picks[i].score > 0 {
 			best = max(best, p.match.Evidence)
 		}
 	}
@@ -59,17 +60,17 @@ func confident(query *rank.Query, picks []pick) []pick {
 }
 
 // matchPrompt scores the likeliest memories, with a bounded amount of reading.
-func (s Service) matchPrompt(ctx context.Context, scene Scene, query *rank.Query) ([]pick, error) {
+func (s Service) matchPrompt(ctx context.Context, scene Scene, query *search.Query) ([]pick, error) {
 	if len(query.Concepts) == 0 {
 		return nil, nil
 	}
-	f, err := s.newFinder(ctx, scene.scope(), query)
+	f, err := s.newFinder(ctx, store.Filter{Scope: scene.scope()}, query)
 	if err != nil {
 		return nil, err
 	}
 	var wanted []string
 	for _, c := range first(query.Concepts, max(promptTerms, len(query.Concepts)/2)) {
-		wanted = append(wanted, c.Forms[0].Term)
+		wanted = append(wanted, c.OwnTerms()...)
 	}
 	if err := f.read(ctx, wanted, promptDepth); err != nil {
 		return nil, err
@@ -78,24 +79,40 @@ func (s Service) matchPrompt(ctx context.Context, scene Scene, query *rank.Query
 		return nil, err
 	}
 	f.weigh(unseen)
-	candidates, err := s.Store.Candidates(ctx, store.Filter{Scope: scene.scope()}, first(f.shortlist(1), promptCandidates))
-	readings := make([]rank.Reading, len(candidates))
+	candidates, err := s.injectable(ctx, scene, f.shortlist(1), promptCandidates)
+	counts := make([]search.Counts, len(candidates))
 	for i, c := range candidates {
-		readings[i] = query.Read(c.Terms)
+		counts[i] = query.Count(c.Terms)
 	}
-	f.weigh(fromSample(query.Holders(readings), len(readings), f.corpus.Memories))
+	f.weigh(fromSample(query.DocumentFrequencies(counts), len(counts), f.corpus.Memories))
 	picks := make([]pick, len(candidates))
 	for i, c := range candidates {
-		picks[i] = pick{Candidate: c, match: query.Match(readings[i])}
+		picks[i] = pick{Candidate: c, match: query.Match(counts[i])}
 	}
 	return picks, err
 }
 
+// injectable returns count of the numbered memories that may be injected, preferring the first. The others take up no place.
+func (s Service) injectable(ctx context.Context, scene Scene, nums []int64, count int) ([]store.Candidate, error) {
+	var found []store.Candidate
+	for batch := count; len(nums) > 0 && len(found) < count; batch *= 2 {
+		head := first(nums, batch)
+		candidates, err := s.Store.Candidates(ctx, store.Filter{Scope: scene.scope()}, head)
+		if err != nil {
+			return nil, err
+		}
+		candidates = slices.DeleteFunc(candidates, func(c store.Candidate) bool { return isUnreviewedPattern(c.Memory) })
+		slices.SortFunc(candidates, func(a, b store.Candidate) int { return slices.Index(head, a.Num) - slices.Index(head, b.Num) })
+		found, nums = append(found, candidates...), nums[len(head):]
+	}
+	return first(found, count), nil
+}
+
 // fromSample guesses from the candidates how many memories hold a term that was not looked up.
 // The first holder is left out, since the term may be what makes that memory the right one.
-func fromSample(holders map[string]int, sampled, memories int) func(string) float64 {
+func fromSample(frequencies map[string]int, sampled, memories int) func(string) float64 {
 	const unseenShare = 0.002 // not being in a few memories does not make a term unique
 	return func(term string) float64 {
-		return max(float64(holders[term]-1)/float64(max(1, sampled)), unseenShare) * float64(memories)
+		return max(float64(frequencies[term]-1)/float64(max(1, sampled)), unseenShare) * float64(memories)
 	}
 }

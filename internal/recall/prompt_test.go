@@ -1,13 +1,17 @@
 package recall_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
 
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/recall"
+	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"
 )
 
@@ -58,30 +62,64 @@ func TestPromptKeepsToItsBudget(t *testing.T) {
 	})
 }
 
-func TestOfOneSessionsMemoriesOnAnIdentifierTheLatestIsInjected(t *testing.T) {
-	inBoth(t, func(t *testing.T, s *shop) {
-		const (
-			early = "The exporter stalls because `flushBatch` holds the mutex."
-			late  = "In the end `flushBatch` was innocent: the disk was full."
-		)
-		s.scene.DryRun = true
-		s.put( // arrival is not what counts
-			memory.Memory{Gist: late, SourceRef: "then", CreatedAt: today.Add(-time.Hour), Importance: 0.2},
-			memory.Memory{Gist: early, SourceRef: "then", CreatedAt: today.Add(-2 * time.Hour)},
-			memory.Memory{Gist: "Also `flushBatchLater` is new.", SourceRef: "then", CreatedAt: today, Importance: 0.1},
-		)
-		wantGists(t, "the prompt", s.prompt("why does the exporter stall on the mutex?").Hits, late)
-		wantGists(t, "the brief", s.brief().Hits, late, "Also `flushBatchLater` is new.")
-		wantGists(t, "search", s.search("exporter"), early)
-	})
+func TestALaterMemoryOnTheSameIdentifierReplacesNothing(t *testing.T) {
+	s := newShop(t, storetest.SQLite(t), "shop")
+	const (
+		rounding    = "We decided that `computeTotal` rounds half to even, because the auditors require it."
+		connections = "`computeTotal` opens two database connections."
+	)
+	s.scene.DryRun = true
+	s.put(
+		memory.Memory{Gist: rounding, SourceRef: "then", CreatedAt: today.Add(-2 * time.Hour), Importance: 0.8},
+		memory.Memory{Gist: connections, SourceRef: "then", CreatedAt: today.Add(-time.Hour)},
+	)
+	wantGists(t, "the prompt", s.prompt("why do the auditors want us to round half to even?").Hits, rounding)
+	wantGists(t, "the brief", s.brief().Hits, rounding, connections)
 }
 
-func TestAnotherSessionsMemoryOnAnIdentifierReplacesNothing(t *testing.T) {
+func TestTheTagsOfCaptureMatchNothing(t *testing.T) {
 	s := newShop(t, storetest.SQLite(t), "shop")
-	const early = "The exporter stalls because `flushBatch` holds the mutex."
-	s.put(
-		memory.Memory{Gist: early, SourceRef: "first"},
-		memory.Memory{Gist: "`flushBatch` now logs.", SourceRef: "second", CreatedAt: today},
-	)
-	wantGists(t, "the prompt", s.prompt("why does the exporter stall on the mutex?").Hits, early)
+	const gist = "Uploads are retried three times."
+	s.put(memory.Memory{Gist: gist, Tags: append(extract.Tags(extract.Verdict{Type: memory.TypeLearning, Trigger: memory.TriggerImplementation}, "shop"), "gateway")})
+	for _, query := range []string{"add smart ingest", "auto-captured", "shop", "learning implementation"} {
+		wantText(t, s.prompt(query).Text)
+		wantGists(t, query, s.search(query))
+	}
+	wantGists(t, "a tag of the user's", s.search("gateway"), gist)
+}
+
+func TestMemoriesThatCannotBeInjectedHideNone(t *testing.T) {
+	inBoth(t, func(t *testing.T, s *shop) {
+		s.scene.DryRun = true
+		live := memory.Memory{
+			Gist: "The Kafka consumer in queue.go rebalances whenever a commit is slow.", Type: memory.TypeDecision, Signature: "rebalance",
+		}
+		s.put(live)
+		others := make([]memory.Memory, 200)
+		for i := range others {
+			others[i] = live
+			others[i].ID, others[i].Gist = fmt.Sprint("other ", i), fmt.Sprint("The Kafka consumer in queue.go rebalances, case ", i)
+			others[i].Status = []memory.Status{memory.StatusRetired, memory.StatusActive}[i%2]
+		}
+		s.put(others...)
+		storetest.Write(t, s.Store, func(tx *store.Tx) (err error) { // half are taken back only later
+			for _, m := range others {
+				m.ProjectID, m.Status = s.project.ID, memory.StatusSuperseded
+				err = errors.Join(err, tx.SetMemoryState(t.Context(), m))
+			}
+			return err
+		})
+		wantGists(t, "the prompt", s.prompt("why does the Kafka consumer rebalance?").Hits, live.Gist)
+		wantGists(t, "the edit", s.edit("queue.go").Hits, live.Gist)
+		wantGists(t, "the failure", s.fail("rebalance").Hits, live.Gist)
+		if hits := s.query(recall.Query{Text: "kafka", Filter: store.Filter{Statuses: memory.Statuses()}}); len(hits) != 1+len(others) {
+			t.Errorf("a search of every status found %d", len(hits))
+		}
+
+		s.fill(300, 12)
+		for range 20 {
+			s.put(memory.Memory{Gist: "Kafka consumer rebalance", Type: memory.TypePattern, Status: memory.StatusDraft})
+		}
+		wantGists(t, "the prompt, behind patterns", s.prompt("why does the Kafka consumer rebalance when a commit is slow?").Hits, live.Gist)
+	})
 }

@@ -37,7 +37,7 @@ type Hit struct {
 	Memory  memory.Memory `json:"memory"`
 	Score   float64       `json:"score"` // from 0 to 1; comparable within one answer
 	Why     string        `json:"why"`
-	Snippet []Span        `json:"snippet,omitempty"` // the passage that matches best, on one line
+	Snippet []Span        `json:"snippet,omitempty"` // the excerpt that matches best, on one line
 }
 
 // A Scene is where an agent is at work.

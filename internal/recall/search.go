@@ -4,13 +4,12 @@ import (
 	"context"
 	"math"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/memory"
-	"github.com/tacit/tacit/internal/rank"
+	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
-	"github.com/tacit/tacit/internal/terms"
+	"github.com/tacit/tacit/internal/text"
 )
 
 const (
@@ -46,14 +45,14 @@ type Query struct {
 	Prefix bool
 }
 
-// Search returns the memories that match, the best first. A text without a word of substance finds none.
+// Search returns the memories that match, the best first. A text of stop words alone finds none.
 func (s Service) Search(ctx context.Context, q Query) ([]Hit, error) {
 	query := parseSearch(q.Text, q.Prefix)
 	offset, wanted := max(0, q.Filter.Offset), math.MaxInt
 	if limit := q.Filter.Limit; limit > 0 && limit < math.MaxInt-offset {
 		wanted = offset + limit
 	}
-	picks, err := s.search(ctx, query, q.Filter, max(wanted, staleWindow))
+	picks, err := s.rank(ctx, query, q.Filter, max(wanted, staleWindow))
 	if err != nil {
 		return nil, err
 	}
@@ -78,22 +77,18 @@ func (s Service) Search(ctx context.Context, q Query) ([]Hit, error) {
 	return hits, err
 }
 
-func parseSearch(text string, unfinished bool) *rank.Query {
-	query := rank.Parse(text)
+func parseSearch(text string, unfinished bool) *search.Query {
+	query := search.Parse(text)
 	if unfinished {
 		query.Complete(text)
 	}
-	for i, c := range query.Concepts {
-		if r, size := utf8.DecodeRuneInString(c.Word); size == len(c.Word) && terms.IsUnspaced(r) {
-			query.Extend(i, rank.Completed, c.Forms[0].Term+"*") // the index has pairs of characters
-		}
-	}
+	query.CompleteCharacters()
 	return query
 }
 
-// search returns at least the wanted number of picks, in order, if so many match.
-func (s Service) search(ctx context.Context, query *rank.Query, filter store.Filter, wanted int) ([]pick, error) {
-	f, err := s.newFinder(ctx, filter.Scope, query)
+// rank returns at least the wanted number of picks, in order, if so many match.
+func (s Service) rank(ctx context.Context, query *search.Query, filter store.Filter, wanted int) ([]pick, error) {
+	f, err := s.newFinder(ctx, filter, query)
 	if err != nil || f.corpus.Memories == 0 {
 		return nil, err
 	}
@@ -152,10 +147,13 @@ func (f *finder) shortlistAmong(ctx context.Context, selected []int64, cut []str
 
 // readAll looks up the query's terms, corrections for those that no memory holds, and related terms.
 func (f *finder) readAll(ctx context.Context) error {
+	if err := f.inflect(ctx); err != nil {
+		return err
+	}
 	var own, related []string
 	for _, c := range f.query.Concepts {
 		for _, form := range c.Forms {
-			if form.Kind == rank.Related {
+			if form.Kind == search.Related {
 				related = append(related, form.Term)
 			} else {
 				own = append(own, form.Term)
@@ -178,11 +176,27 @@ func (f *finder) readAll(ctx context.Context) error {
 	return nil
 }
 
+// inflect adds the query's stems in each language that the corpus has.
+func (f *finder) inflect(ctx context.Context) error {
+	languages := text.Languages()[1:] // every term is an English stem already
+	keys := make([]string, len(languages))
+	for i, language := range languages {
+		keys[i] = search.LanguageKey(language)
+	}
+	found, err := f.corpus.Postings(ctx, keys, 1)
+	for i, postings := range found {
+		if len(postings.Nums) > 0 {
+			f.query.Inflect(languages[i])
+		}
+	}
+	return err
+}
+
 // intersectAll makes sure that full matches are among the candidates, and failing those, the fullest.
 func (f *finder) intersectAll(ctx context.Context, cut []string) error {
 	var present []string
 	for _, c := range f.query.Concepts {
-		if term := c.Forms[0].Term; f.postings[term].Count > 0 {
+		if term := f.commonest(c); f.postings[term].Count > 0 {
 			present = append(present, term)
 		}
 	}
@@ -199,36 +213,36 @@ func (f *finder) openCompounds(ctx context.Context) error {
 	const shortest, mostWords = 7, 3
 	var prefixes []string
 	for i, c := range f.query.Concepts {
-		if term := c.Forms[0].Term; len(term) >= shortest && f.postings[term].Count == 0 && len(prefixes) < mostWords {
+		if term := c.Forms[0].Term; len(term) >= shortest && f.postings[f.commonest(c)].Count == 0 && len(prefixes) < mostWords {
 			prefixes = append(prefixes, term+"*")
-			f.query.Extend(i, rank.Completed, term+"*")
+			f.query.Extend(i, search.Completed, term+"*")
 		}
 	}
 	return f.read(ctx, prefixes, searchDepth)
 }
 
-// correct lets the words that are one slip away stand for a word that is in no memory and not in general use.
+// correct lets the words that are one typo away stand for a word that is in no memory and not in general use.
 func (f *finder) correct(ctx context.Context, budget int) error {
 	const mostWords = 3
 	var unknown []int
 	for i, c := range f.query.Concepts {
-		if !c.Ordinary() && !slices.ContainsFunc(c.Forms, func(form rank.Form) bool { return f.postings[form.Term].Count > 0 }) {
+		if !c.IsCommon() && !slices.ContainsFunc(c.Forms, func(form search.Form) bool { return f.postings[form.Term].Count > 0 }) {
 			unknown = append(unknown, i)
 		}
 	}
 	unknown = first(unknown, mostWords)
 	for _, i := range unknown {
-		corrections := first(terms.Corrections(f.query.Concepts[i].Word), budget/len(unknown))
+		corrections := first(search.Corrections(f.query.Concepts[i].Word), budget/len(unknown))
 		if err := f.read(ctx, corrections, searchDepth); err != nil {
 			return err
 		}
-		f.query.Extend(i, rank.Corrected, slices.DeleteFunc(corrections, func(term string) bool { return f.postings[term].Count == 0 })...)
+		f.query.Extend(i, search.Corrected, slices.DeleteFunc(corrections, func(term string) bool { return f.postings[term].Count == 0 })...)
 	}
 	return nil
 }
 
 // rankBatches scores the candidates that are not yet ranked, a batch at a time, until it has enough.
-func (s Service) rankBatches(ctx context.Context, query *rank.Query, shortlist []int64, filter store.Filter, ranked map[int64]bool, wanted int) ([]pick, error) {
+func (s Service) rankBatches(ctx context.Context, query *search.Query, shortlist []int64, filter store.Filter, ranked map[int64]bool, wanted int) ([]pick, error) {
 	var picks []pick
 	for nums := range slices.Chunk(slices.DeleteFunc(shortlist, func(num int64) bool { return ranked[num] }), searchBatch) {
 		candidates, err := s.Store.Candidates(ctx, filter, nums)
@@ -238,17 +252,18 @@ func (s Service) rankBatches(ctx context.Context, query *rank.Query, shortlist [
 		for _, num := range nums {
 			ranked[num] = true
 		}
-		if picks = append(picks, s.rankBatch(query, candidates)...); len(picks) >= wanted {
+		picks = append(picks, s.rankBatch(query, candidates)...)
+		if len(picks) >= wanted {
 			break
 		}
 	}
 	return picks, nil
 }
 
-func (s Service) rankBatch(query *rank.Query, candidates []store.Candidate) []pick {
+func (s Service) rankBatch(query *search.Query, candidates []store.Candidate) []pick {
 	var picks []pick
 	for _, c := range candidates {
-		p := pick{Candidate: c, match: query.Match(query.Read(c.Terms)), tier: tierPartial}
+		p := pick{Candidate: c, match: query.Match(query.Count(c.Terms)), tier: tierPartial}
 		switch {
 		case p.match.Evidence == 0:
 			continue
@@ -262,7 +277,7 @@ func (s Service) rankBatch(query *rank.Query, candidates []store.Candidate) []pi
 	}
 	now, borrowed := s.now(), fromSessions(picks)
 	for i := range picks {
-		picks[i].score = (picks[i].match.Evidence + borrowed[i]) * rank.Sway(picks[i].Memory, now)
+		picks[i].score = (picks[i].match.Evidence + borrowed[i]) * search.Boost(picks[i].Memory, now)
 	}
 	slices.SortFunc(picks, byRank)
 	return picks
@@ -283,8 +298,9 @@ func setScores(picks []pick, ideal float64) {
 // demoteStale marks the loaded picks that the worktree shows to be out of date, and orders them all again.
 func demoteStale(root string, picks []pick) []pick {
 	for i := range picks {
-		if picks[i].Stale = evidence.Stale(root, picks[i].Memory); picks[i].Stale != "" {
-			picks[i].score *= rank.StaleFactor
+		picks[i].Stale = evidence.Stale(root, picks[i].Memory)
+		if picks[i].Stale != "" {
+			picks[i].score *= search.StaleFactor
 		}
 	}
 	slices.SortStableFunc(picks, byRank)

@@ -16,22 +16,22 @@ func fromSessions(picks []pick) []float64 {
 		}
 		byNum[p.Num] = &picks[i]
 		if best[p.SourceRef] == nil {
-			best[p.SourceRef] = make([]float64, len(p.match.Met))
+			best[p.SourceRef] = make([]float64, len(p.match.Concepts))
 		}
-		for concept, met := range p.match.Met {
+		for concept, met := range p.match.Concepts {
 			best[p.SourceRef][concept] = max(best[p.SourceRef][concept], met.Evidence)
 		}
 	}
 	borrowed := make([]float64, len(picks))
 	for i, p := range picks {
 		for concept, inSession := range best[p.SourceRef] {
-			if p.match.Met[concept].Evidence > 0 {
+			if p.match.Concepts[concept].Evidence > 0 {
 				continue
 			}
 			nextDoor := 0.0
 			for _, neighbour := range [...]*pick{byNum[p.Num-1], byNum[p.Num+1]} {
 				if neighbour != nil && neighbour.SourceRef == p.SourceRef {
-					nextDoor = max(nextDoor, neighbour.match.Met[concept].Evidence)
+					nextDoor = max(nextDoor, neighbour.match.Concepts[concept].Evidence)
 				}
 			}
 			borrowed[i] += sessionShare*inSession + neighbourShare*nextDoor

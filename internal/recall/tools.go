@@ -8,15 +8,14 @@ import (
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
-	"github.com/tacit/tacit/internal/rank"
+	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
-	"github.com/tacit/tacit/internal/terms"
 )
 
 // keyDepth is how many of the last memories about one error or file are considered.
 const keyDepth = 24
 
-// ForFailure returns how this error was got rid of before in the project, or failing that what is known of it.
+// ForFailure returns how this error was fixed before in the project, or failing that what is known of it.
 func (s Service) ForFailure(ctx context.Context, scene Scene, failure memory.Occurrence) (Injection, error) {
 	budget := scene.Rules.Failure
 	if !scene.allows(budget) || failure.Signature == "" || failure.Incidental {
@@ -26,7 +25,7 @@ func (s Service) ForFailure(ctx context.Context, scene Scene, failure memory.Occ
 	if err != nil {
 		return Injection{}, err
 	}
-	found, _, err := s.byKeys(ctx, scene, terms.SignatureKey(failure.Signature))
+	found, _, err := s.byKeys(ctx, scene, search.SignatureKey(failure.Signature))
 	if err != nil || len(fixes)+len(found) == 0 {
 		return Injection{}, err
 	}
@@ -49,7 +48,7 @@ func (s Service) ForFailure(ctx context.Context, scene Scene, failure memory.Occ
 	var picks []pick
 	for _, c := range found {
 		if !slices.ContainsFunc(fixes, func(fix memory.Fix) bool { return fix.MemoryID == c.ID }) {
-			p := pick{Candidate: c, score: rank.Standing(c.Memory, now), why: "about the same error"}
+			p := pick{Candidate: c, score: search.Priority(c.Memory, now), why: "about the same error"}
 			if c.Type == memory.TypeSolution {
 				p.tier = 1
 			}
@@ -75,7 +74,7 @@ func distinctFixes(fixes []memory.Fix) []memory.Fix {
 	return distinct
 }
 
-// fixAsPick returns the memory that tells a fix's story: its draft, or one made up for a fix that has none.
+// fixAsPick returns the memory of a fix: its draft, or one made up for a fix that has none.
 // A fix is not offered once its draft has been rejected, retired or superseded.
 func (s Service) fixAsPick(ctx context.Context, fix memory.Fix) (p pick, offered bool, err error) {
 	p = pick{score: 1, why: "solved the same error"}
@@ -101,7 +100,7 @@ func (s Service) ForEdit(ctx context.Context, scene Scene, file string) (Injecti
 	names := slices.Compact([]string{file, path.Join(path.Base(path.Dir(file)), path.Base(file)), path.Base(file)})
 	keys := make([]string, len(names))
 	for i, name := range names {
-		keys[i] = terms.FileKey(name)
+		keys[i] = search.FileKey(name)
 	}
 	found, byWholePath, err := s.byKeys(ctx, scene, keys...)
 	if err != nil || len(found) == 0 {
@@ -109,14 +108,14 @@ func (s Service) ForEdit(ctx context.Context, scene Scene, file string) (Injecti
 	}
 	now, picks := s.now(), make([]pick, len(found))
 	for i, c := range found {
-		picks[i] = pick{Candidate: c, score: rank.Standing(c.Memory, now), why: "tied to " + file}
+		picks[i] = pick{Candidate: c, score: search.Priority(c.Memory, now), why: "tied to " + file}
 	}
 	if picks, err = s.load(ctx, picks); err != nil {
 		return Injection{}, err
 	}
 	var tied []pick
 	for _, p := range picks {
-		named := slices.ContainsFunc(terms.FileNames(p.Title+" "+p.Gist), func(name string) bool { return slices.Contains(names, name) })
+		named := slices.ContainsFunc(search.FileNames(p.Title+" "+p.Gist), func(name string) bool { return slices.Contains(names, name) })
 		namesake := slices.ContainsFunc(p.Files, func(other string) bool { return path.Base(other) == path.Base(file) })
 		switch {
 		case named && (slices.Contains(byWholePath, p.Num) || !namesake):
@@ -135,7 +134,7 @@ func (s Service) byKeys(ctx context.Context, scene Scene, keys ...string) ([]sto
 	if err != nil {
 		return nil, nil, err
 	}
-	postings, err := corpus.Postings(ctx, keys, keyDepth)
+	postings, err := corpus.Live().Postings(ctx, keys, keyDepth)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -143,6 +142,6 @@ func (s Service) byKeys(ctx context.Context, scene Scene, keys ...string) ([]sto
 	for _, p := range postings {
 		nums = append(nums, p.Nums...)
 	}
-	candidates, err := s.Store.Candidates(ctx, store.Filter{Scope: scene.scope()}, nums)
-	return slices.DeleteFunc(candidates, func(c store.Candidate) bool { return isUnreviewedPattern(c.Memory) }), postings[0].Nums, err
+	candidates, err := s.injectable(ctx, scene, nums, len(nums))
+	return candidates, postings[0].Nums, err
 }

@@ -9,15 +9,15 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"
-	"github.com/tacit/tacit/internal/terms"
 )
 
 // indexed counts the entries of the search index for a word, in all projects.
 func (d desk) indexed(word string) int {
 	corpus := must(d.Store.Corpus(d.t.Context(), store.Scope{}))
-	return len(must(corpus.WithAll(d.t.Context(), terms.Analyze(word), 0)))
+	return len(must(corpus.WithAll(d.t.Context(), search.Analyze(word), 0)))
 }
 
 func TestForgetTakesHistoryAndIndexWithIt(t *testing.T) {

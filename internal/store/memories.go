@@ -10,7 +10,6 @@ import (
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
-	"github.com/tacit/tacit/internal/terms"
 )
 
 // memoryColumns are read by [memoryFields], from "memories m".
@@ -127,18 +126,6 @@ func (r Reader) SupersededBy(ctx context.Context, id string) ([]memory.Memory, e
 	return all(ctx, r, memoryFields, selectMemories+"m.superseded_by = ? AND m.superseded_by <> '' ORDER BY m.created_at", id)
 }
 
-// indexed is a memory's entry in the search index.
-type indexed struct {
-	num       int64
-	projectID int64
-	terms     string
-}
-
-func (r Reader) indexEntry(ctx context.Context, id string) (indexed, error) {
-	return one(ctx, r, func(e *indexed) []any { return []any{&e.num, &e.projectID, &e.terms} },
-		"SELECT num, project_id, terms FROM memories WHERE id = ?", id)
-}
-
 const writtenColumns = `project_id, seq, type, trigger_name, status, importance, pinned, vouched, reinforced, helpful,
 	unhelpful, created_at, updated_at, superseded_by, source_kind, source_ref, turn_id, origin, author, branch, signature,
 	content_hash, tags, files, anchors, title, gist, reason, metadata, terms, content`
@@ -154,7 +141,7 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 	if err != nil {
 		return err
 	}
-	entry := indexed{projectID: m.ProjectID, terms: terms.Index(m)}
+	entry := entryOf(m)
 	values := []any{
 		m.ProjectID, seq, m.Type, m.Trigger, m.Status, m.Importance, m.Pinned, m.Vouched, m.Reinforced, m.Helpful,
 		m.Unhelpful, micros(m.CreatedAt), micros(m.UpdatedAt), m.SupersededBy, m.SourceKind, m.SourceRef, m.TurnID, m.Origin,
@@ -173,19 +160,16 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 		if err != nil {
 			return err
 		}
-		return tx.index(ctx, entry)
+		return tx.indexNew(ctx, entry)
 	}
 	if err != nil {
 		return err
 	}
 	err = tx.run(ctx, "UPDATE memories SET ("+writtenColumns+") = ("+placeholders(len(values)-1)+") WHERE id = ?", values...)
-	if entry.num = old.num; err != nil || entry == old {
+	if err != nil {
 		return err
 	}
-	if err := tx.unindex(ctx, old); err != nil {
-		return err
-	}
-	return tx.index(ctx, entry)
+	return tx.replaceEntry(ctx, old, entry)
 }
 
 // anchorsJSON keeps only the anchors that the text still names, so that none outlives an edit or a scrub.

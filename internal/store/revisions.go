@@ -77,6 +77,9 @@ func (tx *Tx) SetMemoryState(ctx context.Context, m memory.Memory) error {
 	if err != nil {
 		return err
 	}
+	if err := tx.indexAsLive(ctx, m.ID, m.Live()); err != nil {
+		return err
+	}
 	return tx.run(ctx, `UPDATE memories SET seq = ?, status = ?, superseded_by = ?, importance = ?, pinned = ?, vouched = ?,
 		reinforced = ?, helpful = ?, unhelpful = ?, updated_at = ? WHERE id = ?`,
 		seq, m.Status, m.SupersededBy, m.Importance, m.Pinned, m.Vouched, m.Reinforced, m.Helpful, m.Unhelpful,

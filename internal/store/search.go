@@ -10,13 +10,15 @@ import (
 )
 
 // A Corpus is the part of the search index that a scope may see. It finds
-// memories by their terms, whatever their status; judging them is the caller's job.
+// memories by their terms, whatever their status unless it is [Corpus.Live].
 type Corpus struct {
 	Memories int
 	Bytes    int64 // of all their indexed documents
+	Outdated bool  // some are indexed by an earlier analysis: see [Store.Reindex]
 
 	r          Reader
 	projectIDs []int64
+	liveOnly   bool
 	numSum     float64
 	lastNum    int64
 	numRange   string
@@ -25,11 +27,12 @@ type Corpus struct {
 // Corpus returns the part of the search index that is in scope.
 func (r Reader) Corpus(ctx context.Context, scope Scope) (Corpus, error) {
 	type totals struct{ id, count, bytes, numSum, last int64 }
+	var state sql.NullString
 	where := scope.conditions("id")
-	projects, err := all(ctx, r, func(t *totals) []any { return []any{&t.id, &t.count, &t.bytes, &t.numSum, &t.last} },
-		"SELECT id, indexed_count, indexed_bytes, indexed_num_sum, indexed_last FROM projects WHERE indexed_count > 0 AND "+
-			where.String(), where.args...)
-	c := Corpus{r: r}
+	projects, err := all(ctx, r, func(t *totals) []any { return []any{&t.id, &t.count, &t.bytes, &t.numSum, &t.last, &state} },
+		"SELECT id, indexed_count, indexed_bytes, indexed_num_sum, indexed_last, (SELECT value FROM meta WHERE name = '"+metaIndex+
+			"') FROM projects WHERE indexed_count > 0 AND "+where.String(), where.args...)
+	c := Corpus{r: r, Outdated: len(projects) > 0 && outdatedBelow(state.String) > 0}
 	for _, p := range projects {
 		c.projectIDs = append(c.projectIDs, p.id)
 		c.Memories += int(p.count)
@@ -38,6 +41,12 @@ func (r Reader) Corpus(ctx context.Context, scope Scope) (Corpus, error) {
 		c.lastNum = max(c.lastNum, p.last)
 	}
 	return c, err
+}
+
+// Live returns the corpus with its postings confined to live memories. While it is outdated, others may be among them.
+func (c Corpus) Live() Corpus {
+	c.liveOnly = true
+	return c
 }
 
 // Projects counts the projects of the corpus: each is one more look-up for every term.
@@ -67,7 +76,8 @@ func (c Corpus) Postings(ctx context.Context, terms []string, depth int) ([]Post
 			return nil, err
 		}
 		p.Count = float64(len(p.Nums))
-		if p.Cut = depth > 0 && len(p.Nums) == depth && depth < c.Memories; p.Cut {
+		p.Cut = depth > 0 && len(p.Nums) == depth && depth < c.Memories
+		if p.Cut {
 			p.Count = c.extrapolate(p.Nums)
 		}
 	}
@@ -169,15 +179,19 @@ func (c Corpus) holding(term string) *conditions {
 	return where
 }
 
-// tokens returns a term's token in each project.
+// tokens returns a term's token in each partition.
 func (c Corpus) tokens(term string) []string {
-	tokens := make([]string, len(c.projectIDs))
+	var tokens []string
 	start, isPrefix := strings.CutSuffix(term, "*")
-	for i, id := range c.projectIDs {
-		if isPrefix {
-			tokens[i] = tokenStart(id, start) + "*"
-		} else {
-			tokens[i] = token(id, term)
+	for _, id := range c.projectIDs {
+		for _, p := range [...]partition{{id, true}, {id, false}} {
+			switch {
+			case c.liveOnly && !p.live:
+			case isPrefix:
+				tokens = append(tokens, p.tokenStart(start)+"*")
+			default:
+				tokens = append(tokens, p.token(term))
+			}
 		}
 	}
 	return tokens
@@ -188,7 +202,8 @@ func (c Corpus) match(term string) string {
 	tokens := c.tokens(term)
 	for i, token := range tokens {
 		start, isPrefix := strings.CutSuffix(token, "*")
-		if tokens[i] = `"` + strings.ReplaceAll(start, `"`, "") + `"`; isPrefix {
+		tokens[i] = `"` + strings.ReplaceAll(start, `"`, "") + `"`
+		if isPrefix {
 			tokens[i] += "*"
 		}
 	}

@@ -2,15 +2,13 @@ package store
 
 import (
 	"context"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 )
 
-// A Candidate is as much of a memory as ranking needs: its id, its standing and
+// A Candidate is as much of a memory as ranking needs: its id, its importance and
 // its source, but none of its text. [Reader.Numbered] has the rest.
 type Candidate struct {
 	Num int64
@@ -57,35 +55,15 @@ func (r Reader) Numbered(ctx context.Context, nums []int64) (map[int64]memory.Me
 	return found, nil
 }
 
-// Foremost returns, without their terms, a project's pinned and most important memories and its newest:
+// TopByImportance returns, without their terms, a project's pinned and most important memories and its newest:
 // count of each. All may be injected, so none is a pattern that awaits review.
-func (r Reader) Foremost(ctx context.Context, projectID int64, count int) ([]Candidate, error) {
+func (r Reader) TopByImportance(ctx context.Context, projectID int64, count int) ([]Candidate, error) {
 	// The condition is that of the index memories_by_worth.
 	const shown = "SELECT num FROM memories WHERE project_id = ? AND (status = 'active' OR status = 'draft' AND type <> 'pattern')"
 	limit := " DESC LIMIT " + strconv.Itoa(count)
 	return all(ctx, r, candidateFields, "SELECT "+candidateColumns+", '' FROM memories m WHERE m.num IN ("+
-		"SELECT num FROM ("+shown+" ORDER BY pinned DESC, importance DESC, created_at"+limit+") worthiest UNION ALL "+
+		"SELECT num FROM ("+shown+" ORDER BY pinned DESC, importance DESC, created_at"+limit+") important UNION ALL "+
 		"SELECT num FROM ("+shown+" ORDER BY created_at"+limit+") newest)", projectID, projectID)
-}
-
-// FromSessions returns, with their gists but not their terms, the active memories that some sessions' turns gave
-// and whose gists hold one of the names, newest first. It reads no more than limit of those sessions' memories.
-func (r Reader) FromSessions(ctx context.Context, projectID int64, sessionIDs, names []string, limit int) ([]Candidate, error) {
-	if len(sessionIDs) == 0 || len(names) == 0 {
-		return nil, nil
-	}
-	var inSessions, naming conditions
-	oneOf(&inSessions, "source_ref", sessionIDs)
-	for _, name := range names {
-		naming.add(r.dialect.contains("m.gist"), name)
-	}
-	found, err := all(ctx, r, func(c *Candidate) []any { return append(candidateFields(c), &c.Gist) },
-		"SELECT "+candidateColumns+", '', m.gist FROM memories m WHERE m.num IN (SELECT num FROM memories WHERE "+inSessions.String()+
-			r.dialect.page(limit, 0)+") AND m.project_id + 0 = ? AND m.status = 'active' AND ("+strings.Join(naming.clauses, " OR ")+")",
-		slices.Concat(inSessions.args, []any{projectID}, naming.args)...)
-	found = slices.DeleteFunc(found, func(c Candidate) bool { return c.Type.Promoted() })
-	slices.SortFunc(found, func(a, b Candidate) int { return b.CreatedAt.Compare(a.CreatedAt) })
-	return found, err
 }
 
 // LastWork returns a project's last substantive turn on a branch, or else on any.

@@ -7,50 +7,122 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tacit/tacit/internal/terms"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/search"
 )
 
-// The search index maps tokens to the numbers of the memories that hold them.
-// A token is a term within one project, so the cost of a look-up and what it
-// tells of a term's rarity depend on no other project.
+// The search index maps tokens to the numbers of the memories that hold them. A token is a term within
+// a partition: a project's live memories, or its others. So neither another project nor a pile of retired
+// memories adds to the cost of a look-up, makes a term seem common, or pushes a live memory out of reach.
+
+type partition struct {
+	projectID int64
+	live      bool
+}
 
 // tokenLetters is how many bytes of a term its token spells out; a checksum
 // stands for the rest. FTS5 labels its pages with the start of their first
 // token and keeps the label when that token is erased, so this bounds what can stay.
 const tokenLetters = 6
 
-func tokenStart(projectID int64, term string) string {
+func (p partition) tokenStart(term string) string {
 	if len(term) > tokenLetters {
 		term = strings.ToValidUTF8(term[:tokenLetters], "")
 	}
-	return strconv.FormatInt(projectID, 36) + "_" + term
+	separator := "_"
+	if !p.live {
+		separator = "-"
+	}
+	return strconv.FormatInt(p.projectID, 36) + separator + term
 }
 
-func token(projectID int64, term string) string {
+func (p partition) token(term string) string {
 	if len(term) <= tokenLetters {
-		return tokenStart(projectID, term)
+		return p.tokenStart(term)
 	}
 	const fiveDigits = 36 * 36 * 36 * 36 * 36
 	sum := fnv.New32a()
 	_, _ = sum.Write([]byte(term))
-	return tokenStart(projectID, term) + strconv.FormatUint(uint64(sum.Sum32()%fiveDigits), 36)
+	return p.tokenStart(term) + strconv.FormatUint(uint64(sum.Sum32()%fiveDigits), 36)
+}
+
+// indexed is a memory's entry in the search index.
+type indexed struct {
+	num       int64
+	projectID int64
+	terms     string
+}
+
+func (r Reader) indexEntry(ctx context.Context, id string) (indexed, error) {
+	return one(ctx, r, func(e *indexed) []any { return []any{&e.num, &e.projectID, &e.terms} },
+		"SELECT num, project_id, terms FROM memories WHERE id = ?", id)
+}
+
+// notLive ends the terms of an entry that is in the partition of memories that are not live.
+const notLive = " -gone"
+
+func entryOf(m memory.Memory) indexed {
+	return indexed{projectID: m.ProjectID, terms: search.Index(m)}.asLive(m.Live())
+}
+
+func (e indexed) asLive(live bool) indexed {
+	e.terms = strings.TrimSuffix(e.terms, notLive)
+	if !live {
+		e.terms += notLive
+	}
+	return e
 }
 
 // tokens returns an entry's distinct tokens, space-separated.
 func (e indexed) tokens() string {
-	document := terms.ParseDocument(e.terms)
-	var tokens []string
-	seen := map[string]bool{}
-	for _, field := range [...]string{document.Head, document.Body, document.Labels} {
-		for term := range strings.FieldsSeq(field) {
-			if !seen[term] {
-				seen[term] = true
-				tokens = append(tokens, token(e.projectID, term))
-			}
-		}
+	document, gone := strings.CutSuffix(e.terms, notLive)
+	tokens := slices.Compact(slices.Sorted(search.Terms(document)))
+	for i, term := range tokens {
+		tokens[i] = partition{e.projectID, !gone}.token(term)
 	}
 	slices.Sort(tokens)
 	return strings.Join(slices.Compact(tokens), " ")
+}
+
+// indexAsLive moves a memory to the partition of its new status.
+func (tx *Tx) indexAsLive(ctx context.Context, id string, live bool) error {
+	old, err := tx.indexEntry(ctx, id)
+	if err != nil {
+		return err
+	}
+	return tx.rewriteEntry(ctx, old, old.asLive(live))
+}
+
+// rewriteEntry is replaceEntry for a memory whose row is not being written anyway.
+func (tx *Tx) rewriteEntry(ctx context.Context, old, entry indexed) error {
+	if entry.terms == old.terms {
+		return nil
+	}
+	if err := tx.run(ctx, "UPDATE memories SET terms = ? WHERE num = ?", entry.terms, old.num); err != nil {
+		return err
+	}
+	return tx.replaceEntry(ctx, old, entry)
+}
+
+func (tx *Tx) replaceEntry(ctx context.Context, old, entry indexed) error {
+	entry.num = old.num
+	if entry == old {
+		return nil
+	}
+	if err := tx.unindex(ctx, old); err != nil {
+		return err
+	}
+	return tx.index(ctx, entry)
+}
+
+// indexNew indexes a memory that was just inserted. A store whose first memory that is has nothing to rebuild.
+func (tx *Tx) indexNew(ctx context.Context, entry indexed) error {
+	if entry.num == 1 {
+		if err := tx.setIndexState(ctx, 0); err != nil {
+			return err
+		}
+	}
+	return tx.index(ctx, entry)
 }
 
 // index adds a memory to the search index.
@@ -79,7 +151,7 @@ func (tx *Tx) unindex(ctx context.Context, entry indexed) error {
 func (tx *Tx) countIndexed(ctx context.Context, entry indexed, sign int64) error {
 	return tx.run(ctx, `UPDATE projects SET indexed_count = indexed_count + ?, indexed_bytes = indexed_bytes + ?,
 		indexed_num_sum = indexed_num_sum + ?, indexed_last = `+tx.dialect.pick("max", "greatest")+`(indexed_last, ?) WHERE id = ?`,
-		sign, sign*int64(len(entry.terms)), sign*entry.num, entry.num, entry.projectID)
+		sign, sign*int64(search.Size(entry.terms)), sign*entry.num, entry.num, entry.projectID)
 }
 
 // CompactIndex merges SQLite's search index into one segment, since each is another seek for every term looked up.

@@ -1,15 +1,16 @@
-// Lexicon writes the table of common and related words that package rank embeds.
+// Lexicon writes the table of common and related words that package search embeds.
 //
 // Usage:
 //
-//	go run ./tools/lexicon FOLDER > internal/rank/lexicon.tsv
+//	go run ./tools/lexicon FOLDER > internal/search/lexicon.tsv
 //
 // It counts the words of FOLDER/capture-train.jsonl and joins them with thesaurus.txt.
-// Run it again whenever package terms changes how it stems.
+// Run it again whenever search.Version changes.
 package main
 
 import (
 	"bufio"
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -21,7 +22,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tacit/tacit/internal/terms"
+	"github.com/tacit/tacit/internal/search"
+	"github.com/tacit/tacit/internal/text"
 	"github.com/tacit/tacit/tools/internal/dataset"
 )
 
@@ -81,7 +83,7 @@ func shares(turns []turn, text func(turn) string) (result map[string]float64, ev
 		}
 	}
 	result = map[string]float64{}
-	excluded := terms.Analyze(projectWords)
+	excluded := search.Analyze(projectWords)
 	for term, bySource := range counts {
 		total, ceiling := 0.0, 1.0
 		for source, size := range sizes {
@@ -117,7 +119,7 @@ func plainTerms(text string) []string {
 			}
 		}
 	}
-	return terms.Analyze(strings.Join(prose, " "))
+	return search.Analyze(strings.Join(prose, " "))
 }
 
 func isPlain(word string, opensSentence bool) bool {
@@ -139,8 +141,14 @@ func relate(entries map[string]entry) {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
-		_, translations, _ := strings.Cut(line, "=")
-		group, german := terms.Analyze(line), terms.Analyze(translations)
+		synonyms, translations, _ := strings.Cut(line, "=")
+		var german []string
+		for word := range text.Tokens(translations) {
+			for _, token := range search.WordTokens(word, text.German) {
+				german = append(german, cmp.Or(token.Stem, token.Term))
+			}
+		}
+		group := append(search.Analyze(synonyms), german...)
 		for _, term := range group {
 			e := entries[term]
 			if first := entries[group[0]]; slices.Contains(german, term) && e.inTurns == 0 {

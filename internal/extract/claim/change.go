@@ -12,7 +12,8 @@ type change struct {
 }
 
 func changeIn(clause phrase) (change, bool) {
-	if clause = withoutException(clause); clause.has(isHedge) {
+	clause = withoutException(clause)
+	if clause.has(isHedge) {
 		return change{}, false
 	}
 	readers := []func(phrase) (change, bool){moved, replaced, preferred, abandoned}
@@ -30,7 +31,7 @@ func changeIn(clause phrase) (change, bool) {
 // withoutException cuts off what stays as it was: "… and kept Redis for the cache".
 func withoutException(clause phrase) phrase {
 	for i := clause.index(isException); i > 0; i-- {
-		if clause[i-1].pause != 0 || isJoint(clause[i].text) || clause[i].text == "except" || clause[i].text == "ausser" {
+		if clause[i-1].pause != 0 || isConjunction(clause[i].text) || clause[i].text == "except" || clause[i].text == "ausser" {
 			return clause[:i]
 		}
 	}
@@ -65,7 +66,7 @@ func replaced(clause phrase) (ch change, ok bool) {
 	if ok {
 		// In "Redis für die Queue durch Postgres" the topic stands between the two.
 		subject, topic, hasTopic := before.find("for", "fuer", "als")
-		if !hasTopic || len(subject.substance()) == 0 {
+		if !hasTopic || len(subject.contentWords()) == 0 {
 			subject, topic = before, nil
 		}
 		before, ch.dropped = subject.trailing()
@@ -73,7 +74,8 @@ func replaced(clause phrase) (ch change, ok bool) {
 		ch.topic = slices.Concat(before, topic, after)
 		return ch, true
 	}
-	if before, after, ok = clause.find("replaces", "ersetzt"); ok {
+	before, after, ok = clause.find("replaces", "ersetzt")
+	if ok {
 		before, ch.adopted = before.trailing()
 		ch.dropped, after = after.leading()
 		ch.topic = slices.Concat(before, after)
@@ -94,7 +96,7 @@ func preferred(clause phrase) (change, bool) {
 	}
 	before, after, _ := clause.find("over")
 	ch, ok := chosenAgainst(before, after)
-	return ch, ok && before.has(isPick) && len(ch.topic.substance()) > 0
+	return ch, ok && before.has(isPick) && len(ch.topic.contentWords()) > 0
 }
 
 // contrasted reads "use B, not A" and "wir nutzen B, nicht A".
@@ -115,7 +117,8 @@ func chosenAgainst(before, after phrase) (ch change, ok bool) {
 	}
 	ch.dropped, after = after.leading()
 	var between phrase
-	if ch.adopted, between = before[verb+1:].leading(); len(ch.adopted) == 0 {
+	ch.adopted, between = before[verb+1:].leading()
+	if len(ch.adopted) == 0 {
 		between, ch.adopted = between.trailing()
 	}
 	ch.topic = slices.Concat(before[:verb], between, after)
@@ -133,14 +136,16 @@ func abandoned(clause phrase) (ch change, ok bool) {
 // discontinued reads "no longer use A", "A is no longer used", "don't use A anymore" and "A nicht mehr".
 func discontinued(clause phrase) (ch change, ok bool) {
 	verb := clause.index(isChoice)
-	if ch.denial = clause.has(isNoLonger); !ch.denial || verb < 0 {
+	ch.denial = clause.has(isNoLonger)
+	if !ch.denial || verb < 0 {
 		return ch, false
 	}
 	before, after := clause[:verb], clause[verb+1:]
 	if between, rest, ok := after.find("kein", "keine", "keinen"); ok {
 		before, after = slices.Concat(before, between), rest
 	}
-	if ch.dropped, after = after.leading(); len(ch.dropped) == 0 {
+	ch.dropped, after = after.leading()
+	if len(ch.dropped) == 0 {
 		ch.dropped, before = before.leading()
 	}
 	ch.topic = slices.Concat(before, after)
@@ -155,7 +160,7 @@ func affirmed(clause phrase) (kept phrase, chosen bool) {
 		}
 		return slices.Concat(ch.adopted, ch.topic), true
 	}
-	if before, after, ok := clause.find("over", "not", "gegenueber", "nicht"); ok && len(before.substance()) > 0 && before.has(isChoice) {
+	if before, after, ok := clause.find("over", "not", "gegenueber", "nicht"); ok && len(before.contentWords()) > 0 && before.has(isChoice) {
 		if rejected, rest := after.leading(); len(rejected) > 0 {
 			clause = slices.Concat(before, rest)
 		}
@@ -203,7 +208,7 @@ func (ct changeTerms) fitOf(old Claim) fit {
 		case len(ct.adopted) > 0 && ct.adopted.within(said) && (chosen || ct.dropped.within(said)): // it knows of the change
 			return unrelated
 		case ct.dropped.within(said):
-			best = max(best, ct.fitOfPurpose(old, said.without(ct.dropped).without(ct.adopted), chosen && !clause.has(isJoint)))
+			best = max(best, ct.fitOfPurpose(old, said.without(ct.dropped).without(ct.adopted), chosen && !clause.has(isConjunction)))
 		case chosen && clause.has(isPick): // it holds another decision, which would be lost with it
 			return unrelated
 		}

@@ -7,10 +7,12 @@
 package claim
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // Bounds on what is read of a memory, and on how many changes and retractions one can make.
@@ -27,11 +29,9 @@ type Claim struct {
 }
 
 // Read takes a memory's gist apart.
-func Read(m memory.Memory) Claim { return Claim{m, sentences(head(m.Gist, maxGistBytes))} }
+func Read(m memory.Memory) Claim { return Claim{m, sentences(text.HeadBytes(m.Gist, maxGistBytes))} }
 
-func head(text string, size int) string { return text[:min(len(text), size)] }
-
-func (c Claim) body() []sentence { return sentences(head(c.Reply(), maxBodyBytes)) }
+func (c Claim) body() []sentence { return sentences(text.HeadBytes(c.Reply(), maxBodyBytes)) }
 
 // edits returns the changes that a memory reports and the claims that it takes back.
 func (c Claim) edits() (changes []change, retractions []retraction) {
@@ -103,11 +103,11 @@ func (c Claim) terms() termSet { return termsOfAll(c.gist) }
 func (c Claim) Probes() [][]string {
 	var p probes
 	if len(c.gist) > 0 {
-		p.add(slices.DeleteFunc(c.gist[0].main().substance(), word.isNumber))
+		p.add(slices.DeleteFunc(c.gist[0].main().contentWords(), word.isNumber))
 	}
 	changes, retractions := c.edits()
 	for _, ch := range changes {
-		topic := ch.topic.substance()
+		topic := ch.topic.contentWords()
 		if len(topic) == 0 {
 			p.add(ch.dropped)
 		}
@@ -116,7 +116,7 @@ func (c Claim) Probes() [][]string {
 		}
 	}
 	for _, r := range retractions {
-		named := r.named.substance()
+		named := r.named.contentWords()
 		for _, w := range named[min(len(named)-1, 1):min(len(named), 4)] {
 			p.add(phrase{named[0], w})
 		}
@@ -132,7 +132,7 @@ func (c Claim) SuccessorProbes() [][]string {
 	var p probes
 	for _, s := range c.gist[:min(len(c.gist), 2)] {
 		clause := s.main()
-		words := clause.substance()
+		words := clause.contentWords()
 		words = words[:min(len(words), 4)]
 		for i, w := range words {
 			for _, other := range words[i+1:] {
@@ -148,13 +148,21 @@ func (c Claim) SuccessorProbes() [][]string {
 
 type probes [][]string
 
-// add takes the longest terms, which tend to be the rarest.
+// add adds a probe for the words as they are, and in German another for their stems.
 func (p *probes) add(words phrase) {
-	const most = 5
-	var probe []string
+	var terms, stems []string
 	for _, w := range words {
-		probe = append(probe, w.indexTerms()...)
+		for _, token := range w.terms {
+			terms, stems = append(terms, token.Term), append(stems, cmp.Or(token.Stem, token.Term))
+		}
 	}
+	p.addLongest(terms)
+	p.addLongest(stems)
+}
+
+// addLongest takes the longest terms, which tend to be the rarest.
+func (p *probes) addLongest(probe []string) {
+	const most = 5
 	slices.Sort(probe)
 	probe = slices.Compact(probe)
 	slices.SortStableFunc(probe, func(a, b string) int { return len(b) - len(a) })

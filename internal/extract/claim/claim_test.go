@@ -7,7 +7,7 @@ import (
 
 	"github.com/tacit/tacit/internal/extract/claim"
 	"github.com/tacit/tacit/internal/memory"
-	"github.com/tacit/tacit/internal/terms"
+	"github.com/tacit/tacit/internal/search"
 )
 
 func note(text, session string) claim.Claim {
@@ -28,7 +28,7 @@ func relation(earlier, later claim.Claim) string {
 }
 
 func finds(probes [][]string, c claim.Claim) bool {
-	held := terms.Analyze(c.Content)
+	held := slices.Collect(search.Terms(search.Index(c.Memory)))
 	return slices.ContainsFunc(probes, func(probe []string) bool {
 		return !slices.ContainsFunc(probe, func(term string) bool { return !slices.Contains(held, term) })
 	})

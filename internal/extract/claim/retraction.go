@@ -4,7 +4,7 @@ import "slices"
 
 // A retraction takes an earlier claim back.
 type retraction struct {
-	named    phrase // the claim, or with corrects what is true instead; it has substance
+	named    phrase // the claim, or with corrects what is true instead; it has content words
 	corrects bool   // "Correction: the limit is 50", as opposed to "I was wrong about the limit being 100"
 }
 
@@ -21,21 +21,21 @@ func retractionIn(from []sentence) (retraction, bool) {
 		after = slices.Concat(after, s[1:])
 	}
 	if !ok {
-		return verdictIn(s)
+		return disavowalIn(s)
 	}
 	if before.has(isHedge) || before.has(isNegation) {
 		return retraction{}, false
 	}
 	cueEnd := s[len(s)-len(after)-1]
 	r := retraction{named: namedIn(after), corrects: cueEnd.pause == ':' || cueEnd.pause == ';'}
-	if len(r.named.substance()) == 0 && len(from) > 1 && !from[1].asks {
+	if len(r.named.contentWords()) == 0 && len(from) > 1 && !from[1].asks {
 		r = retraction{named: from[1].main(), corrects: true}
 	}
-	return r, len(r.named.substance()) > 0
+	return r, len(r.named.contentWords()) > 0
 }
 
-// verdictIn reads "My claim that … was wrong" and "Meine Annahme, dass …, war falsch".
-func verdictIn(s phrase) (retraction, bool) {
+// disavowalIn reads "My claim that … was wrong" and "Meine Annahme, dass …, war falsch".
+func disavowalIn(s phrase) (retraction, bool) {
 	subject, _, ok := s.find("was wrong", "is wrong", "was incorrect", "is incorrect", "was mistaken", "was false", "is false",
 		"is no longer true",
 		"war falsch", "ist falsch", "stimmt nicht")
@@ -44,10 +44,10 @@ func verdictIn(s phrase) (retraction, bool) {
 	}
 	before, named, ok := subject.find("claim", "statement", "suggestion", "diagnosis", "assumption", "theory", "i said", "note",
 		"aussage", "annahme", "diagnose", "behauptung", "vermutung")
-	return retraction{named: named}, ok && !before.has(isHedge) && len(named.substance()) > 0
+	return retraction{named: named}, ok && !before.has(isHedge) && len(named.contentWords()) > 0
 }
 
-// namedIn returns the first clause that has substance, without the words that introduce a claim.
+// namedIn returns the first clause that has content words, without the words that introduce a claim.
 func namedIn(p phrase) phrase {
 	p = slices.DeleteFunc(slices.Clone(p.main()), func(w word) bool {
 		switch w.text {
@@ -57,7 +57,7 @@ func namedIn(p phrase) phrase {
 		}
 		return false
 	})
-	if i := slices.IndexFunc(p, func(w word) bool { return w.pause == ':' }); i >= 0 && len(p[:i+1].substance()) > 0 {
+	if i := slices.IndexFunc(p, func(w word) bool { return w.pause == ':' }); i >= 0 && len(p[:i+1].contentWords()) > 0 {
 		return p[:i+1]
 	}
 	return p
@@ -97,7 +97,7 @@ func (r retraction) score(by, old Claim) float64 {
 		}
 	}
 	named, said := r.named.terms(), old.terms()
-	exact := slices.DeleteFunc(r.named.substance(), func(w word) bool { return !w.isCode() && !w.isNumber() }).terms()
+	exact := slices.DeleteFunc(r.named.contentWords(), func(w word) bool { return !w.isCode() && !w.isNumber() }).terms()
 	held := func(text termSet) float64 {
 		if !named[:1].within(text) || !exact.within(text) {
 			return 0

@@ -1,22 +1,22 @@
 package claim
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/tacit/tacit/internal/terms"
+	"github.com/tacit/tacit/internal/search"
+	"github.com/tacit/tacit/internal/text"
 )
 
-// A word is a run of text between spaces, without the punctuation around it.
+// A word is a token of a sentence that is no punctuation.
 type word struct {
-	text  string // in lower case, with umlauts spelt out
+	text  string // folded
 	raw   string
-	code  bool // in backticks
-	pause byte // the comma, colon or semicolon after it; a dash or a bracket counts as a semicolon
+	terms []search.Token // without the parts of a name; none for a stop word
+	code  bool           // in backticks
+	pause byte           // the comma, colon or semicolon after it; a dash or a bracket counts as a semicolon
 }
 
 // A phrase is a run of words.
@@ -28,60 +28,36 @@ type sentence struct {
 }
 
 // sentences splits prose, and leaves out blocks of code and quoted lines.
-func sentences(text string) []sentence {
+func sentences(prose string) []sentence {
+	language := text.Detect(prose)
+	if language == text.Unknown { // a terse claim may be in either language that the rules know
+		language = text.German
+	}
 	var all []sentence
-	fenced := false
-	for line := range strings.Lines(norm.NFC.String(text)) {
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "```") {
-			fenced = !fenced
-		} else if !fenced && !strings.HasPrefix(line, ">") {
-			all = append(all, sentencesOfLine(line)...)
+	for _, s := range text.Sentences(prose) {
+		if words := wordsOf(s.Text, language); len(words) > 0 && s.Block.Kind != text.Quote {
+			all = append(all, sentence{words, s.Asks()})
 		}
 	}
 	return all
 }
 
-func sentencesOfLine(line string) []sentence {
-	var (
-		all  []sentence
-		open phrase
-	)
-	for field := range strings.FieldsSeq(line) {
-		isDash := field == "—" || field == "–" || field == "-"
-		if len(open) > 0 && (isDash || field[0] == '(') {
-			open[len(open)-1].pause = ';'
-		}
-		inner := strings.TrimRight(field, "*\"')]”“’,;:.!?…")
-		tail := field[len(inner):]
-		inner = strings.TrimLeft(inner, "*\"'([„“‘")
-		if raw := strings.Trim(inner, "`"); raw != "" && !isDash {
-			open = append(open, word{text: fold(raw), raw: raw, code: raw != inner})
-		}
-		if len(open) == 0 {
-			continue
-		}
-		if i := strings.IndexAny(tail, ",;:"); i >= 0 {
-			open[len(open)-1].pause = tail[i]
-		}
-		if strings.ContainsAny(tail, ".!?") {
-			all, open = append(all, sentence{open, strings.Contains(tail, "?")}), nil
+func wordsOf(s string, language text.Language) phrase {
+	var words phrase
+	for t := range text.Tokens(s) {
+		isPunctuation := t.Kind == text.Symbol && (t.Text[0] == '`' || !t.Code && strings.Contains("*\"'()[]„“”‘’,;:.!?…—–-。，", t.Text))
+		switch {
+		case !isPunctuation:
+			terms := slices.DeleteFunc(search.WordTokens(t, language), func(token search.Token) bool { return token.Role == search.Part })
+			words = append(words, word{text: text.Fold(t.Text), raw: t.Text, terms: terms, code: t.Code})
+		case len(words) == 0:
+		case strings.Contains(",;:", t.Text) && !strings.HasPrefix(s[t.End():], "/"):
+			words[len(words)-1].pause = t.Text[0]
+		case strings.Contains("(—–-", t.Text) && s[t.Start-1] == ' ':
+			words[len(words)-1].pause = ';'
 		}
 	}
-	if len(open) > 0 {
-		all = append(all, sentence{phrase: open})
-	}
-	return all
-}
-
-func fold(text string) string {
-	text = strings.ToLower(text)
-	if utf8.RuneCountInString(text) < len(text) {
-		for _, pair := range [...][2]string{{"ä", "ae"}, {"ö", "oe"}, {"ü", "ue"}, {"ß", "ss"}, {"’", "'"}} {
-			text = strings.ReplaceAll(text, pair[0], pair[1])
-		}
-	}
-	return text
+	return words
 }
 
 func (s sentence) equal(other sentence) bool {
@@ -113,11 +89,13 @@ func (p phrase) find(cues ...string) (before, after phrase, found bool) {
 		for i := range p {
 			rest, end := cue, i
 			for ; end < len(p) && !p[end].code && strings.HasPrefix(rest, p[end].text); end++ {
-				if rest = rest[len(p[end].text):]; rest == "" {
+				rest = rest[len(p[end].text):]
+				if rest == "" {
 					return p[:i], p[end+1:], true
 				}
 				var parted bool
-				if rest, parted = strings.CutPrefix(rest, " "); !parted {
+				rest, parted = strings.CutPrefix(rest, " ")
+				if !parted {
 					break
 				}
 			}
@@ -128,11 +106,11 @@ func (p phrase) find(cues ...string) (before, after phrase, found bool) {
 
 // leading splits off the name that p starts with, such as "the Redis list".
 func (p phrase) leading() (name, rest phrase) {
-	for len(p) > 0 && !p[0].hasSubstance() && (isArticle(p[0].text) || isLight(p[0].text)) {
+	for len(p) > 0 && !p[0].isContentWord() && (isArticle(p[0].text) || isLight(p[0].text)) {
 		p = p[1:]
 	}
 	end := 0
-	for end < len(p) && p[end].hasSubstance() && (end == 0 || p[end-1].pause == 0) {
+	for end < len(p) && p[end].isContentWord() && (end == 0 || p[end-1].pause == 0) {
 		end++
 	}
 	return p[:end], p[end:]
@@ -140,59 +118,57 @@ func (p phrase) leading() (name, rest phrase) {
 
 // trailing splits off the last name in p.
 func (p phrase) trailing() (rest, name phrase) {
-	for len(p) > 0 && !p[len(p)-1].hasSubstance() {
+	for len(p) > 0 && !p[len(p)-1].isContentWord() {
 		p = p[:len(p)-1]
 	}
 	start := len(p)
-	for start > 0 && p[start-1].hasSubstance() && (start == len(p) || p[start-1].pause == 0) {
+	for start > 0 && p[start-1].isContentWord() && (start == len(p) || p[start-1].pause == 0) {
 		start--
 	}
 	return p[:start], p[start:]
 }
 
-// substance returns a copy of the words that say what p is about.
-func (p phrase) substance() phrase {
-	return slices.DeleteFunc(slices.Clone(p), func(w word) bool { return !w.hasSubstance() })
+// contentWords returns a copy of the words that say what p is about.
+func (p phrase) contentWords() phrase {
+	return slices.DeleteFunc(slices.Clone(p), func(w word) bool { return !w.isContentWord() })
 }
 
-func (w word) hasSubstance() bool { return (w.code || !isLight(w.text)) && w.term() != "" }
+func (w word) isContentWord() bool { return (w.code || !isLight(w.text)) && len(w.terms) > 0 }
 
 func (w word) isNumber() bool { return '0' <= w.text[0] && w.text[0] <= '9' }
 
 // isCode reports whether a word is an identifier, a path or a flag.
 func (w word) isCode() bool {
-	return w.code || strings.HasPrefix(w.raw, "--") || strings.ContainsAny(w.raw, "_/") || len(terms.Identifiers(w.raw)) > 0
+	return w.code || strings.HasPrefix(w.raw, "--") || strings.ContainsAny(w.raw, "_/") || len(search.Identifiers(w.raw)) > 0
 }
 
-func (w word) indexTerms() []string {
-	var whole []string
-	for token := range terms.Tokens(w.raw) {
-		if token.Role != terms.Part {
-			whole = append(whole, token.Term)
-		}
-	}
-	return whole
-}
+// A term is the same for all forms of a word. Numbers stay as written: 1.2 is not 12.
+type term struct{ plain, stem string }
 
-// term is the same for all forms of a word, and empty for grammar. Numbers stay as written: 1.2 is not 12.
-func (w word) term() string {
+func (w word) term() term {
 	if strings.ContainsFunc(w.text, unicode.IsDigit) {
-		return w.text
+		return term{plain: w.text}
 	}
-	return strings.Join(w.indexTerms(), " ")
+	var t term
+	for _, token := range w.terms {
+		t.plain += token.Term + " "
+		t.stem += cmp.Or(token.Stem, token.Term) + " "
+	}
+	return t
 }
 
 // A termSet is a few distinct terms, in the order of their words.
-type termSet []string
+type termSet []term
+
+func (s termSet) has(t term) bool {
+	return slices.ContainsFunc(s, func(other term) bool { return other.plain == t.plain || t.stem != "" && other.stem == t.stem })
+}
 
 func (p phrase) terms() termSet {
 	var set termSet
 	for _, w := range p {
-		if !w.code && isLight(w.text) {
-			continue
-		}
-		if term := w.term(); term != "" && !slices.Contains(set, term) {
-			set = append(set, term)
+		if w.isContentWord() && !set.has(w.term()) {
+			set = append(set, w.term())
 		}
 	}
 	return set
@@ -207,7 +183,7 @@ func termsOfAll(all []sentence) termSet {
 }
 
 func (s termSet) without(other termSet) termSet {
-	return slices.DeleteFunc(slices.Clone(s), func(term string) bool { return slices.Contains(other, term) })
+	return slices.DeleteFunc(slices.Clone(s), other.has)
 }
 
 func (s termSet) shared(other termSet) int { return len(s) - len(s.without(other)) }

@@ -33,10 +33,11 @@ func (p phrase) wording() []string {
 // Repeats reports whether c says nothing that known does not: each of its sentences is one of
 // known's, with or without the reason, whatever the case, spacing, punctuation and articles.
 func (c Claim) Repeats(known Claim) bool {
-	if len(c.gist) == 0 || !saidIn(c.gist, known.gist) || !termSet(c.Files).within(known.Files) && !c.Vouched {
+	otherFiles := slices.ContainsFunc(c.Files, func(file string) bool { return !slices.Contains(known.Files, file) })
+	if len(c.gist) == 0 || !saidIn(c.gist, known.gist) || otherFiles && !c.Vouched {
 		return false
 	}
-	// A person's repeat vouches for the known memory, which must then hold no more than they said.
+	// When a person repeats a memory it is marked as theirs, so it must hold no more than they said.
 	return c.addsNothingTo(known) && (!c.Vouched || known.Vouched || known.addsNothingTo(c))
 }
 
@@ -84,7 +85,7 @@ func (c Claim) restates(old Claim) bool {
 		return false
 	}
 	if now.has(isNegation) != then.has(isNegation) {
-		return slices.Equal(now.unsigned(), then.unsigned()) && len(now.terms()) >= 2
+		return slices.Equal(now.withoutNegation(), then.withoutNegation()) && len(now.terms()) >= 2
 	}
 	return differInOneValue(now.wording(), then.wording()) && len(now.terms()) >= 2
 }
@@ -98,15 +99,16 @@ func differInOneValue(a, b []string) bool {
 		if a[i] == b[i] {
 			continue
 		}
-		if differing++; i == 0 || !opensValue(a[i-1]) || !(word{text: a[i]}).isNumber() || !(word{text: b[i]}).isNumber() {
+		differing++
+		if i == 0 || !opensValue(a[i-1]) || !(word{text: a[i]}).isNumber() || !(word{text: b[i]}).isNumber() {
 			return false
 		}
 	}
 	return differing == 1
 }
 
-// unsigned returns the wording of a clause whether it is affirmed or denied.
-func (p phrase) unsigned() []string {
+// withoutNegation returns the wording of a clause whether it is affirmed or denied.
+func (p phrase) withoutNegation() []string {
 	var words []string
 	for _, w := range p.wording() {
 		if !isNegation(w) && !isNoLonger(w) && w != "always" && w != "immer" && w != "is" && w != "are" {

@@ -115,4 +115,4 @@ func isException(w string) bool {
 // isNoLonger reports whether a word, in a negated clause, says that things were otherwise before.
 func isNoLonger(w string) bool { return w == "longer" || w == "anymore" || w == "mehr" }
 
-func isJoint(w string) bool { return w == "and" || w == "und" || w == "sowie" }
+func isConjunction(w string) bool { return w == "and" || w == "und" || w == "sowie" }

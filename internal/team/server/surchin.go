@@ -16,9 +16,9 @@ import (
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/recall"
 	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/access"
-	"github.com/tacit/tacit/internal/terms"
 )
 
 // repoName returns the project's name in a repo_id, which is that name, owner/name or a remote's URL.
@@ -222,7 +222,7 @@ func (s *Server) aboutError(ctx context.Context, scope store.Scope, message stri
 	if err != nil {
 		return nil, err
 	}
-	postings, err := corpus.Postings(ctx, []string{terms.SignatureKey(signatureOf(message))}, sensePool)
+	postings, err := corpus.Live().Postings(ctx, []string{search.SignatureKey(signatureOf(message))}, sensePool)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package rank
+package search
 
 import (
 	"math"
@@ -8,14 +8,13 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
-	"github.com/tacit/tacit/internal/terms"
 )
 
 // score matches a text to a query in a store where each term is in one memory.
 func score(query, text string, memories int) (Match, float64) {
 	q := Parse(query)
 	q.Weigh(memories, int64(200*memories), func(string) float64 { return 1 })
-	match := q.Match(q.Read(terms.Index(memory.Memory{Content: text})))
+	match := q.Match(q.Count(Index(memory.Memory{Content: text})))
 	return match, q.Confidence(match)
 }
 
@@ -40,7 +39,7 @@ func TestWhatCountsForMore(t *testing.T) {
 }
 
 func TestARelatedWordMakesNoFullMatch(t *testing.T) {
-	if match, _ := score("kafka folder", "kafka directory", 10); match.Full || match.Met[0].Evidence == 0 || match.Met[1].Evidence == 0 {
+	if match, _ := score("kafka folder", "kafka directory", 10); match.Full || match.Concepts[0].Evidence == 0 || match.Concepts[1].Evidence == 0 {
 		t.Errorf("got %+v", match)
 	}
 }
@@ -64,13 +63,13 @@ func TestAgeLowersRankMoreSlowlyForDecisionsAndConstraints(t *testing.T) {
 	fresh, faded := memory.Memory{Importance: 0.5, CreatedAt: now}, memory.Memory{Importance: 0.5, CreatedAt: old}
 	for _, lasting := range []memory.Memory{{Type: memory.TypeDecision}, {Trigger: memory.TriggerImportant}} {
 		lasting.Importance, lasting.CreatedAt = 0.5, old
-		for _, measure := range []func(memory.Memory, time.Time) float64{Standing, Sway} {
+		for _, measure := range []func(memory.Memory, time.Time) float64{Priority, Boost} {
 			if a, b, c := measure(fresh, now), measure(lasting, now), measure(faded, now); a <= b || b <= c {
 				t.Errorf("fresh %.2f, lasting %.2f, faded %.2f", a, b, c)
 			}
 		}
 	}
-	if future := (memory.Memory{Importance: 0.5, CreatedAt: now.AddDate(1, 0, 0)}); Standing(future, now) != Standing(fresh, now) {
+	if future := (memory.Memory{Importance: 0.5, CreatedAt: now.AddDate(1, 0, 0)}); Priority(future, now) != Priority(fresh, now) {
 		t.Error("a wrong clock raises a memory's standing")
 	}
 }
@@ -89,7 +88,7 @@ func FuzzMatch(f *testing.F) {
 	f.Add(strings.Repeat("kafka zebra.\n", 400), "")
 	f.Fuzz(func(t *testing.T, query, text string) {
 		match, odds := score(query, text, 10)
-		if math.IsNaN(odds) || math.IsInf(odds, 0) || slices.ContainsFunc(match.Met, func(m Met) bool { return m.Evidence < 0 }) {
+		if math.IsNaN(odds) || math.IsInf(odds, 0) || slices.ContainsFunc(match.Concepts, func(m ConceptMatch) bool { return m.Evidence < 0 }) {
 			t.Errorf("confidence %v for %+v", odds, match)
 		}
 	})

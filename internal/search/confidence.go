@@ -1,11 +1,11 @@
-package rank
+package search
 
 import (
 	"math"
 	"math/bits"
-	"strings"
+	"slices"
 
-	"github.com/tacit/tacit/internal/terms"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // These began as the coefficients of a logistic regression over stores of many sizes; see docs/quality.md.
@@ -29,14 +29,14 @@ func (q *Query) Confidence(match Match) float64 {
 			best = max(best, q.support(match, rest&-rest)-sentenceCost-storeWeight*math.Log(float64(count)))
 		}
 	}
-	return baseOdds + best - storeWeight*math.Log(q.memories+1) - lengthWeight*math.Log(float64(match.reading.bytes))
+	return baseOdds + best - storeWeight*math.Log(q.memories+1) - lengthWeight*math.Log(float64(match.counts.size))
 }
 
 // support weighs what a memory shares with some sentences of the query against what it lacks of them.
 func (q *Query) support(match Match, within sentences) float64 {
 	shared, missed := 0.0, 0.0
 	for i, c := range q.Concepts {
-		switch met := match.Met[i]; {
+		switch met := match.Concepts[i]; {
 		case c.in&within == 0:
 		case met.Evidence == 0:
 			missed += c.Forms[0].Weight
@@ -45,7 +45,7 @@ func (q *Query) support(match Match, within sentences) float64 {
 		}
 	}
 	for i, pair := range q.neighbours {
-		if match.reading.near[i] && q.Concepts[pair[0]].in&q.Concepts[pair[1]].in&within != 0 {
+		if match.counts.near[i] && q.Concepts[pair[0]].in&q.Concepts[pair[1]].in&within != 0 {
 			shared += q.phraseWeight(pair)
 		}
 	}
@@ -56,17 +56,21 @@ func (q *Query) support(match Match, within sentences) float64 {
 type sentences uint64
 
 // sentencesOf returns the sentence of each token. Past the 64th they share bits with earlier ones.
-func sentencesOf(text string, tokens []terms.Token) []sentences {
-	in, current, end := make([]sentences, len(tokens)), uint64(1), 0
+func sentencesOf(s string, tokens []Token) []sentences {
+	var ends []int
+	for _, b := range text.Blocks(s) {
+		for _, sentence := range b.Sentences() {
+			ends = append(ends, sentence.End())
+		}
+		ends = append(ends, b.End()) // a code block has no sentences
+	}
+	in, current := make([]sentences, len(tokens)), uint64(1)
 	for i, token := range tokens {
-		if i > 0 && token.Start > end && endsSentence(text[end:token.Start]) {
+		passed, _ := slices.BinarySearch(ends, token.Start+1)
+		if passed > 0 && i > 0 {
 			current = bits.RotateLeft64(current, 1)
 		}
-		in[i], end = sentences(current), max(end, token.End)
+		in[i], ends = sentences(current), ends[passed:]
 	}
 	return in
-}
-
-func endsSentence(gap string) bool {
-	return strings.ContainsAny(gap, "\n。？！") || strings.Contains(gap, ". ") || strings.Contains(gap, "? ") || strings.Contains(gap, "! ")
 }

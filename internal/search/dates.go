@@ -1,10 +1,12 @@
-package terms
+package search
 
 import (
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tacit/tacit/internal/text"
 )
 
 // dateKeys are the terms of the year, month and day on which a memory was made. No text gives them.
@@ -17,19 +19,19 @@ func yearKey(year int) string                 { return "-y" + strconv.Itoa(year)
 func monthKey(month time.Month) string        { return "-m" + strconv.Itoa(int(month)) }
 func dayKey(month time.Month, day int) string { return monthKey(month) + "-" + strconv.Itoa(day) }
 
-// A Date is a word of a date in a text, and the term of the memories that were made then.
-type Date struct{ Word, Key string }
+// A date is a word of a date in a text, and the term of the memories that were made then.
+type date struct{ word, key string }
 
-// Dates returns the words by which text names a date, as in "in March", "3 June 2025" or "June 3rd".
-func Dates(text string) []Date {
-	words := strings.FieldsFunc(text, func(r rune) bool { return classOf(r) == other })
+// datesIn returns the words by which s names a date, as in "in March", "3 June 2025" or "June 3rd".
+func datesIn(s string) []date {
+	words := strings.FieldsFunc(s, func(r rune) bool { return !text.IsWordRune(r) })
 	word := func(i int) string {
 		if i < 0 || i >= len(words) {
 			return ""
 		}
 		return words[i]
 	}
-	var dates []Date
+	var dates []date
 	for i := range words {
 		month := monthNamed(words[i])
 		if month == 0 {
@@ -39,13 +41,13 @@ func Dates(text string) []Date {
 		for _, near := range [...]int{i - 1, i + 1, i + 2} {
 			switch n, _ := strconv.Atoi(strings.TrimRight(word(near), "stndrh")); {
 			case n >= 2000 && n < 2100 && near > i:
-				dates = append(dates, Date{word(near), yearKey(n)})
+				dates = append(dates, date{word(near), yearKey(n)})
 			case n >= 1 && n <= 31 && near <= i+1:
-				dates = append(dates, Date{word(near), dayKey(month, n)})
+				dates = append(dates, date{word(near), dayKey(month, n)})
 			}
 		}
-		if len(dates) > before || slices.Contains([]string{"in", "im", "of", "last", "early", "late"}, fold(word(i-1))) {
-			dates = append(dates, Date{words[i], monthKey(month)})
+		if len(dates) > before || slices.Contains([]string{"in", "im", "of", "last", "early", "late"}, text.Fold(word(i-1))) {
+			dates = append(dates, date{words[i], monthKey(month)})
 		}
 	}
 	return dates

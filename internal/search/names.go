@@ -1,8 +1,11 @@
-package terms
+package search
 
 import (
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/tacit/tacit/internal/text"
 )
 
 // Identifiers returns the distinct names of code in text, as written: snake_case,
@@ -38,7 +41,7 @@ func isIdentifier(name, before, after string) bool {
 	}
 	humps, lastHump := 0, 0
 	for i := 1; i < len(name); i++ {
-		if classOf(rune(name[i])) == upper && classOf(rune(name[i-1])) != upper {
+		if unicode.IsUpper(rune(name[i])) && !unicode.IsUpper(rune(name[i-1])) {
 			humps, lastHump = humps+1, i
 		}
 	}
@@ -46,24 +49,24 @@ func isIdentifier(name, before, after string) bool {
 		return false
 	}
 	marked := strings.HasSuffix(before, "`") || strings.HasSuffix(before, ".") || strings.HasPrefix(after, "(")
-	return marked || humps > 1 || classOf(rune(name[0])) == lower && name[lastHump:] != "OS"
+	return marked || humps > 1 || unicode.IsLower(rune(name[0])) && name[lastHump:] != "OS"
 }
 
 // isExtension reports whether text starts with what ends the name of a file, such as ".go".
 func isExtension(text string) bool {
 	const longest = 5
 	end := 1
-	for end < len(text) && classOf(rune(text[end])) == lower && text[end] <= 'z' {
+	for end < len(text) && 'a' <= text[end] && text[end] <= 'z' {
 		end++
 	}
 	return strings.HasPrefix(text, ".") && 1 < end && end <= longest && (end == len(text) || !IsNameByte(text[end]) && text[end] != '(')
 }
 
-// FileNames returns the paths and file names that text mentions, as written.
-func FileNames(text string) []string {
+// FileNames returns the paths and file names that s mentions, as written.
+func FileNames(s string) []string {
 	var names []string
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
-		return classOf(r) == other && !strings.ContainsRune("_-./", r)
+	for word := range strings.FieldsFuncSeq(s, func(r rune) bool {
+		return !text.IsWordRune(r) && !text.IsUnspaced(r) && !strings.ContainsRune("-./", r)
 	}) {
 		word = strings.TrimPrefix(strings.TrimRight(word, "."), "./")
 		if dot := strings.LastIndexByte(word, '.'); dot >= 0 && isExtension(word[dot:]) && !slices.Contains(names, word) {

@@ -1,4 +1,4 @@
-package rank
+package search
 
 import (
 	"time"
@@ -24,14 +24,14 @@ func freshness(m memory.Memory, now time.Time) float64 {
 // StaleFactor is what evidence of being out of date does to a memory's score.
 const StaleFactor = 0.5
 
-// Standing orders memories when there is no query, from 0 to 1.
+// Priority orders memories when there is no query, from 0 to 1.
 // Ratings and reinforcement count through the importance, which they move.
-func Standing(m memory.Memory, now time.Time) float64 {
+func Priority(m memory.Memory, now time.Time) float64 {
 	return m.Importance * (1 + freshness(m, now)) / 2
 }
 
-// Sway is the factor by which importance and age move a match. It is near 1, so
+// Boost is the factor by which importance and age move a match's score. It is near 1, so
 // that they order matches that are alike and do not overrule the text.
-func Sway(m memory.Memory, now time.Time) float64 {
+func Boost(m memory.Memory, now time.Time) float64 {
 	return (0.88 + 0.2*m.Importance) * (0.9 + 0.1*freshness(m, now))
 }

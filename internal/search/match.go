@@ -1,10 +1,10 @@
-package rank
+package search
 
 import (
 	"slices"
 	"strings"
 
-	"github.com/tacit/tacit/internal/terms"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // Repeats of a term add less and less, and count for less in a long memory, as in BM25.
@@ -21,36 +21,39 @@ const (
 	phraseShare  = 0.5
 )
 
-// A Reading is what one memory holds of a query's terms, whatever their weights.
-type Reading struct {
-	mentions map[place]float64
+// Counts says how often one memory has each of a query's terms, whatever their weights.
+type Counts struct {
+	mentions map[formRef]float64
 	near     []bool // for each pair of neighbours in the query
-	bytes    int    // of the document
+	size     int    // of the document
 }
 
 // A Match is how well one memory answers a query.
 type Match struct {
 	Evidence float64
-	Full     bool  // it holds every term of the query
-	Met      []Met // one for each concept
+	Full     bool           // it holds every term of the query
+	Concepts []ConceptMatch // one for each concept
 
-	reading Reading
+	counts Counts
 }
 
-// Met is how a memory meets one concept. The zero value is not at all.
-type Met struct {
+// A ConceptMatch is how a memory meets one concept. The zero value is not at all.
+type ConceptMatch struct {
 	Form     int
 	Evidence float64
 }
 
-// Read finds the query's terms in an indexed document. The query must have been weighed.
-func (q *Query) Read(indexed string) Reading {
-	document := terms.ParseDocument(indexed)
-	r := Reading{mentions: map[place]float64{}, near: make([]bool, len(q.neighbours)), bytes: len(indexed)}
+// Count finds the query's terms in a document. The query must have been weighed.
+func (q *Query) Count(document string) Counts {
+	head, rest, _ := strings.Cut(document, fieldBreak)
+	body, labels, _ := strings.Cut(rest, fieldBreak)
+	r := Counts{mentions: map[formRef]float64{}, near: make([]bool, len(q.neighbours)), size: Size(document)}
 	lastAt, at := make([]int, len(q.Concepts)), phraseWindow
-	for term := range strings.FieldsSeq(document.Body) {
-		at++
-		for _, p := range q.placesOf(term) {
+	for term := range strings.FieldsSeq(body) {
+		if !isStem(term) {
+			at++
+		}
+		for _, p := range q.formsOf(term) {
 			r.mentions[p]++
 			if q.form(p).Kind == Related {
 				continue
@@ -61,44 +64,44 @@ func (q *Query) Read(indexed string) Reading {
 			}
 		}
 	}
-	for term := range strings.FieldsSeq(document.Head) {
-		for _, p := range q.placesOf(term) {
+	for term := range strings.FieldsSeq(head) {
+		for _, p := range q.formsOf(term) {
 			r.mentions[p] += headMention
 		}
 	}
-	for term := range strings.FieldsSeq(document.Labels) {
-		for _, p := range q.placesOf(term) {
+	for term := range strings.FieldsSeq(labels) {
+		for _, p := range q.formsOf(term) {
 			r.mentions[p] = max(1, r.mentions[p])
 		}
 	}
 	return r
 }
 
-// Holders counts, for each of the query's terms, the readings that have it.
-func (q *Query) Holders(readings []Reading) map[string]int {
-	holders := map[string]int{}
-	for _, r := range readings {
+// DocumentFrequencies counts, for each of the query's terms, the documents that have it.
+func (q *Query) DocumentFrequencies(documents []Counts) map[string]int {
+	frequencies := map[string]int{}
+	for _, r := range documents {
 		for p := range r.mentions {
 			if term := q.form(p).Term; len(q.formsByTerm[term]) == 0 || q.formsByTerm[term][0] == p { // it may stand for several concepts
-				holders[term]++
+				frequencies[term]++
 			}
 		}
 	}
-	return holders
+	return frequencies
 }
 
-// Match scores a reading by the query's present weights.
-func (q *Query) Match(r Reading) Match {
-	length := (float64(r.bytes) + lengthSlack) / (q.meanBytes + lengthSlack)
+// Match scores a memory by the query's present weights.
+func (q *Query) Match(r Counts) Match {
+	length := (float64(r.size) + lengthSlack) / (q.meanBytes + lengthSlack)
 	half := saturation * (1 - lengthShare + lengthShare*length)
 
-	match := Match{Full: true, Met: make([]Met, len(q.Concepts)), reading: r}
+	match := Match{Full: true, Concepts: make([]ConceptMatch, len(q.Concepts)), counts: r}
 	for i, c := range q.Concepts {
-		met, typed := &match.Met[i], false
+		met, typed := &match.Concepts[i], false
 		for j, form := range c.Forms {
-			n := r.mentions[place{i, j}]
+			n := r.mentions[formRef{i, j}]
 			if evidence := form.Weight * n * (saturation + 1) / (n + half); evidence > met.Evidence {
-				*met = Met{j, evidence}
+				*met = ConceptMatch{j, evidence}
 			}
 			typed = typed || n > 0 && form.Kind != Related
 		}
@@ -117,16 +120,16 @@ func (q *Query) phraseWeight(pair [2]int) float64 {
 	return phraseShare * min(q.Concepts[pair[0]].Forms[0].Weight, q.Concepts[pair[1]].Forms[0].Weight)
 }
 
-func (q *Query) form(p place) *Form { return &q.Concepts[p.concept].Forms[p.form] }
+func (q *Query) form(p formRef) *Form { return &q.Concepts[p.concept].Forms[p.form] }
 
-func (q *Query) placesOf(term string) []place {
-	places := q.formsByTerm[term]
+func (q *Query) formsOf(term string) []formRef {
+	refs := q.formsByTerm[term]
 	for _, p := range q.prefixes {
 		if strings.HasPrefix(term, strings.TrimSuffix(q.form(p).Term, "*")) {
-			places = append(slices.Clip(places), p)
+			refs = append(slices.Clip(refs), p)
 		}
 	}
-	return places
+	return refs
 }
 
 // Ideal is the evidence of an ordinary memory that mentions each term of the query once.
@@ -138,16 +141,22 @@ func (q *Query) Ideal() float64 {
 	return ideal
 }
 
-// Marks reports whether a term is one of the query's own, rather than a related one.
-func (q *Query) Marks(term string) bool {
-	return slices.ContainsFunc(q.placesOf(term), func(p place) bool { return q.form(p).Kind != Related })
+// Matches returns the tokens of s that are the query's own words in some form, rather than related ones.
+func (q *Query) Matches(s string) []Token {
+	var matches []Token
+	for token := range Tokens(s, text.Unknown) {
+		if slices.ContainsFunc(slices.Concat(q.formsOf(token.Term), q.formsOf(token.Stem)), func(p formRef) bool { return q.form(p).Kind != Related }) {
+			matches = append(matches, token)
+		}
+	}
+	return matches
 }
 
 // Explain says in words what a memory shares with the query.
 func (q *Query) Explain(match Match) string {
 	const most = 6
 	var shared, related []string
-	for i, met := range match.Met {
+	for i, met := range match.Concepts {
 		switch c := q.Concepts[i]; {
 		case met.Evidence == 0:
 		case c.Forms[met.Form].Kind == Related && !match.Full:

@@ -1,9 +1,11 @@
-package rank
+package search
 
 import (
 	_ "embed"
 	"strconv"
 	"strings"
+
+	"github.com/tacit/tacit/internal/text"
 )
 
 // lexicon has a line for each term, sorted: the term, how many of 1,000 turns of work with a
@@ -18,7 +20,16 @@ type usage struct {
 	related            string
 }
 
-// usageOf searches the lexicon where it lies, so that it costs nothing at start-up.
+// usageOfWord is that of the token's term or, if the word may be German, of its German stem.
+func usageOfWord(word string, token Token) usage {
+	general := usageOf(token.Term)
+	if general == (usage{}) && (token.Language == text.German || token.Language == text.Unknown) {
+		return usageOf(stemOf(word, text.German))
+	}
+	return general
+}
+
+// usageOf does a binary search of the embedded text, so that it costs nothing at start-up.
 func usageOf(term string) usage {
 	for lines := lexicon; lines != ""; {
 		start := strings.LastIndexByte(lines[:len(lines)/2], '\n') + 1
