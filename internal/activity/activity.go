@@ -21,7 +21,7 @@ func Classify(call memory.ToolCall, root, cwd string) (memory.Occurrence, bool) 
 		o  memory.Occurrence
 		ok bool
 	)
-	at := newPlace(root, cwd)
+	at := newWorkdir(root, cwd)
 	switch call.Kind {
 	case memory.ToolEdit, memory.ToolWrite:
 		o, ok = classifyChange(call, at), true
@@ -34,15 +34,15 @@ func Classify(call memory.ToolCall, root, cwd string) (memory.Occurrence, bool) 
 	if !ok {
 		return memory.Occurrence{}, false
 	}
-	o.Tool = clip(call.Tool, maxName)
+	o.Tool = oneLine(call.Tool, maxName)
 	return o, true
 }
 
-func classifyChange(call memory.ToolCall, at place) memory.Occurrence {
-	file := clip(at.resolve(call.Path), maxPath)
+func classifyChange(call memory.ToolCall, at workdir) memory.Occurrence {
+	file := oneLine(at.resolve(call.Path), maxPath)
 	if call.Ending != memory.Succeeded {
 		// The tool's message quotes the text that it could not find, so none of it is kept.
-		o := mishap(call, file)
+		o := errorEvent(call, file)
 		o.Incidental = true
 		return o
 	}
@@ -58,21 +58,21 @@ func classifyChange(call memory.ToolCall, at place) memory.Occurrence {
 	return o
 }
 
-func classifyExtension(call memory.ToolCall, at place) (memory.Occurrence, bool) {
+func classifyExtension(call memory.ToolCall, at workdir) (memory.Occurrence, bool) {
 	if call.Ending == memory.Succeeded || call.Ending == memory.Backgrounded || strings.Contains(call.Tool, "tacit__") {
 		return memory.Occurrence{}, false
 	}
 	if call.Ending != memory.Failed {
-		return mishap(call, ""), true
+		return errorEvent(call, ""), true
 	}
 	diagnostic := extensionDiagnostic(call.Output, at)
-	o := mishap(call, diagnostic)
+	o := errorEvent(call, diagnostic)
 	o.Diagnostic, o.Signature = diagnostic, Signature(diagnostic)
 	return o, true
 }
 
-// mishap is the error event of a call that did not do its work.
-func mishap(call memory.ToolCall, subject string) memory.Occurrence {
+// errorEvent is the error event of a call that did not do its work.
+func errorEvent(call memory.ToolCall, subject string) memory.Occurrence {
 	o := memory.Occurrence{Type: memory.EventError, Activity: memory.ActivityOther, Outcome: memory.OutcomeUnknown}
 	verb := "FAILED"
 	switch call.Ending {
@@ -85,7 +85,7 @@ func mishap(call memory.ToolCall, subject string) memory.Occurrence {
 	default:
 		o.Outcome = memory.OutcomeFail
 	}
-	o.Summary = clip(call.Tool, maxName) + " " + verb
+	o.Summary = oneLine(call.Tool, maxName) + " " + verb
 	if subject != "" {
 		o.Summary += ": " + subject
 	}

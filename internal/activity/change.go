@@ -28,7 +28,7 @@ func (s *step) addChanges(o *memory.Occurrence) {
 	default:
 		return
 	}
-	remedy.Command = clip(remedy.Command, maxName)
+	remedy.Command = oneLine(remedy.Command, maxName)
 	if len(o.Remedies) < maxItems && !slices.Contains(o.Remedies, remedy) {
 		o.Remedies = append(o.Remedies, remedy)
 	}

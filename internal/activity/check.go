@@ -25,16 +25,16 @@ const (
 )
 
 // check describes a step so that a later one can be compared with it.
-func (s *step) check(outcome memory.Outcome, docs []document) memory.Check {
+func (s *step) check(outcome memory.Outcome, docs []heredoc) memory.Check {
 	c := memory.Check{
-		Runner: clip(s.runner, maxName), Activity: s.job.activity(), Outcome: outcome,
-		Language: s.language, Task: clip(s.task, maxName),
+		Runner: oneLine(s.runner, maxName), Activity: s.job.activity(), Outcome: outcome,
+		Language: s.language, Task: oneLine(s.task, maxName),
 	}
 	if dir := s.at.dir(); dir != "." {
-		c.Dir = clip(dir, maxPath)
+		c.Dir = oneLine(dir, maxPath)
 	}
 	if outcome == fail {
-		c.Command = clip(s.text, maxName)
+		c.Command = oneLine(s.text, maxName)
 	}
 	s.describeSetup(&c)
 	switch s.job {
@@ -84,7 +84,7 @@ func (s *step) describeSetup(c *memory.Check) {
 }
 
 // fingerprint stands for the operands of an arbitrary command, which are compared but need not be kept.
-func (s *step) fingerprint(docs []document) []string {
+func (s *step) fingerprint(docs []heredoc) []string {
 	words := operands(s.args, "")
 	if s.job == prepares || len(words) == 0 && len(docs) == 0 || strings.HasPrefix(s.runner, "git ") {
 		return nil
@@ -116,7 +116,7 @@ func (s *step) describeExtent(c *memory.Check) {
 		}
 		switch option := strings.TrimSpace(name + " " + value); {
 		case kind == filterOptions && !strings.Contains(value, "not ") && s.job == tests:
-			c.Filter = clip(value, maxCommand)
+			c.Filter = oneLine(value, maxCommand)
 		case kind == modeOptions || kind == modeSwitches:
 			c.Modes = addItem(c.Modes, option, maxName)
 		case kind != otherValued:
@@ -124,7 +124,7 @@ func (s *step) describeExtent(c *memory.Check) {
 		}
 	}
 	if len(c.Targets) == 0 && strings.HasPrefix(s.runner, "go ") {
-		c.Targets = []string{clip(s.at.dir(), maxPath)}
+		c.Targets = []string{oneLine(s.at.dir(), maxPath)}
 	}
 }
 
@@ -156,14 +156,14 @@ func (s *step) addTarget(c *memory.Check, word string) {
 	case isAssignment(word):
 		c.Limits = addItem(c.Limits, word, maxName)
 	case s.job == tests && s.language == "rust", s.job == tests && s.language == "js" && !strings.ContainsAny(word, "/."):
-		c.Filter = clip(word, maxCommand)
+		c.Filter = oneLine(word, maxCommand)
 	case s.task != "" && !strings.ContainsAny(word, "/."):
 		if taskJob(word) == runs {
 			c.Limits = addItem(c.Limits, word, maxName)
 		}
 	default:
 		if selected {
-			c.Filter = clip(strings.TrimPrefix(c.Filter+"|"+name, "|"), maxCommand)
+			c.Filter = oneLine(strings.TrimPrefix(c.Filter+"|"+name, "|"), maxCommand)
 		}
 		if base, line, ok := strings.Cut(path.Base(file), ":"); ok && leadingDigits(line) > 0 { // spec/cart_spec.rb:12
 			c.Limits, file = addItem(c.Limits, base+":"+line, maxName), strings.TrimSuffix(file, ":"+line)

@@ -7,7 +7,7 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 )
 
-func classifyShell(call memory.ToolCall, at place) (memory.Occurrence, bool) {
+func classifyShell(call memory.ToolCall, at workdir) (memory.Occurrence, bool) {
 	s := parseScript(call.Command, at)
 	inert := !slices.ContainsFunc(s.steps, func(s step) bool { return !s.job.inert() || len(s.changedFiles()) > 0 })
 	if inert && slices.ContainsFunc(s.steps, func(s step) bool { return s.job == ours }) || strings.TrimSpace(call.Command) == "" {
@@ -16,7 +16,7 @@ func classifyShell(call memory.ToolCall, at place) (memory.Occurrence, bool) {
 	switch call.Ending {
 	case memory.Refused, memory.Interrupted, memory.Invalid:
 		command := s.display()
-		o := mishap(call, command)
+		o := errorEvent(call, command)
 		o.Command, o.Outcome = command, unknown
 		if call.Ending == memory.Interrupted {
 			o.Activity = s.intent()
@@ -47,7 +47,7 @@ func (s *script) display() string {
 		b.WriteString(command + separator)
 		text = rest
 	}
-	return clip(b.String(), maxCommand)
+	return oneLine(b.String(), maxCommand)
 }
 
 // The activities in the order in which they name a command that has several.
@@ -69,38 +69,40 @@ func (s *script) started() memory.Occurrence {
 	outcomes := slices.Repeat([]memory.Outcome{unknown}, len(s.steps))
 	s.describe(&o, outcomes, "")
 	o.Masked = slices.ContainsFunc(s.steps, func(s step) bool { return s.masked && s.job >= commits })
-	headline(&o)
+	setSummary(&o)
 	return o
 }
 
 func (s *script) finished(call memory.ToolCall, inert bool) (memory.Occurrence, bool) {
 	failed := call.Ending == memory.Failed
-	about := s.topics(failed)
+	about := s.ruleSets(failed)
 	if inert && !about.errors {
 		return memory.Occurrence{}, false
 	}
-	r := judge(s.steps, readOutput(call.Output, about), failed)
+	r := evaluate(s.steps, readOutput(call.Output, about), failed)
 	var o memory.Occurrence
 	o.Activity, o.Outcome = r.verdict()
 	if inert && o.Outcome != fail {
 		return memory.Occurrence{}, false
 	}
 	s.describe(&o, r.outcomes, r.out.text)
-	switch culprit := r.culprit(o.Activity); {
-	case culprit.job == ours && o.Activity == memory.ActivityOther:
+	switch failedStep := r.failedStep(o.Activity); {
+	case failedStep.job == ours && o.Activity == memory.ActivityOther:
 		return memory.Occurrence{}, false
-	case o.Outcome == fail || culprit.words != nil && !culprit.job.inert():
-		r.out.explain(&o, culprit.at, s.docs)
-		if culprit.job.inert() && r.out.rank < stated { // a look that found nothing teaches nothing
+	case o.Outcome == fail || failedStep.words != nil && !failedStep.job.inert():
+		r.out.explain(&o, failedStep.at, s.docs)
+		if failedStep.job.inert() && r.out.rank < stated { // a search without matches is no error
 			o.Signature, o.Mentions = "", nil
 		}
 	}
-	if o.Commit = clip(call.Commit, maxName); o.Commit == "" && r.first(memory.ActivityGit) != none {
+	o.Commit = oneLine(call.Commit, maxName)
+	if o.Commit == "" && r.first(memory.ActivityGit) != none {
 		o.Commit = commitIn(r.out.lines)
 	}
 	o.Command = s.display()
-	if headline(&o); o.Type == "" {
-		return quiet(o)
+	setSummary(&o)
+	if o.Type == "" {
+		return minimal(o)
 	}
 	if o.Type == memory.EventGit && o.Commit != "" && len(s.docs) > 0 { // without their messages, all commits would be one event
 		o.Summary += " [" + o.Commit + "]"
@@ -108,9 +110,9 @@ func (s *script) finished(call memory.ToolCall, inert bool) (memory.Occurrence, 
 	return o, true
 }
 
-// topics says what to look for. Errors matter only where the exit status does not rule them out.
-func (s *script) topics(failed bool) topics {
-	about := topics{errors: failed}
+// ruleSets says what to look for. Errors matter only where the exit status does not rule them out.
+func (s *script) ruleSets(failed bool) ruleSets {
+	about := ruleSets{errors: failed}
 	for i := range s.steps {
 		step := &s.steps[i]
 		about.tests = about.tests || step.job == tests || step.mayTest()
@@ -122,7 +124,7 @@ func (s *script) topics(failed bool) topics {
 	return about
 }
 
-// verdict returns the foremost activity that really ran, and how it went.
+// verdict returns the main activity that really ran, and how it went.
 func (r *run) verdict() (memory.Activity, memory.Outcome) {
 	for _, activity := range precedence {
 		outcome := skipped
@@ -141,9 +143,9 @@ func (r *run) verdict() (memory.Activity, memory.Outcome) {
 	return memory.ActivityOther, pass
 }
 
-// culprit returns the failed step that the output is about, of the command's own activity if one is.
+// failedStep returns the failed step that the output is about, of the command's own activity if one is.
 // If no step is known to have failed it returns the zero step.
-func (r *run) culprit(activity memory.Activity) step {
+func (r *run) failedStep(activity memory.Activity) step {
 	var found step
 	for i, s := range r.steps {
 		switch {
@@ -194,8 +196,8 @@ func (s *script) describe(o *memory.Occurrence, outcomes []memory.Outcome, outpu
 	o.StashAfter = stashed - o.StashBefore
 }
 
-// quiet strips a success that is no event down to what finding a fix needs.
-func quiet(o memory.Occurrence) (memory.Occurrence, bool) {
+// minimal reduces a successful command that is no event to what is needed to recognise a fix.
+func minimal(o memory.Occurrence) (memory.Occurrence, bool) {
 	// Its text is wanted only to say how it was invoked, when that is what made it work.
 	if !slices.ContainsFunc(o.Checks, func(c memory.Check) bool { return len(c.Setup) > 0 }) || len(o.Command) > maxName ||
 		strings.ContainsAny(o.Command, `"'`) {

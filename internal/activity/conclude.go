@@ -37,7 +37,7 @@ func Conclude(started memory.Occurrence, failed bool, report string) (memory.Occ
 			o.Checks[i].Outcome = memory.OutcomeUnknown
 		}
 	}
-	headline(&o)
+	setSummary(&o)
 	return o, true
 }
 

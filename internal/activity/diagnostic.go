@@ -10,8 +10,8 @@ import (
 
 const maxExcerptLines = 8
 
-// explain fills in what the report says about a failure of a step that ran at a place.
-func (r *report) explain(o *memory.Occurrence, at place, docs []document) {
+// explain fills in what the report says about a failure of a step that ran in a folder.
+func (r *report) explain(o *memory.Occurrence, at workdir, docs []heredoc) {
 	quotes := func(text string) bool { return echoes(text, docs) }
 	o.Excerpt = r.excerpt(at, quotes)
 	o.Failing = slices.DeleteFunc(r.failing, quotes)
@@ -21,10 +21,10 @@ func (r *report) explain(o *memory.Occurrence, at place, docs []document) {
 		}
 	}
 	o.Packages = r.packages
-	if r.rank == silent || quotes(r.own) {
+	if r.rank == unranked || quotes(r.own) {
 		return
 	}
-	o.Diagnostic = clip(at.shorten(r.diagnostic(quotes)), maxDiagnostic)
+	o.Diagnostic = oneLine(at.shorten(r.diagnostic(quotes)), maxDiagnostic)
 	subject := o.Diagnostic
 	if r.rank == asserted && len(o.Failing) > 0 && isComparison(subject) {
 		subject += " in " + o.Failing[0] // "assert 1 == 2" alone could be any test's
@@ -105,10 +105,10 @@ func sourceFile(text string) string {
 
 // excerpt returns a few lines from the diagnostic on, or without one the output's first and last.
 // Quoted code is left out, since it may be the body of an edit.
-func (r *report) excerpt(at place, quotes func(string) bool) string {
+func (r *report) excerpt(at workdir, quotes func(string) bool) string {
 	lines := r.lines
 	switch {
-	case r.rank != silent:
+	case r.rank != unranked:
 		lines = lines[r.at:]
 	case len(lines) > maxExcerptLines:
 		lines = slices.Concat(lines[:3], lines[len(lines)-maxExcerptLines+3:])
@@ -118,11 +118,12 @@ func (r *report) excerpt(at place, quotes func(string) bool) string {
 	lines = lines[:min(len(lines), 2*maxExcerptLines)]
 	for i, l := range lines {
 		underlined := i+1 < len(lines) && strings.Trim(lines[i+1].text, "^~ ") == "" && i > 0
-		if underlined || isSource(l.text) && i > 0 || quotes(l.text) || r.rank != silent && strings.HasPrefix(l.text, "Exit code ") {
+		if underlined || isSource(l.text) && i > 0 || quotes(l.text) || r.rank != unranked && strings.HasPrefix(l.text, "Exit code ") {
 			continue
 		}
-		text := clip(at.shorten(l.text), maxDiagnostic)
-		if room -= len(text) + 1; room < 0 && len(kept) > 0 || len(kept) == maxExcerptLines {
+		text := oneLine(at.shorten(l.text), maxDiagnostic)
+		room -= len(text) + 1
+		if room < 0 && len(kept) > 0 || len(kept) == maxExcerptLines {
 			break
 		}
 		kept = append(kept, text)
@@ -131,13 +132,13 @@ func (r *report) excerpt(at place, quotes func(string) bool) string {
 }
 
 // extensionDiagnostic returns the gist of a message from a tool that is no shell.
-func extensionDiagnostic(message string, at place) string {
-	r := readOutput(message, topics{errors: true})
+func extensionDiagnostic(message string, at workdir) string {
+	r := readOutput(message, ruleSets{errors: true})
 	switch {
 	case len(r.lines) == 0:
 		return ""
-	case r.rank == silent:
+	case r.rank == unranked:
 		r.own = r.lines[0].text
 	}
-	return clip(at.shorten(r.own), maxDiagnostic)
+	return oneLine(at.shorten(r.own), maxDiagnostic)
 }

@@ -3,7 +3,7 @@ package activity
 import "strings"
 
 // name notes the test or suite that a line says failed.
-func (r *report) name(s *sign, text, captured string) {
+func (r *report) name(s *lineRule, text, captured string) {
 	switch {
 	case strings.HasPrefix(text, "FAIL\t"):
 		r.packages = addItem(r.packages, captured, maxPath)
@@ -29,7 +29,7 @@ func (r *report) name(s *sign, text, captured string) {
 	}
 	for i, known := range r.failing {
 		if strings.HasSuffix(captured, " › "+known) { // Jest lists a test, and later its whole name
-			r.failing[i] = clip(captured, maxName)
+			r.failing[i] = oneLine(captured, maxName)
 		}
 	}
 	r.failing = addItem(r.failing, captured, maxName)
@@ -37,7 +37,7 @@ func (r *report) name(s *sign, text, captured string) {
 
 // readTestMessage finds a test's message where no one line shows it to be one.
 func (r *report) readTestMessage() {
-	if r.rank == unstarted || r.says&testsFailed == 0 {
+	if r.rank == notStarted || r.says&testsFailed == 0 {
 		return
 	}
 	if i := goTestMessage(r.lines); i != none && (r.rank < asserted || i < r.at) {
@@ -57,7 +57,8 @@ func (r *report) readTestMessage() {
 		}
 		if text == "Failure:" && i+2 < len(r.lines) { // Minitest
 			name, _, _ := strings.Cut(r.lines[i+1].text, " [")
-			if r.failing = addItem(r.failing, name, maxName); r.rank < asserted {
+			r.failing = addItem(r.failing, name, maxName)
+			if r.rank < asserted {
 				r.rank, r.at, r.own = asserted, i+2, r.lines[i+2].text
 			}
 		}
@@ -81,7 +82,7 @@ func goTestMessage(lines []line) int {
 		if _, ok := match("~.go:#:*", l.text); !ok || l.indent == 0 && i > 0 {
 			continue
 		}
-		if best, ok := messages[current]; !ok || !complains(lines[best].text) {
+		if best, ok := messages[current]; !ok || !isFailureMessage(lines[best].text) {
 			messages[current] = i
 		}
 	}
@@ -93,6 +94,6 @@ func goTestMessage(lines []line) int {
 	return none
 }
 
-func complains(message string) bool {
+func isFailureMessage(message string) bool {
 	return containsAny(strings.ToLower(message), "want|expect|fail|should|mismatch") || strings.HasSuffix(message, ":")
 }

@@ -2,15 +2,15 @@ package activity
 
 import "strings"
 
-// A document is the body of a heredoc.
-type document struct {
+// A heredoc is the body of a here-document.
+type heredoc struct {
 	body       string
 	start, end int // of the body within its command
 }
 
-// findDocuments finds the heredocs of a command by its text alone, so also those inside quotes
+// findHeredocs finds the heredocs of a command by its text alone, so also those inside quotes
 // and in commands that do not parse. It reports whether the last one runs on to the command's end.
-func findDocuments(command string) (docs []document, unclosed bool) {
+func findHeredocs(command string) (docs []heredoc, unclosed bool) {
 	var delimiters []string
 	for at := 0; at < len(command); {
 		line, _, _ := strings.Cut(command[at:], "\n")
@@ -24,7 +24,7 @@ func findDocuments(command string) (docs []document, unclosed bool) {
 				break
 			}
 			size, closed := bodySize(command[at:], delimiter)
-			docs = append(docs, document{body: command[at : at+size], start: at, end: at + size})
+			docs = append(docs, heredoc{body: command[at : at+size], start: at, end: at + size})
 			if !closed {
 				return docs, true
 			}
@@ -84,14 +84,15 @@ func closesQuotes(rest string) bool {
 	return after == "" || strings.ContainsAny(after[:1], "&|;-")
 }
 
-// withoutDocuments returns the command with a mark in place of each body.
-func withoutDocuments(command string, docs []document) string {
+// withoutHeredocs returns the command with a mark in place of each body.
+func withoutHeredocs(command string, docs []heredoc) string {
 	var b strings.Builder
 	at := 0
 	for _, doc := range docs {
 		b.WriteString(command[at:doc.start])
 		b.WriteString("…\n")
-		if at = doc.end; b.Len() > maxScript {
+		at = doc.end
+		if b.Len() > maxScript {
 			return b.String()
 		}
 	}
@@ -100,7 +101,7 @@ func withoutDocuments(command string, docs []document) string {
 }
 
 // echoes reports whether a line of output repeats a line of a heredoc, as a traceback or a commit does.
-func echoes(line string, docs []document) bool {
+func echoes(line string, docs []heredoc) bool {
 	const distinctive = 8
 	line = strings.TrimSuffix(strings.TrimSpace(line), "…")
 	for _, doc := range docs {

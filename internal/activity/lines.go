@@ -10,9 +10,9 @@ const (
 
 // A line is a line of output without colours, indentation and the label of the task that printed it.
 type line struct {
-	text   string
-	indent int
-	erring bool // its label was a log level that means an error
+	text       string
+	indent     int
+	errorLevel bool // its label was a log level that means an error
 }
 
 // ends returns output without the middle of a long one.
@@ -51,7 +51,7 @@ func cleanLine(text string) line {
 	}
 	for range 2 {
 		label, rest := cutLabel(text)
-		text, l.erring = rest, l.erring || oneOf(label, "ERROR error FATAL")
+		text, l.errorLevel = rest, l.errorLevel || oneOf(label, "ERROR error FATAL")
 	}
 	l.text = strings.TrimSpace(text)
 	l.indent = len(text) - len(strings.TrimLeft(text, " \t"))
@@ -93,7 +93,8 @@ func withoutEscapes(text string) string {
 	var b strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "\x1b")
-		if b.WriteString(before); !found {
+		b.WriteString(before)
+		if !found {
 			return b.String()
 		}
 		end := 0

@@ -14,7 +14,7 @@ const (
 	skipped = memory.Outcome("") // the step was never reached
 )
 
-// A run weighs a script's exit status and output, to tell how each of its steps went.
+// A run uses a script's exit status and output, to tell how each of its steps went.
 type run struct {
 	steps    []step
 	out      *report
@@ -22,10 +22,10 @@ type run struct {
 	outcomes []memory.Outcome
 }
 
-func judge(steps []step, out *report, failed bool) *run {
+func evaluate(steps []step, out *report, failed bool) *run {
 	r := &run{steps: steps, out: out, failed: failed, outcomes: make([]memory.Outcome, len(steps))}
 	r.promoteTasks()
-	proved := r.proofs()
+	proved := r.provenPassed()
 	for i := range steps {
 		switch s := &steps[i]; {
 		case proved[i]:
@@ -67,8 +67,8 @@ func (r *run) first(a memory.Activity) int {
 	return slices.IndexFunc(r.steps, func(s step) bool { return s.job.activity() == a })
 }
 
-// proofs marks the steps that must have passed, because one that waited for them left its trace.
-func (r *run) proofs() []bool {
+// provenPassed marks the steps that must have passed, because a step that depends on them, as b does in "a && b", printed something.
+func (r *run) provenPassed() []bool {
 	proved := make([]bool, len(r.steps))
 	prove := func(i int) {
 		for i != none && r.steps[i].after != none && !proved[r.steps[i].after] {
@@ -114,7 +114,7 @@ func (r *run) outcome(i int) memory.Outcome {
 	activity := s.job.activity()
 	clean := !r.failed && !s.masked // it exited with 0
 	switch {
-	case activity == memory.ActivityTest && r.shows(testsFailed) && r.suspect(i):
+	case activity == memory.ActivityTest && r.shows(testsFailed) && r.isSuspect(i):
 		if clean && !r.out.countedFailure && len(r.out.failing) == 0 {
 			return pass
 		}
@@ -130,21 +130,21 @@ func (r *run) outcome(i int) memory.Outcome {
 	case r.isMissing(s):
 		return fail
 	}
-	if told := r.toldByEcho(i); told != unknown {
+	if told := r.outcomeFromEcho(i); told != unknown {
 		return told
 	}
 	switch activity {
 	case memory.ActivityTest:
-		return r.weigh(i, 0, testsPassed)
+		return r.inferOutcome(i, 0, testsPassed)
 	case memory.ActivityBuild:
-		return r.weigh(i, r.buildFaults(), buildPassed)
+		return r.inferOutcome(i, r.buildFaults(), buildPassed)
 	case memory.ActivityMigration:
-		return r.weigh(i, migrationFailed, migrated)
+		return r.inferOutcome(i, migrationFailed, migrated)
 	case memory.ActivityGit:
 		if !r.shows(gitDone) && containsAny(r.out.text, "nothing to commit|no changes added to commit|nothing added to commit") && !r.runs("git status") {
 			return fail
 		}
-		return r.weigh(i, gitFailed, gitDone)
+		return r.inferOutcome(i, gitFailed, gitDone)
 	default:
 		return r.otherOutcome(i)
 	}
@@ -169,34 +169,34 @@ func (r *run) buildFaults() evidence {
 	return buildFailed | compileError | typeError | finding
 }
 
-// weigh judges a step whose exit status is hidden, or may be another step's.
-func (r *run) weigh(i int, against, inFavour evidence) memory.Outcome {
+// inferOutcome judges a step whose exit status is hidden, or may be another step's.
+func (r *run) inferOutcome(i int, against, inFavour evidence) memory.Outcome {
 	s := &r.steps[i]
 	activity := s.job.activity()
-	last := r.failed && !s.masked && !r.hasHeir(i)
+	last := r.failed && !s.masked && !r.hasDependent(i)
 	switch {
-	case r.shows(against) && r.suspect(i), last:
+	case r.shows(against) && r.isSuspect(i), last:
 		return fail
 	case r.shows(against), r.shows(testsFailed) && activity != memory.ActivityGit && activity != memory.ActivityMigration:
 		return unknown // another step of its kind failed
-	case activity == memory.ActivityMigration && r.shows(erred|crashed) && !r.shows(testsFailed) && (s.masked || !r.shows(migrated) || r.out.rank >= thrown):
+	case activity == memory.ActivityMigration && r.shows(loggedError|crashed) && !r.shows(testsFailed) && (s.masked || !r.shows(migrated) || r.out.rank >= thrown):
 		return fail
 	case activity == memory.ActivityTest && !r.out.counted && s.head > 0 && strings.Count(r.out.text, "\n")+1 >= s.head:
 		return unknown // the first tests passed, and the rest were cut off
 	case r.shows(inFavour):
 		return pass
 	case r.failed && !s.masked:
-		if r.heirIsLikelier(i) {
+		if r.dependentIsLikelier(i) {
 			return pass
 		}
 		return fail
-	case r.shows(crashed|erred|compileError|typeError) && !slices.Contains(r.outcomes, fail) && !r.shows(testsFailed|testsPassed) && !r.heirIsLikelier(i):
+	case r.shows(crashed|loggedError|compileError|typeError) && !slices.Contains(r.outcomes, fail) && !r.shows(testsFailed|testsPassed) && !r.dependentIsLikelier(i):
 		return fail
-	case s.silenced || r.failed && r.out.rank > silent:
+	case s.silenced || r.failed && r.out.rank > unranked:
 		return unknown
-	case s.sieve != "":
-		// A sieve that would have let failures through, and caught none.
-		if strings.HasPrefix(s.sieve, "-v") || strings.HasPrefix(s.sieve, "-Ev") || containsAny(strings.ToLower(s.sieve), "fail|error") && !strings.HasPrefix(s.sieve, "-c") {
+	case s.grepArgs != "":
+		// The grep would have shown failures, and showed none.
+		if strings.HasPrefix(s.grepArgs, "-v") || strings.HasPrefix(s.grepArgs, "-Ev") || containsAny(strings.ToLower(s.grepArgs), "fail|error") && !strings.HasPrefix(s.grepArgs, "-c") {
 			return pass
 		}
 		return unknown
@@ -212,18 +212,18 @@ func (r *run) weigh(i int, against, inFavour evidence) memory.Outcome {
 	return pass
 }
 
-// hasHeir reports whether a step that could fail waited for this one.
-func (r *run) hasHeir(i int) bool {
+// hasDependent reports whether a step that could fail depends on this one.
+func (r *run) hasDependent(i int) bool {
 	return slices.ContainsFunc(r.steps[i+1:], func(s step) bool {
 		return !s.masked && s.instead == none && !oneOf(s.words[0], "echo true tail head tee")
 	})
 }
 
-// heirIsLikelier reports whether an error that no sign ties to this step is rather that of a later one.
+// dependentIsLikelier reports whether an error that no rule ties to this step more likely comes from a later one.
 // Compilers and git have well-known ways to fail; a program that they built, or a push, has not.
-func (r *run) heirIsLikelier(i int) bool {
+func (r *run) dependentIsLikelier(i int) bool {
 	s := &r.steps[i]
-	if s.job == tests || s.task != "" || r.out.rank == silent && s.job == commits {
+	if s.job == tests || s.task != "" || r.out.rank == unranked && s.job == commits {
 		return false
 	}
 	return slices.ContainsFunc(r.steps[i+1:], func(heir step) bool {
@@ -232,12 +232,12 @@ func (r *run) heirIsLikelier(i int) bool {
 	})
 }
 
-// suspect reports whether this, of the steps of its activity, is the one that the evidence points to.
-func (r *run) suspect(i int) bool {
+// isSuspect reports whether this, of the steps of its activity, is the one that the evidence points to.
+func (r *run) isSuspect(i int) bool {
 	best, bestScore := none, -1
 	for j := range r.steps {
 		if s := &r.steps[j]; s.job.activity() == r.steps[i].job.activity() && (j >= i || r.outcomes[j] == fail) {
-			if score := r.likeness(s); score > bestScore {
+			if score := r.similarity(s); score > bestScore {
 				best, bestScore = j, score
 			}
 		}
@@ -245,7 +245,7 @@ func (r *run) suspect(i int) bool {
 	return best == i
 }
 
-func (r *run) likeness(s *step) int {
+func (r *run) similarity(s *step) int {
 	score := 0
 	lint := r.shows(finding) && (!r.shows(compileError) || r.out.countedFailure)
 	if s.job == lints && lint || s.job == typechecks && r.shows(typeError) || s.job == compiles && !lint && r.shows(compileError|typeError) {
@@ -264,8 +264,8 @@ func (r *run) likeness(s *step) int {
 	return max(score, 0)
 }
 
-// toldByEcho reads a step's status from an `|| echo failed` or an `echo "exit: $?"` that follows it.
-func (r *run) toldByEcho(i int) memory.Outcome {
+// outcomeFromEcho reads a step's status from an `|| echo failed` or an `echo "exit: $?"` that follows it.
+func (r *run) outcomeFromEcho(i int) memory.Outcome {
 	for j := i + 1; j < len(r.steps); j++ {
 		s := &r.steps[j]
 		if s.instead == i && r.printed(s) {
@@ -300,18 +300,18 @@ func (r *run) otherOutcome(i int) memory.Outcome {
 	switch {
 	case blamed:
 		return unknown
-	case r.out.rank > silent && program != "go" && !s.fed && (strings.HasPrefix(r.out.own, program+": ") || containsAny(r.out.own, ": "+program+": |:"+program+":")) && (r.failed || !s.job.inert() || program == "cd"),
+	case r.out.rank > unranked && program != "go" && !s.fed && (strings.HasPrefix(r.out.own, program+": ") || containsAny(r.out.own, ": "+program+": |:"+program+":")) && (r.failed || !s.job.inert() || program == "cd"),
 		s.job == prepares && r.shows(installFailed),
-		oneOf(program, "source .") && len(s.args) > 0 && r.out.rank > silent && strings.Contains(r.out.own, s.args[0]),
+		oneOf(program, "source .") && len(s.args) > 0 && r.out.rank > unranked && strings.Contains(r.out.own, s.args[0]),
 		program == "git" && r.shows(stagingFailed) && s.runner != "git status":
 		return fail
 	case s.job.inert() && program != "git" || s.job == prints || s.job == moves || s.job == stashes || s.job == restores:
 		return pass
 	case r.shows(testsFailed|testsPassed|buildFailed|compileError|typeError|finding) && slices.ContainsFunc(r.steps, func(s step) bool { return s.job >= commits }):
 		return unknown
-	case s.masked && r.gaveUp(s):
+	case s.masked && r.showsCrash(s):
 		return fail
-	case r.failed && !s.masked && s.job != looks && r.shows(crashed|erred) && r.nextIsSilentTest(i):
+	case r.failed && !s.masked && s.job != looks && r.shows(crashed|loggedError) && r.nextIsSilentTest(i):
 		return fail
 	case s.masked || r.failed:
 		return unknown
@@ -319,8 +319,8 @@ func (r *run) otherOutcome(i int) memory.Outcome {
 	return pass
 }
 
-// gaveUp reports whether the output shows a masked step's failure, and not just text that it was asked to show.
-func (r *run) gaveUp(s *step) bool {
+// showsCrash reports whether the output shows a masked step's failure, and not just text that it was asked to show.
+func (r *run) showsCrash(s *step) bool {
 	if slices.ContainsFunc(r.steps, func(s step) bool { return s.job == prints && !s.fed }) || slices.ContainsFunc(r.steps, func(s step) bool { return s.job >= commits }) {
 		return false
 	}
@@ -330,7 +330,7 @@ func (r *run) gaveUp(s *step) bool {
 	return r.shows(crashed|compileError|typeError) || r.out.rank >= stated && r.out.lines[r.out.at].indent == 0 && len(r.out.lines)-r.out.at <= 20
 }
 
-// nextIsSilentTest reports whether a test run waited for this step and left no trace, though runners always do.
+// nextIsSilentTest reports whether a test run depends on this step and printed nothing, which means that it never started.
 func (r *run) nextIsSilentTest(i int) bool {
 	return slices.ContainsFunc(r.steps[i+1:], func(s step) bool { return s.job == tests && s.after == i }) && r.out.missing == "" &&
 		(r.steps[i].job == runs || r.steps[i].task != "")

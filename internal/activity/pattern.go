@@ -53,7 +53,7 @@ var special = [256]bool{'#': true, '%': true, '~': true, '?': true, '*': true, '
 
 func isSpecial(c byte) bool { return special[c] }
 
-// findPart returns the first place at or after from where part fits.
+// findPart returns the first offset at or after from where part fits.
 func findPart(part, line string, from int, last bool) (start, end int, ok bool) {
 	if part == "" && last {
 		return len(line), len(line), true
@@ -90,7 +90,8 @@ func matchPart(part, text string, whole bool) (n int, ok bool) {
 			n += digits
 		case '~':
 			for rest := part[i+1:]; n < len(text) && text[n] != ' ' && text[n] != '\t'; {
-				if n++; rest != "" && n < len(text) && rest[0] != text[n] {
+				n++
+				if rest != "" && n < len(text) && rest[0] != text[n] {
 					continue
 				}
 				if more, ok := matchPart(rest, text[n:], whole); ok {

@@ -20,17 +20,17 @@ type report struct {
 	own  string // its text
 }
 
-// Topics choose the signs that are worth looking for.
-type topics struct{ tests, git, migrations, errors bool }
+// ruleSets says which tables of rules are worth trying.
+type ruleSets struct{ tests, git, migrations, errors bool }
 
-func readOutput(output string, about topics) *report {
+func readOutput(output string, about ruleSets) *report {
 	r := &report{text: ends(output)}
 	r.lines = splitLines(r.text)
 	var plain []int
 	for i, l := range r.lines {
 		s, captured := recognise(l.text, about)
 		if s == nil {
-			if !r.readTally(l.text) && about.errors {
+			if !r.readCounts(l.text) && about.errors {
 				r.readPlain(i)
 				plain = append(plain, i)
 			}
@@ -46,7 +46,7 @@ func readOutput(output string, about topics) *report {
 			r.missing = strings.Trim(baseName(captured[strings.LastIndexByte(captured, ' ')+1:]), `'"`)
 		}
 		if s.says&supersedes != 0 && r.rank == thrown {
-			r.rank = silent
+			r.rank = unranked
 		}
 		if s.rank > r.rank {
 			r.rank, r.at, r.own = s.rank, i, l.text
@@ -60,13 +60,13 @@ func readOutput(output string, about topics) *report {
 	if about.tests && about.errors {
 		r.readTestMessage()
 	}
-	if r.rank == silent && about.errors {
+	if r.rank == unranked && about.errors {
 		r.guess(plain)
 	}
 	return r
 }
 
-// guess picks a diagnostic among the lines that no sign knows.
+// guess picks a diagnostic among the lines that no rule knows.
 // A program that printed one sentence and failed has said why, in whatever words.
 func (r *report) guess(plain []int) {
 	alone := len(r.lines) == 2 && strings.HasPrefix(r.text, "Exit code ")
@@ -79,20 +79,20 @@ func (r *report) guess(plain []int) {
 	}
 }
 
-func recognise(text string, about topics) (*sign, string) {
+func recognise(text string, about ruleSets) (*lineRule, string) {
 	var present [256]bool
 	for i := range len(text) {
 		present[text[i]] = true
 	}
 	for _, table := range [...]struct {
 		wanted bool
-		signs  []sign
+		rules  []lineRule
 	}{
-		{about.tests, testSigns[:]}, {about.git, gitSigns[:]}, {about.errors, buildSigns[:]},
-		{about.migrations, migrationSigns[:]}, {about.errors, errorSigns[:]},
+		{about.tests, testRules[:]}, {about.git, gitRules[:]}, {about.errors, buildRules[:]},
+		{about.migrations, migrationRules[:]}, {about.errors, errorRules[:]},
 	} {
-		for i := 0; table.wanted && i < len(table.signs); i++ {
-			if s := &table.signs[i]; couldMatch(s.pattern, text[0], &present) {
+		for i := 0; table.wanted && i < len(table.rules); i++ {
+			if s := &table.rules[i]; couldMatch(s.pattern, text[0], &present) {
 				if captured, ok := match(s.pattern, text); ok {
 					return s, captured
 				}
@@ -102,8 +102,8 @@ func recognise(text string, about topics) (*sign, string) {
 	return nil, ""
 }
 
-func (r *report) readTally(text string) bool {
-	counted := tally(text)
+func (r *report) readCounts(text string) bool {
+	counted := parseCounts(text)
 	if counted == buildFailed && strings.Contains(text, " in ") && r.says&testsRan != 0 { // pytest's "1 error in 0.1s"
 		counted = testsFailed
 	}
@@ -116,12 +116,12 @@ func (r *report) readTally(text string) bool {
 // readPlain reads a line that only its label or its neighbour shows to be an error.
 func (r *report) readPlain(i int) {
 	l := r.lines[i]
-	found := silent
+	found := unranked
 	switch {
 	case i+1 < len(r.lines) && strings.HasPrefix(r.lines[i+1].text, "--> ") && isRuleCode(l.text):
 		r.says, found = r.says|finding, stated
-	case l.erring:
-		r.says, found = r.says|erred, reported
+	case l.errorLevel:
+		r.says, found = r.says|loggedError, reported
 	}
 	if found > r.rank {
 		r.rank, r.at, r.own = found, i, l.text

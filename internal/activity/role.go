@@ -59,7 +59,7 @@ type role struct {
 
 const globalOptions = packageOptions + " -c -f --file --config --project --profile --env --schema --knexfile --manifest-path --app -chdir"
 
-func roleOf(s *step, docs []document) role {
+func roleOf(s *step, docs []heredoc) role {
 	program, args := s.words[0], s.words[1:]
 	r := role{runner: program, args: args}
 	switch {
@@ -81,7 +81,7 @@ func asksForHelp(args []string) bool {
 	return hasOption(args, "--help --version") || len(args) == 1 && oneOf(args[0], "version -version help")
 }
 
-func programRole(s *step, docs []document) role {
+func programRole(s *step, docs []heredoc) role {
 	program, args := s.words[0], s.words[1:]
 	if r, ok := migrationRole(program, args); ok {
 		return r
@@ -193,7 +193,7 @@ func migrationRole(program string, args []string) (role, bool) {
 }
 
 // scriptRole judges a script by its name, or an inline one by whether it writes files.
-func scriptRole(s *step, docs []document) role {
+func scriptRole(s *step, docs []heredoc) role {
 	program, args := s.words[0], s.words[1:]
 	r := role{runner: program, args: args}
 	var file string
@@ -212,7 +212,8 @@ func scriptRole(s *step, docs []document) role {
 		}
 		file, r.args = rest[0], rest[1:]
 	case program == "go" && wordAt(args, 0) == "run":
-		if r.runner = "go run"; strings.Contains(operand(args, 1), "migrat") {
+		r.runner = "go run"
+		if strings.Contains(operand(args, 1), "migrat") {
 			r.job = taskJob(strings.Join(append([]string{"migrate"}, operands(args[2:], "")...), ":"))
 		}
 		return r
@@ -234,9 +235,9 @@ func scriptRole(s *step, docs []document) role {
 	return r
 }
 
-func inlineRole(r role, docs []document) role {
+func inlineRole(r role, docs []heredoc) role {
 	const writers = `.write_text(|writeFileSync(|, "w")|, 'w')|,"w")|,'w')|File.write(`
-	if containsAny(strings.Join(r.args, " "), writers) || slices.ContainsFunc(docs, func(d document) bool { return containsAny(d.body, writers) }) {
+	if containsAny(strings.Join(r.args, " "), writers) || slices.ContainsFunc(docs, func(d heredoc) bool { return containsAny(d.body, writers) }) {
 		r.job = rewrites
 	}
 	return r

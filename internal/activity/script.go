@@ -27,7 +27,7 @@ type step struct {
 	path   string   // the program as it was named
 	setup  []string // the variables, as NAME=value, and the wrappers that it ran under
 	writes []string // the files that its output was sent to
-	at     place
+	at     workdir
 }
 
 // flow is where a step stands among the others.
@@ -39,13 +39,13 @@ type flow struct {
 	fed      bool   // its input comes from one
 	silenced bool   // its output is not shown
 	head     int    // how many of its first lines are shown, if not all
-	sieve    string // the arguments of a grep that its output passes through
+	grepArgs string // the arguments of a grep that its output passes through
 }
 
 // A script is a command line, taken apart.
 type script struct {
 	text  string // without the bodies of heredocs
-	docs  []document
+	docs  []heredoc
 	steps []step
 }
 
@@ -53,18 +53,18 @@ type script struct {
 type shell struct {
 	*script
 	source            string
-	at                place
+	at                workdir
 	setup             []string
 	depth             int
 	errexit, pipefail bool
 }
 
-func parseScript(command string, at place) *script {
-	docs, unclosed := findDocuments(command)
+func parseScript(command string, at workdir) *script {
+	docs, unclosed := findHeredocs(command)
 	if unclosed && isShift(command, docs[len(docs)-1]) {
 		docs = docs[:len(docs)-1]
 	}
-	s := &script{text: withoutDocuments(command, docs), docs: docs}
+	s := &script{text: withoutHeredocs(command, docs), docs: docs}
 	sh := shell{script: s, at: at}
 	sh.run(s.text, flow{after: none, instead: none})
 	return s
@@ -72,7 +72,7 @@ func parseScript(command string, at place) *script {
 
 // isShift reports whether what looked like an unclosed heredoc is the operator of some
 // language, as in "1 << n": then the command parses as it stands, and names no delimiter.
-func isShift(command string, doc document) bool {
+func isShift(command string, doc heredoc) bool {
 	if strings.Contains(doc.body, "<<") {
 		return false
 	}
@@ -96,7 +96,7 @@ func parse(source string) *syntax.File {
 }
 
 // run adds the steps of source, and returns the one whose status is that of the whole.
-// Its receiver is a copy, as a shell's state dies with it.
+// Its receiver is a copy, so that a subshell's cd does not affect its parent.
 func (sh shell) run(source string, f flow) int {
 	sh.source = source
 	if file := parse(source); file != nil {
@@ -110,7 +110,8 @@ func (sh *shell) list(stmts []*syntax.Stmt, f flow) int {
 	for i, stmt := range stmts {
 		own := f
 		own.masked = f.masked || i < len(stmts)-1 && !sh.errexit
-		if last = sh.statement(stmt, own); sh.errexit {
+		last = sh.statement(stmt, own)
+		if sh.errexit {
 			f.after = last
 		}
 	}
@@ -172,7 +173,8 @@ func (sh *shell) binary(cmd *syntax.BinaryCmd, f flow) int {
 		for right.instead != none && sh.steps[right.instead].words[0] == "echo" && sh.steps[right.instead].after != none {
 			right.instead = sh.steps[right.instead].after // in "a && echo yes || echo no" only a can fail
 		}
-		if sh.statement(cmd.Y, right); exits {
+		sh.statement(cmd.Y, right)
+		if exits {
 			return right.instead
 		}
 		return f.after
@@ -180,7 +182,7 @@ func (sh *shell) binary(cmd *syntax.BinaryCmd, f flow) int {
 		left.masked, left.piped, right.fed = f.masked || !sh.pipefail, true, true
 		switch program, args, _ := strings.Cut(sh.slice(cmd.Y), " "); program {
 		case "grep", "egrep", "rg":
-			left.sieve = args
+			left.grepArgs = args
 		case "head":
 			lines, _ := strconv.Atoi(strings.TrimLeft(args, "-n "))
 			left.head = cmp.Or(lines, 10)

@@ -21,7 +21,7 @@ func Signature(diagnostic string) string {
 		if i == len(words)-1 && strings.HasSuffix(word, "…") { // where it was cut depends on what came before
 			break
 		}
-		if stable := steady(word, previous, wordAt(words, i+1)); stable != "" {
+		if stable := normalize(word, previous, wordAt(words, i+1)); stable != "" {
 			kept = append(kept, stable)
 		}
 		previous = strings.ToLower(strings.Trim(word, "(:,"))
@@ -33,8 +33,8 @@ func Signature(diagnostic string) string {
 
 const timeUnits = "ns us µs ms s m h sec secs second seconds millisecond milliseconds min mins minute minutes"
 
-// steady returns a word without what varies from run to run.
-func steady(word, previous, next string) string {
+// normalize returns a word without what varies from run to run.
+func normalize(word, previous, next string) string {
 	bare := strings.Trim(word, "().,:")
 	switch digits := leadingDigits(bare); {
 	case bare == "" || bare == "-":
@@ -48,19 +48,19 @@ func steady(word, previous, next string) string {
 			return ""
 		}
 		return bare
-	case digits > 0 && isMoment(bare):
+	case digits > 0 && isTime(bare):
 		return ""
 	}
 	if before, after, ok := strings.Cut(bare, "("); ok { // a call, or a position as in a.ts(3,5)
 		if isFileName(before) && sourceFile(bare) != "" && strings.HasSuffix(word, "):") {
-			return steady(before, previous, "")
+			return normalize(before, previous, "")
 		}
-		return steady(before, previous, "") + steady(after, strings.ToLower(before), next)
+		return normalize(before, previous, "") + normalize(after, strings.ToLower(before), next)
 	}
 	if host, port, ok := cutAddress(bare); ok {
 		return host + port
 	}
-	return withoutIdentifiers(steadyPath(bare))
+	return withoutIdentifiers(normalizePath(bare))
 }
 
 func isFileName(word string) bool {
@@ -68,8 +68,8 @@ func isFileName(word string) bool {
 	return len(ext) > 1 && len(ext) <= 6 && isLetter(ext[1])
 }
 
-// isMoment reports whether a word that starts with a digit is a date, a time of day or a duration.
-func isMoment(word string) bool {
+// isTime reports whether a word that starts with a digit is a date, a time of day or a duration.
+func isTime(word string) bool {
 	for _, pattern := range [...]string{"#-#-#*", "#/#/#*", "#:#", "#:#:#*", "#m#*s", "#h#m*"} {
 		if _, ok := match(pattern, word); ok {
 			return true
@@ -97,8 +97,8 @@ func cutAddress(word string) (host, port string, ok bool) {
 
 func isEphemeral(port string) bool { return len(port) == 5 && port >= "32768" }
 
-// steadyPath drops a file's position, and the folders that depend on the machine or on where the tool ran.
-func steadyPath(word string) string {
+// normalizePath drops a file's position, and the folders that depend on the machine or on where the tool ran.
+func normalizePath(word string) string {
 	positioned := false
 	for {
 		trimmed := strings.TrimRight(word, "0123456789")

@@ -23,7 +23,8 @@ func (sh *shell) split(source string, f flow) int {
 			continue
 		}
 		last = sh.add(step{flow: own, text: text, words: words, setup: slices.Clone(sh.setup), at: sh.at})
-		if f.after, f.fed = none, own.piped; separator == "&&" {
+		f.after, f.fed = none, own.piped
+		if separator == "&&" {
 			f.after = last
 		}
 	}

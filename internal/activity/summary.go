@@ -2,10 +2,9 @@ package activity
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // Bounds on what an occurrence holds, in characters or items.
@@ -18,8 +17,8 @@ const (
 	maxItems      = 10
 )
 
-// headline sets the type and summary that follow from a command's activity and outcome.
-func headline(o *memory.Occurrence) {
+// setSummary sets the type and summary that follow from a command's activity and outcome.
+func setSummary(o *memory.Occurrence) {
 	var passed, failed, unknown string
 	switch o.Activity {
 	case memory.ActivityTest:
@@ -50,29 +49,12 @@ func headline(o *memory.Occurrence) {
 	}
 }
 
-// clip returns a copy of s as one line of valid, printable text of at most limit characters.
-func clip(s string, limit int) string {
-	var b strings.Builder
-	b.Grow(min(len(s), limit))
-	count, gap := 0, false
-	for _, r := range s {
-		if unicode.IsSpace(r) || unicode.IsControl(r) {
-			gap = count > 0
-			continue
-		}
-		if gap {
-			b.WriteByte(' ')
-			count, gap = count+1, false
-		}
-		b.WriteRune(r)
-		if count++; count > limit {
-			text := b.String()
-			for ; count >= limit; count-- {
-				_, size := utf8.DecodeLastRuneInString(text)
-				text = text[:len(text)-size]
-			}
-			return text + "…"
-		}
+// oneLine returns a copy of s as one line of valid text, of at most limit characters.
+// Unlike [text.Clip] it cuts inside a word: stored signatures and hashes depend on where.
+func oneLine(s string, limit int) string {
+	line := text.OneLine(strings.ToValidUTF8(s, "\uFFFD"))
+	if text.Length(line) > limit {
+		return text.Head(line, limit-1) + "…"
 	}
-	return b.String()
+	return strings.Clone(line)
 }

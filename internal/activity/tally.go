@@ -14,9 +14,9 @@ const (
 		"source flaky canceled aborted excluded informations information notes generated no done finished"
 )
 
-// tally reads a line such as "3 failed, 12 passed in 0.4s", "Tests run: 5, Failures: 1" or "Found 2 errors."
-// It knows the form and not the runner, so it also reads runners that no sign names.
-func tally(line string) evidence {
+// parseCounts reads a line such as "3 failed, 12 passed in 0.4s", "Tests run: 5, Failures: 1" or "Found 2 errors."
+// It knows the form and not the runner, so it also reads runners that no rule names.
+func parseCounts(line string) evidence {
 	if len(line) > 200 || !strings.ContainsAny(line, "0123456789") {
 		return 0
 	}
@@ -29,12 +29,12 @@ func tally(line string) evidence {
 		}
 	}
 	var (
-		c       counts
-		pending = none // a number that waits for its noun
-		label   string // a noun that waits for its number
-		foreign int
+		c            counts
+		pending      = none // a number that waits for its noun
+		label        string // a noun that waits for its number
+		unknownWords int
 	)
-	for rest := line; rest != "" && foreign <= c.pairs+2; {
+	for rest := line; rest != "" && unknownWords <= c.pairs+2; {
 		n := leadingDigits(rest)
 		switch {
 		case n > 0:
@@ -61,12 +61,14 @@ func tally(line string) evidence {
 					pending = none
 				}
 			case counted:
-				if pending = none; isLabel(word, rest[n:]) {
+				pending = none
+				if isLabel(word, rest[n:]) {
 					label = word
 				}
 			default:
-				if pending = none; !oneOf(word, neutralWords) {
-					foreign++
+				pending = none
+				if !oneOf(word, neutralWords) {
+					unknownWords++
 				}
 			}
 		default:
@@ -74,7 +76,7 @@ func tally(line string) evidence {
 		}
 		rest = rest[n:]
 	}
-	if foreign > c.pairs+1 || foreign > 0 && c.pairs < 2 || foreign > 2 && c.pairs < 3 {
+	if unknownWords > c.pairs+1 || unknownWords > 0 && c.pairs < 2 || unknownWords > 2 && c.pairs < 3 {
 		return 0
 	}
 	return c.evidence()

@@ -119,7 +119,8 @@ func taskJob(name string) job {
 	words := nameWords(name)
 	found := runs
 	for _, word := range words {
-		if found = wordJob(word); found != runs {
+		found = wordJob(word)
+		if found != runs {
 			break
 		}
 	}

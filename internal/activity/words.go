@@ -122,7 +122,8 @@ func addItem(items []string, item string, limit int) []string {
 	if len(items) >= maxItems {
 		return items
 	}
-	if item = clip(item, limit); item == "" || slices.Contains(items, item) {
+	item = oneLine(item, limit)
+	if item == "" || slices.Contains(items, item) {
 		return items
 	}
 	return append(items, item)

@@ -142,13 +142,15 @@ func (s *step) wrapped() []string {
 
 func (w *wrapper) command(args []string) []string {
 	if w.verbs != "" {
-		if args = skipOptions(args, w.valued); !oneOf(wordAt(args, 0), w.verbs) {
+		args = skipOptions(args, w.valued)
+		if !oneOf(wordAt(args, 0), w.verbs) {
 			return nil
 		}
 		args = args[1:]
 	}
 	for range w.skip {
-		if args = skipOptions(args, w.valued); len(args) > 0 {
+		args = skipOptions(args, w.valued)
+		if len(args) > 0 {
 			args = args[1:]
 		}
 	}

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/term"
 	"golang.org/x/text/width"
+
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A colour is the parameter of a terminal's "select graphic rendition" sequence.
@@ -113,15 +115,18 @@ func runeWidth(r rune) int {
 	return 1
 }
 
-// shorten cuts text to at most columns, ending it with an ellipsis.
-func shorten(text string, columns int) string {
-	if textWidth(text) <= columns {
-		return text
+// shorten clips s to at most columns.
+func shorten(s string, columns int) string {
+	if textWidth(s) <= columns {
+		return s
 	}
-	for i, r := range text {
-		if columns -= runeWidth(r); columns < 1 {
-			return text[:i] + "…"
+	fitting := 0
+	for _, r := range s {
+		columns -= runeWidth(r)
+		if columns < 1 {
+			break
 		}
+		fitting++
 	}
-	return text
+	return text.Clip(s, fitting+1)
 }

@@ -131,12 +131,7 @@ func eraseCause(ctx context.Context, tx *store.Tx, t store.TurnRecord, at time.T
 // forgottenMask stands where a memory quoted words that were forgotten.
 const forgottenMask = "[forgotten]"
 
-func unquote(text, cause string) string {
-	for _, quotation := range insight.Quotes(cause) {
-		text = strings.ReplaceAll(text, quotation, forgottenMask)
-	}
-	return text
-}
+func unquote(text, cause string) string { return insight.Unquote(text, cause, forgottenMask) }
 
 // rewrite passes a memory and its earlier versions through change and the
 // privacy step, leaving no copy of what they were.

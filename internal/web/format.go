@@ -13,6 +13,7 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/recall"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/text"
 	"github.com/tacit/tacit/internal/web/markdown"
 )
 
@@ -52,12 +53,9 @@ type part struct {
 func (p part) Visit() *visit { return p.visit }
 
 // opening is as much of a text as a list of many shows.
-func opening(text string) string {
+func opening(s string) string {
 	const most = 4000
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
+	return text.Clip(s, most)
 }
 
 // icon draws a symbol of templates/frame/icons.html, with any further classes.

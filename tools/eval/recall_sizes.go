@@ -94,7 +94,8 @@ func longNegatives(queries []recallRow) []recallRow {
 		if q.Style != "unrelated" && q.Style != "low-content" {
 			continue
 		}
-		if text += q.Query + " "; len(strings.Fields(text)) >= 40 {
+		text += q.Query + " "
+		if len(strings.Fields(text)) >= 40 {
 			joined, text = append(joined, recallRow{Query: text, Style: "negatives, joined"}), ""
 		}
 	}

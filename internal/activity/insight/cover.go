@@ -16,7 +16,7 @@ func covers(pass, fail memory.Check, failure *memory.Occurrence) bool {
 	if !sameJob(pass, fail, failure) || !subset(pass.Limits, fail.Limits) {
 		return false
 	}
-	// A task's own options are unknown, so only its name can vouch for it.
+	// A task's own options are unknown, so only its name can show that it covers more.
 	if !subset(fail.Modes, pass.Modes) && (pass.Task == "" || pass.Task == fail.Task || !exhaustive(pass.Task)) {
 		return false
 	}
@@ -86,11 +86,11 @@ func matchesName(pattern, name string) bool {
 	return true
 }
 
-// reaches reports whether the passing check took in every place that failed.
+// reaches reports whether the passing check included every file or package that failed.
 func reaches(pass, fail memory.Check, failure *memory.Occurrence) bool {
 	scope := scopeOf(pass)
-	within := func(place string) bool {
-		return slices.ContainsFunc(scope, func(target string) bool { return contains(target, place, pass.Language) })
+	within := func(file string) bool {
+		return slices.ContainsFunc(scope, func(target string) bool { return contains(target, file, pass.Language) })
 	}
 	if all(scopeOf(fail), within) {
 		return true
@@ -128,21 +128,21 @@ func scopeOf(c memory.Check) []string {
 	return []string{path.Join(c.Dir, "...")}
 }
 
-// contains reports whether a target takes in a place. As in Go, "dir/..." is all below dir;
+// contains reports whether a target includes a file. As in Go, "dir/..." is all below dir;
 // to other runners so is "dir".
-func contains(target, place, language string) bool {
+func contains(target, file, language string) bool {
 	dir, deep := strings.CutSuffix(target, "...")
 	dir = path.Clean(dir)
 	switch {
-	case target == place:
+	case target == file:
 		return true
 	case !deep && language == "go":
-		return strings.HasSuffix(place, ".go") && path.Dir(place) == dir
+		return strings.HasSuffix(file, ".go") && path.Dir(file) == dir
 	case dir == ".":
 		return true
 	}
-	matched, _ := path.Match(dir, place) // a malformed pattern matches nothing
-	return matched || strings.HasPrefix(place+"/", dir+"/")
+	matched, _ := path.Match(dir, file) // a malformed pattern matches nothing
+	return matched || strings.HasPrefix(file+"/", dir+"/")
 }
 
 // imports reports whether a folder holds the Go package with this import path.

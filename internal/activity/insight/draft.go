@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
 )
 
 const (
@@ -33,8 +34,8 @@ func (s *session) draft(kind memory.Type, heuristic memory.Trigger, subject stri
 func (s *session) solutions(minEdits int) []memory.Memory {
 	var drafts []memory.Memory
 	for _, r := range s.repairs {
-		tellsSomething := len(r.failure.Failing) > 0 || r.failure.Diagnostic != "" && !r.isSlip() || s.cause(r) != ""
-		if r.lead == r && r.check.Activity == memory.ActivityTest && r.edits >= minEdits && tellsSomething {
+		tellsSomething := len(r.failure.Failing) > 0 || r.failure.Diagnostic != "" && !r.isTestFileTypo() || s.cause(r) != ""
+		if r.primary == r && r.check.Activity == memory.ActivityTest && r.edits >= minEdits && tellsSomething {
 			drafts = append(drafts, s.solution(r))
 		}
 	}
@@ -43,8 +44,8 @@ func (s *session) solutions(minEdits int) []memory.Memory {
 
 func (s *session) solution(r *repair) memory.Memory {
 	m := s.draft(memory.TypeSolution, memory.TriggerTestFix, r.subject, r.pass)
-	failure, cause, commit := cmp.Or(r.clearer, r.failure), s.cause(r), s.commit(r)
-	m.Title = clip("Fixed "+topic(failure), maxTitle)
+	failure, cause, commit := cmp.Or(r.withMessage, r.failure), s.cause(r), s.commit(r)
+	m.Title = text.Clip("Fixed "+topic(failure), maxTitle)
 	m.Gist = gist(failure, "", cause, s.fixedBy(r))
 	m.Signature = failure.Signature
 	m.Files = append(m.Files, first(r.files, maxFiles)...)
@@ -58,7 +59,7 @@ func (s *session) solution(r *repair) memory.Memory {
 		m.Importance += 0.05
 	}
 
-	content := failureSheet(failure)
+	content := failureContent(failure)
 	content.line("Cause, as the assistant stated it", cause)
 	content.line("Fixed by", remedy(r, maxFiles))
 	if r.pass.Command != "" {
@@ -84,16 +85,16 @@ func (s *session) pitfall(same []*memory.Occurrence) memory.Memory {
 	o, last := same[0], same[len(same)-1]
 	m := s.draft(memory.TypePitfall, memory.TriggerRecurringError, cmp.Or(o.Signature, o.Summary), last)
 	m.Signature = o.Signature
-	m.Title = clip("Recurring error: "+cmp.Or(unplaced(o.Diagnostic), topic(o)), maxTitle)
+	m.Title = text.Clip("Recurring error: "+cmp.Or(withoutPosition(o.Diagnostic), topic(o)), maxTitle)
 	if len(same) == 1 {
-		m.Title = clip("Error: "+cmp.Or(unplaced(o.Diagnostic), topic(o)), maxTitle)
+		m.Title = text.Clip("Error: "+cmp.Or(withoutPosition(o.Diagnostic), topic(o)), maxTitle)
 	}
 	m.Reason = "the same error occurred " + count(len(same), "time") + " in one session"
 	m.Importance = pitfallImportance + 0.02*float64(min(len(same), 5))
 
 	var files set
 	files.add(o.Mentions...)
-	content := failureSheet(o)
+	content := failureContent(o)
 	content.line("Seen", count(len(same), "time")+" in one session")
 	cause, ending := "", "No fix was seen in that session."
 	if r := s.repairOf[o.Signature]; r != nil {
@@ -103,10 +104,10 @@ func (s *session) pitfall(same []*memory.Occurrence) memory.Memory {
 		content.line("Fixed by", remedy(r, maxFiles))
 		content.line("Commit", s.commit(r))
 		if r.check.Activity == memory.ActivityTest {
-			m.Importance = pitfallImportance // its solution already tells the story
+			m.Importance = pitfallImportance // its solution already covers it
 		}
 	} else {
-		if stated := s.turn(last.TurnID).Cause; concerns(stated, o) {
+		if stated := s.turn(last.TurnID).Cause; mentions(stated, o) {
 			cause = stated
 		}
 		content.line("Cause, as the assistant stated it", cause)
@@ -134,7 +135,7 @@ func (s *session) patterns(minEdits int) []memory.Memory {
 }
 
 func editedFile(o *memory.Occurrence) string {
-	if (o.Type == memory.EventEdit || o.Type == memory.EventWrite) && len(o.Files) > 0 && isWork(o.Files[0]) {
+	if (o.Type == memory.EventEdit || o.Type == memory.EventWrite) && len(o.Files) > 0 && isUserFile(o.Files[0]) {
 		return o.Files[0]
 	}
 	return ""
@@ -145,13 +146,14 @@ func (s *session) pattern(edits []*memory.Occurrence) memory.Memory {
 	file, times := edits[0].Files[0], count(len(edits), "time")
 	m := s.draft(memory.TypePattern, memory.TriggerIterativeEdits, file, edits[len(edits)-1])
 	m.Files = []string{file}
-	if m.Title = file + " was edited " + times; length(m.Title) > maxTitle {
-		m.Title = clip(path.Base(file)+" was edited "+times, maxTitle)
+	m.Title = file + " was edited " + times
+	if text.Length(m.Title) > maxTitle {
+		m.Title = text.Clip(path.Base(file)+" was edited "+times, maxTitle)
 	}
-	m.Gist = clip(file+" was edited "+times+" in one session, so it may be tricky to get right.", maxGist)
+	m.Gist = text.Clip(file+" was edited "+times+" in one session, so it may be tricky to get right.", maxGist)
 	m.Reason = "one file was edited " + times + " in one session"
 	m.Importance = patternImportance + 0.1*float64(len(edits))/float64(len(edits)+10)
-	content := sheet{m.Gist, ""}
+	content := draftContent{m.Gist, ""}
 	for _, o := range first(edits, maxListed) {
 		content = append(content, "- "+o.Summary)
 	}
@@ -162,11 +164,11 @@ func (s *session) pattern(edits []*memory.Occurrence) memory.Memory {
 	return m
 }
 
-// note is the draft of an event that tells no story of its own.
+// note is the draft of an event that no heuristic covers.
 func (s *session) note(o *memory.Occurrence) memory.Memory {
 	m := s.draft(memory.TypeContext, memory.TriggerManual, o.EventID, o)
-	m.Title, m.Gist, m.Importance = clip(o.Summary, maxTitle), clip(o.Summary, maxGist), pitfallImportance
-	content := sheet{o.Summary}
+	m.Title, m.Gist, m.Importance = text.Clip(o.Summary, maxTitle), text.Clip(o.Summary, maxGist), pitfallImportance
+	content := draftContent{o.Summary}
 	content.line("Commit", o.Commit)
 	content.block("Output", o.Excerpt)
 	m.Content = content.String()
@@ -196,5 +198,5 @@ func (s *session) commit(r *repair) string {
 	if len(r.files) == 0 {
 		return ""
 	}
-	return s.nextCommit[r.settled]
+	return s.nextCommit[r.lastChangeAt]
 }

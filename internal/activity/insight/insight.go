@@ -1,7 +1,7 @@
 // Package insight summarises what a session's tools did, and finds what is worth keeping in it.
 //
 // [Promote] drafts memories by three heuristics: a failing test that edits made pass, an error
-// that recurred, and a file edited again and again. [Fixes] records how each error was got rid of.
+// that recurred, and a file edited again and again. [Fixes] records how each error was fixed.
 // All functions are pure, take occurrences in the order they happened, and are linear in their number.
 package insight
 
@@ -24,7 +24,7 @@ type History struct {
 // A draft's id derives from the session, its heuristic and its subject, so promoting a longer
 // history again gives the same ids. The caller sets the project and the source kind.
 func Promote(h History, t memory.Thresholds) []memory.Memory {
-	s := study(h)
+	s := indexSession(h)
 	drafts := slices.Concat(
 		bestFirst(s.solutions(t.TestFixEdits)),
 		bestFirst(s.pitfalls(t.RecurringError)),
@@ -33,9 +33,9 @@ func Promote(h History, t memory.Thresholds) []memory.Memory {
 	return first(drafts, max(t.MaxPerSession, 0))
 }
 
-// Fixes returns one fix for each error signature that a change really got rid of.
+// Fixes returns one fix for each error signature that a change really fixed.
 func Fixes(h History) []memory.Fix {
-	s := study(h)
+	s := indexSession(h)
 	var fixes []memory.Fix
 	for _, r := range s.repairs {
 		// That a conflict goes away when it is resolved is no news.
@@ -46,10 +46,10 @@ func Fixes(h History) []memory.Fix {
 			ID:        memory.DeriveID(h.SessionID, "fix", r.subject),
 			SessionID: h.SessionID,
 			TurnID:    r.pass.TurnID,
-			MemoryID:  s.id(memory.TriggerTestFix, r.lead.subject),
+			MemoryID:  s.id(memory.TriggerTestFix, r.primary.subject),
 			Signature: r.failure.Signature,
 			Problem:   problem(r.failure, maxGist),
-			Remedy:    s.account(r),
+			Remedy:    s.fixSummary(r),
 			Files:     append([]string{}, first(r.files, maxFiles)...),
 			At:        r.pass.At,
 		})
@@ -69,15 +69,15 @@ func PromoteOne(h History, eventID string) (memory.Memory, bool) {
 	if o == nil {
 		return memory.Memory{}, false
 	}
-	m := study(h).byHand(o)
+	m := indexSession(h).byHand(o)
 	m.Reason = "promoted by hand from the event: " + o.Summary
 	return m, true
 }
 
 func (s *session) byHand(o *memory.Occurrence) memory.Memory {
 	for _, r := range slices.Backward(s.repairs) {
-		if r.failure.EventID == o.EventID && r.failure.Signature == o.Signature || r.pass.EventID == o.EventID && r.lead == r {
-			return s.solution(r.lead)
+		if r.failure.EventID == o.EventID && r.failure.Signature == o.Signature || r.pass.EventID == o.EventID && r.primary == r {
+			return s.solution(r.primary)
 		}
 	}
 	switch {

@@ -120,11 +120,18 @@ func TestTheGistQuotesAsMuchOfALongCauseAsFits(t *testing.T) {
 		if !strings.Contains(m.Content, cause) || !strings.Contains(m.Gist, want) || !strings.Contains(m.Gist, "got 1998, want 1999") {
 			t.Errorf("got %q and %q", m.Gist, m.Content)
 		}
-		for _, quote := range insight.Quotes(cause) {
-			m.Gist = strings.ReplaceAll(m.Gist, quote, "")
-		}
+		m.Gist = insight.Unquote(m.Gist, cause, "")
 		if !strings.HasSuffix(m.Gist, "want 1999.  Fixed by editing cart/cart.go (commit 4d63aee).") {
 			t.Errorf("without its quotes the gist is %q", m.Gist)
+		}
+	}
+}
+
+func TestUnquoteFindsACauseHoweverItWasCut(t *testing.T) {
+	const cause = "The root cause was a float, e.g. 59.97, that was truncated. Fixing it took a day."
+	for _, quotation := range []string{cause, cause[:59], cause[:32], cause[:38] + "…", cause[:66] + "…"} {
+		if got := insight.Unquote("It failed. "+quotation+" Fixed by a.go.", cause, "X"); got != "It failed. X Fixed by a.go." {
+			t.Errorf("%q leaves %q", quotation, got)
 		}
 	}
 }

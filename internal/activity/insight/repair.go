@@ -15,24 +15,24 @@ const (
 	maxChanges      = 200 // the latest changes before a pass; older ones are not its cause
 )
 
-// A repair is the story of one failure that went away for a reason.
+// A repair is a failure that a change made go away.
 type repair struct {
-	subject string // the error's signature, or else what failed
-	failure *memory.Occurrence
-	check   memory.Check
-	pass    *memory.Occurrence
-	clearer *memory.Occurrence // a later failure of the same test that shows its message, if this one does not
-	lead    *repair            // of the repairs that one pass confirmed, the one whose draft tells the story
+	subject     string // the error's signature, or else what failed
+	failure     *memory.Occurrence
+	check       memory.Check
+	pass        *memory.Occurrence
+	withMessage *memory.Occurrence // a later failure of the same test that shows its message, if this one does not
+	primary     *repair            // of the repairs that one pass confirmed, the one that gets the draft
 
 	firstChange, lastChange int // how many changes preceded the failure's first and last sighting
 	changesAtPass           int
-	settled                 int // the position of the last change
+	lastChangeAt            int // the position of the last change
 
 	edits    int
 	files    []string
 	commands []string
 	rerun    bool // the same check passed when it was invoked another way
-	undone   bool // the failure came back with nothing changed, so the pass was luck
+	flaky    bool // the failure came back with nothing changed, so the pass was luck
 }
 
 // A tracker follows a session's failures to their repairs.
@@ -52,48 +52,48 @@ func findRepairs(occurrences []memory.Occurrence, ignored []bool) []*repair {
 			continue
 		}
 		o := &occurrences[i]
-		if len(o.Remedies) > 0 || slices.ContainsFunc(o.Files, isWork) {
+		if len(o.Remedies) > 0 || slices.ContainsFunc(o.Files, isUserFile) {
 			t.changes = append(t.changes, i)
 		}
 		t.passed(o, i)
 		t.failed(o)
 	}
-	repairs := slices.DeleteFunc(t.done, func(r *repair) bool { return r.undone || t.latest[r.subject] != r })
+	repairs := slices.DeleteFunc(t.done, func(r *repair) bool { return r.flaky || t.latest[r.subject] != r })
 	for rest := repairs; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].pass == rest[0].pass {
 			n++
 		}
-		chooseLead(rest[:n])
+		choosePrimary(rest[:n])
 		rest = rest[n:]
 	}
 	return repairs
 }
 
-// chooseLead lets one draft speak for failures that were met on the way to one pass.
+// choosePrimary picks one draft for the failures that one pass confirmed as fixed.
 // Tests that fail on their own account, and not in the same run, each keep a draft.
-func chooseLead(together []*repair) {
+func choosePrimary(together []*repair) {
 	named := slices.IndexFunc(together, func(r *repair) bool { return len(r.failure.Failing) > 0 })
 	test := slices.IndexFunc(together, func(r *repair) bool { return r.check.Activity == memory.ActivityTest })
 	for i, r := range together {
 		switch {
 		case len(r.failure.Failing) > 0:
-			r.lead = r
+			r.primary = r
 			for _, earlier := range together[:i] {
 				if slices.Contains(earlier.failure.Failing, r.failure.Failing[0]) {
-					r.lead = earlier.lead
+					r.primary = earlier.primary
 					break
 				}
 			}
-			if r.lead.failure.Diagnostic == "" && r.failure.Diagnostic != "" {
-				r.lead.clearer = cmp.Or(r.lead.clearer, r.failure)
+			if r.primary.failure.Diagnostic == "" && r.failure.Diagnostic != "" {
+				r.primary.withMessage = cmp.Or(r.primary.withMessage, r.failure)
 			}
 		case r.check.Activity != memory.ActivityTest:
-			r.lead = r
+			r.primary = r
 		case named >= 0:
-			r.lead = together[named]
+			r.primary = together[named]
 		default:
-			r.lead = together[test]
+			r.primary = together[test]
 		}
 	}
 }
@@ -106,7 +106,7 @@ func (t *tracker) failed(o *memory.Occurrence) {
 	check := o.Checks[i]
 	subject := cmp.Or(o.Signature, strings.Join(slices.Concat([]string{check.Runner}, check.Targets, o.Failing), " "))
 	if earlier := t.latest[subject]; earlier != nil && earlier.changesAtPass == len(t.changes) && !earlier.rerun {
-		earlier.undone = true
+		earlier.flaky = true
 	}
 	if j := slices.IndexFunc(t.open, func(r *repair) bool { return r.subject == subject }); j >= 0 {
 		t.open[j].lastChange = len(t.changes)
@@ -126,7 +126,7 @@ func (t *tracker) passed(o *memory.Occurrence, position int) {
 		if i < 0 {
 			return false
 		}
-		r.pass, r.changesAtPass, r.settled = o, len(t.changes), position
+		r.pass, r.changesAtPass, r.lastChangeAt = o, len(t.changes), position
 		if t.explain(r, o.Checks[i]) {
 			t.done = append(t.done, r)
 			t.latest[r.subject] = r
@@ -142,7 +142,7 @@ func (t *tracker) explain(r *repair, pass memory.Check) bool {
 	// The latest changes come first, as the likeliest to have mattered.
 	for n := len(t.changes) - 1; n >= max(r.firstChange, len(t.changes)-maxChanges); n-- {
 		change := &t.occurrences[t.changes[n]]
-		touched := slices.DeleteFunc(slices.Clone(change.Files), func(file string) bool { return !bearsOn(file, r.failure) })
+		touched := slices.DeleteFunc(slices.Clone(change.Files), func(file string) bool { return !couldFix(file, r.failure) })
 		remedies := slices.DeleteFunc(slices.Clone(change.Remedies), func(remedy memory.Remedy) bool { return !r.helpedBy(remedy, change) })
 		if len(touched) == 0 && len(remedies) == 0 {
 			continue
@@ -155,7 +155,7 @@ func (t *tracker) explain(r *repair, pass memory.Check) bool {
 			commands.add(remedy.Command)
 		}
 		if !effective && n >= r.lastChange {
-			r.settled, effective = t.changes[n], true
+			r.lastChangeAt, effective = t.changes[n], true
 		}
 	}
 	if !effective {
@@ -168,8 +168,8 @@ func (t *tracker) explain(r *repair, pass memory.Check) bool {
 	return true
 }
 
-// isSlip reports whether a test file that would not load was mended in place, which teaches nothing.
-func (r *repair) isSlip() bool {
+// isTestFileTypo reports whether a test file that would not load was mended in place, which teaches nothing.
+func (r *repair) isTestFileTypo() bool {
 	return len(r.failure.Failing) == 0 && len(r.files) == 1 && slices.Contains(r.failure.Mentions, r.files[0]) &&
 		strings.HasPrefix(r.failure.Diagnostic, r.files[0]+":") && strings.Contains(path.Base(r.files[0]), "test")
 }
@@ -216,17 +216,17 @@ func invokedAnotherWay(pass memory.Check, r *repair) bool {
 	})
 }
 
-// isWork reports whether a file is the user's, and not an agent's notes or scratch.
-func isWork(file string) bool {
+// isUserFile reports whether a file is the user's, and not an agent's notes or scratch.
+func isUserFile(file string) bool {
 	return !path.IsAbs(file) && !strings.Contains(file, ":/") || !slices.ContainsFunc(
 		[]string{"/tmp/", "/var/folders/", "/Temp/", "/.claude/"}, func(dir string) bool { return strings.Contains(file, dir) })
 }
 
-// bearsOn reports whether changing a file could have cured a failure.
-func bearsOn(file string, failure *memory.Occurrence) bool {
+// couldFix reports whether changing a file could have cured a failure.
+func couldFix(file string, failure *memory.Occurrence) bool {
 	switch path.Ext(file) {
 	case ".md", ".rst", ".adoc":
 		return strings.Contains(failure.Excerpt, path.Base(file)) || strings.Contains(file, "testdata/") || strings.Contains(file, "fixtures/")
 	}
-	return isWork(file)
+	return isUserFile(file)
 }

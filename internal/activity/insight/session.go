@@ -11,22 +11,22 @@ import (
 // A session is a history, indexed for drafting.
 type session struct {
 	History
-	ignored    []bool   // by occurrence: incidental, or under a stash
-	nextCommit []string // by occurrence: the first commit at or after it
-	turnIndex  map[string]int
-	repairs    []*repair
-	repairOf   map[string]*repair
-	rivals     map[string]int // by turn: how many stories end in it, and so compete for its stated cause
+	ignored       []bool   // by occurrence: incidental, or under a stash
+	nextCommit    []string // by occurrence: the first commit at or after it
+	turnIndex     map[string]int
+	repairs       []*repair
+	repairOf      map[string]*repair
+	repairsInTurn map[string]int // by turn: how many repairs end in it, any of which its stated cause may be about
 }
 
-func study(h History) *session {
+func indexSession(h History) *session {
 	s := &session{
-		History:    h,
-		ignored:    underStash(h.Occurrences),
-		nextCommit: make([]string, len(h.Occurrences)),
-		turnIndex:  make(map[string]int, len(h.Turns)),
-		repairOf:   map[string]*repair{},
-		rivals:     map[string]int{},
+		History:       h,
+		ignored:       underStash(h.Occurrences),
+		nextCommit:    make([]string, len(h.Occurrences)),
+		turnIndex:     make(map[string]int, len(h.Turns)),
+		repairOf:      map[string]*repair{},
+		repairsInTurn: map[string]int{},
 	}
 	commit := ""
 	for i, o := range slices.Backward(h.Occurrences) {
@@ -42,8 +42,8 @@ func study(h History) *session {
 	s.repairs = findRepairs(h.Occurrences, s.ignored)
 	for _, r := range s.repairs {
 		s.repairOf[r.subject] = r
-		if r.lead == r {
-			s.rivals[r.pass.TurnID]++
+		if r.primary == r {
+			s.repairsInTurn[r.pass.TurnID]++
 		}
 	}
 	return s
@@ -71,32 +71,32 @@ func (s *session) occurrencesWhere(keep func(*memory.Occurrence) bool) []*memory
 }
 
 // cause returns what the assistant said lay behind a repaired failure, in the turn that
-// confirmed the repair, made it or met the failure. When a turn holds several stories, or the
-// failure is a mere slip that a compiler caught, the sentence must name something of this one.
+// confirmed the repair, made it or met the failure. When a turn holds several repairs, or the
+// failure is a compile error, the sentence must name something of this one.
 func (s *session) cause(r *repair) string {
-	for _, id := range []string{r.pass.TurnID, s.Occurrences[r.settled].TurnID, r.failure.TurnID} {
+	for _, id := range []string{r.pass.TurnID, s.Occurrences[r.lastChangeAt].TurnID, r.failure.TurnID} {
 		cause := s.turn(id).Cause
 		if cause == "" {
 			continue
 		}
 		inSource := r.check.Activity == memory.ActivityBuild && len(r.failure.Mentions) > 0
-		alone := s.rivals[id] <= 1 && r.check.Purpose != memory.PurposeLint && (!inSource || speaksOfBuilding(cause))
-		if alone || len(r.failure.Failing) > 0 || concerns(cause, r.failure) {
+		alone := s.repairsInTurn[id] <= 1 && r.check.Purpose != memory.PurposeLint && (!inSource || mentionsBuilding(cause))
+		if alone || len(r.failure.Failing) > 0 || mentions(cause, r.failure) {
 			return cause
 		}
 	}
 	return ""
 }
 
-func speaksOfBuilding(sentence string) bool {
+func mentionsBuilding(sentence string) bool {
 	sentence = strings.ToLower(sentence)
 	return slices.ContainsFunc([]string{"build", "compil", "kompil", "typ", "import", "generat"}, func(stem string) bool {
 		return strings.Contains(" "+sentence, " "+stem)
 	})
 }
 
-// concerns reports whether a sentence names an identifier or file of a failure.
-func concerns(sentence string, failure *memory.Occurrence) bool {
+// mentions reports whether a sentence names an identifier or file of a failure.
+func mentions(sentence string, failure *memory.Occurrence) bool {
 	text := strings.Join(append([]string{failure.Diagnostic}, failure.Failing...), " ")
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" :,;()[]{}'\"`=", r) }) {
 		word = strings.TrimPrefix(path.Base(strings.Trim(word, ".")), "Test")

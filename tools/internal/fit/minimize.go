@@ -21,7 +21,8 @@ func minimize(size int, f func(x, gradient []float64) float64) []float64 {
 		for step := 1.0; step > 1e-12; step /= 2 {
 			copy(next, x)
 			addScaled(next, step, direction)
-			if nextValue = f(next, nextGradient); nextValue <= value+1e-4*step*slope {
+			nextValue = f(next, nextGradient)
+			if nextValue <= value+1e-4*step*slope {
 				break
 			}
 		}

@@ -3,7 +3,8 @@ package insight
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A set keeps distinct, non-empty strings in the order they came.
@@ -50,44 +51,30 @@ func capitalized(s string) string {
 	return strings.ToUpper(s[:1]) + s[1:]
 }
 
-func stopped(s string) string {
-	if s == "" || strings.ContainsAny(s[len(s)-1:], ".!?") || strings.HasSuffix(s, "…") {
+func withFullStop(s string) string {
+	if s == "" || strings.HasSuffix(s, ".") || strings.HasSuffix(s, "…") || text.EndsSentence(s) {
 		return s
 	}
 	return s + "."
-}
-
-func length(s string) int { return utf8.RuneCountInString(s) }
-
-// clip cuts to limit characters, at the end of a word if one is near.
-func clip(s string, limit int) string {
-	if length(s) <= limit {
-		return s
-	}
-	s = string([]rune(s)[:limit-1])
-	if space := strings.LastIndexByte(s, ' '); space > 0 && len(s)-space < 16 {
-		s = s[:space]
-	}
-	return strings.TrimRight(s, " ,:;") + "…"
 }
 
 func code(s string) string { return "`" + s + "`" }
 
 func shortCommit(sha string) string { return sha[:min(len(sha), 12)] }
 
-// A sheet is a draft's content: labelled lines, without those that have nothing to say.
-type sheet []string
+// A draftContent is a draft's content: labelled lines, without those that have nothing to say.
+type draftContent []string
 
-func (s *sheet) line(label, value string) {
+func (s *draftContent) line(label, value string) {
 	if value != "" {
 		*s = append(*s, label+": "+value)
 	}
 }
 
-func (s *sheet) block(label, text string) {
+func (s *draftContent) block(label, text string) {
 	if text != "" {
 		*s = append(*s, "", label+":", "", "    "+strings.ReplaceAll(text, "\n", "\n    "))
 	}
 }
 
-func (s sheet) String() string { return strings.Join(s, "\n") }
+func (s draftContent) String() string { return strings.Join(s, "\n") }

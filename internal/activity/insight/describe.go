@@ -7,17 +7,18 @@ import (
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
 )
 
-// account says how a failure was repaired, for when it comes back.
-func (s *session) account(r *repair) string {
+// fixSummary says how a failure was repaired, for when it comes back.
+func (s *session) fixSummary(r *repair) string {
 	return strings.TrimSpace("Fixed by " + remedy(r, 4) + inCommit(s.commit(r)) + ". " + s.cause(r))
 }
 
 // fixedBy is the end of a gist. It names a second file or command only if they are short.
 func (s *session) fixedBy(r *repair) string {
 	what := remedy(r, 2)
-	if length(what) > maxGist/5 {
+	if text.Length(what) > maxGist/5 {
 		what = remedy(r, 1)
 	}
 	return "Fixed by " + what + inCommit(s.commit(r)) + "."
@@ -56,8 +57,8 @@ func inCommit(commit string) string {
 	return " (commit " + commit + ")"
 }
 
-func failureSheet(o *memory.Occurrence) sheet {
-	var content sheet
+func failureContent(o *memory.Occurrence) draftContent {
+	var content draftContent
 	content.line("Failed", code(cmp.Or(o.Command, o.Tool)))
 	content.line("Failing tests", strings.Join(o.Failing, ", "))
 	content.line("Error", o.Diagnostic)
@@ -76,13 +77,13 @@ func topic(o *memory.Occurrence) string {
 	case len(o.Failing) > 0:
 		return "failing test " + list(o.Failing, 1)
 	case o.Diagnostic != "":
-		return unplaced(o.Diagnostic)
+		return withoutPosition(o.Diagnostic)
 	}
 	return "failing " + code(failedCommand(o))
 }
 
-// unplaced shortens the position that opens a diagnostic to its file's name, for a title.
-func unplaced(diagnostic string) string {
+// withoutPosition shortens the position that opens a diagnostic to its file's name, for a title.
+func withoutPosition(diagnostic string) string {
 	position, message, _ := strings.Cut(diagnostic, " ")
 	if i := strings.IndexAny(position, ":("); i > 0 && path.Ext(position[:i]) != "" && strings.ContainsAny(position[i:], "0123456789") {
 		return path.Base(position[:i]) + ": " + strings.TrimPrefix(message, "- ")
@@ -104,47 +105,73 @@ func failedCommand(o *memory.Occurrence) string {
 func problem(o *memory.Occurrence, limit int) string { return failedHow(o, "", limit) }
 
 func failedHow(o *memory.Occurrence, times string, limit int) string {
-	what := code(clip(failedCommand(o), limit/3))
+	what := code(text.Clip(failedCommand(o), limit/3))
 	if len(o.Failing) > 0 {
-		what = list(append([]string{clip(o.Failing[0], limit*2/3)}, o.Failing[1:]...), 1)
+		what = list(append([]string{text.Clip(o.Failing[0], limit*2/3)}, o.Failing[1:]...), 1)
 	}
 	if o.Diagnostic == "" {
 		return what + " failed" + times + "."
 	}
-	if text := what + " failed" + times + ": " + o.Diagnostic; length(text) < limit {
-		return stopped(text)
+	if line := what + " failed" + times + ": " + o.Diagnostic; text.Length(line) < limit {
+		return withFullStop(line)
 	}
-	return stopped(clip(what+" failed"+times+": "+unplaced(o.Diagnostic), limit-1))
+	return withFullStop(text.Clip(what+" failed"+times+": "+withoutPosition(o.Diagnostic), limit-1))
 }
 
 // gist joins a failure, as much of its cause as fits, and its ending.
 func gist(failure *memory.Occurrence, times, cause, ending string) string {
 	const minProblem = 130
-	ending = clip(ending, maxGist/2)
-	room := maxGist - min(length(failedHow(failure, times, maxGist)), minProblem) - length(ending) - len(" . ")
-	for _, quote := range Quotes(cause) {
-		if length(quote) <= room && !strings.Contains(quote, "\n") {
-			ending = stopped(quote) + " " + ending
+	ending = text.Clip(ending, maxGist/2)
+	room := maxGist - min(text.Length(failedHow(failure, times, maxGist)), minProblem) - text.Length(ending) - len(" . ")
+	for _, quote := range quotations(cause) {
+		if quote != "" && text.Length(quote) <= room && !strings.Contains(quote, "\n") {
+			ending = withFullStop(quote) + " " + ending
 			break
 		}
 	}
-	return failedHow(failure, times, maxGist-1-length(ending)) + " " + ending
+	return failedHow(failure, times, maxGist-1-text.Length(ending)) + " " + ending
 }
 
-// Quotes lists the forms in which a draft may hold a turn's stated cause, longest first,
-// so that they can all be found again when the turn is forgotten.
-func Quotes(cause string) []string {
+// quotations returns ever shorter openings of a cause: all of it, its first sentence, and that clipped.
+func quotations(cause string) []string {
 	const minSentence = 40 // bytes; a shorter one only announces the cause
-	var quotes set
-	quotes.add(cause)
-	cause, _, _ = strings.Cut(cause, "\n")
-	if len(cause) > minSentence {
-		if end := strings.Index(cause[minSentence:], ". "); end >= 0 {
-			cause = cause[:minSentence+end+1]
+	opening, _, _ := strings.Cut(cause, "\n")
+	for _, s := range (text.Block{Text: opening}).Sentences() {
+		if s.End() > minSentence {
+			opening = opening[:s.End()]
+			break
 		}
 	}
-	quotes.add(cause, clip(cause, 170), clip(cause, 140), clip(cause, 110), clip(cause, 80), clip(cause, 55))
-	return quotes.items
+	return []string{cause, opening, text.Clip(opening, 170), text.Clip(opening, 140), text.Clip(opening, 110), text.Clip(opening, 80), text.Clip(opening, 55)}
+}
+
+// Unquote puts mask wherever a draft or a fix quotes a turn's stated cause or its opening, however that was cut.
+func Unquote(draft, cause, mask string) string {
+	const shortestQuotation = 30 // bytes
+	firstLine, _, _ := strings.Cut(cause, "\n")
+	opening := text.HeadBytes(firstLine, shortestQuotation)
+	if opening == "" {
+		return draft
+	}
+	var b strings.Builder
+	for {
+		before, _, found := strings.Cut(draft, opening)
+		b.WriteString(before)
+		if !found {
+			return b.String()
+		}
+		draft = draft[len(before):]
+		same := 0
+		for same < min(len(draft), len(cause)) && draft[same] == cause[same] {
+			same++
+		}
+		quotation := text.HeadBytes(cause, same)
+		if end := strings.LastIndex(quotation, ". "); same < len(cause) && end > 0 && !strings.HasPrefix(draft[len(quotation):], "…") {
+			quotation = quotation[:max(end+1, len(opening))] // the draft's next sentence happens to start as the cause's does
+		}
+		b.WriteString(mask)
+		draft = strings.TrimPrefix(draft[len(quotation):], "…")
+	}
 }
 
 // withoutPager drops the end of a command that only trims what it prints.

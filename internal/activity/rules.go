@@ -21,7 +21,7 @@ const (
 	installFailed
 	notFound // the shell could not start a program
 	crashed  // a program gave up, as opposed to logging an error
-	erred
+	loggedError
 
 	namesTest  // "@" is a test that failed
 	namesSuite // "@" is a file or package whose tests failed
@@ -34,17 +34,17 @@ const (
 type rank uint8
 
 const (
-	silent    rank = iota
-	vague          // it has a word of failure in it
-	reported       // it says that something failed
-	stated         // it says why
-	thrown         // an exception
-	asserted       // a test's own message
-	unstarted      // nothing could run: the code does not compile, or the program is missing
+	unranked   rank = iota
+	vague           // it has a word of failure in it
+	reported        // it says that something failed
+	stated          // it says why
+	thrown          // an exception
+	asserted        // a test's own message
+	notStarted      // nothing could run: the code does not compile, or the program is missing
 )
 
-// A sign is a kind of line, trimmed. The first sign that fits a line decides.
-type sign struct {
+// A lineRule recognises a kind of line, trimmed. The first rule that fits a line decides.
+type lineRule struct {
 	pattern string
 	says    evidence
 	rank    rank

@@ -5,15 +5,15 @@ import (
 	"strings"
 )
 
-// A place is where a call ran. Its paths are slash-separated whatever system
+// A workdir is the folder in which a call ran, and the root of its repository. Its paths are slash-separated whatever system
 // wrote them, since a transcript can be read on another.
-type place struct{ root, cwd string }
+type workdir struct{ root, cwd string }
 
-func newPlace(root, cwd string) place {
+func newWorkdir(root, cwd string) workdir {
 	if cwd == "" {
 		cwd = root
 	}
-	return place{root: slashed(root), cwd: slashed(cwd)}
+	return workdir{root: slashed(root), cwd: slashed(cwd)}
 }
 
 func slashed(p string) string {
@@ -35,22 +35,23 @@ func isAbsolute(p string) bool {
 	return strings.HasPrefix(p, "/") || strings.HasPrefix(p, "~") || hasDrive(p)
 }
 
-// enter returns the place that a change of directory leads to.
-func (at place) enter(dir string) place {
+// enter returns the folder that a change of directory leads to.
+func (at workdir) enter(dir string) workdir {
 	if hasDrive(at.root) {
 		dir = strings.ReplaceAll(dir, `\`, "/")
 		if len(dir) > 3 && dir[0] == '/' && dir[2] == '/' { // Git Bash writes C:\x as /c/x
 			dir = dir[1:2] + ":" + dir[2:]
 		}
 	}
-	if dir = slashed(dir); isAbsolute(dir) {
-		return place{at.root, dir}
+	dir = slashed(dir)
+	if isAbsolute(dir) {
+		return workdir{at.root, dir}
 	}
-	return place{at.root, path.Join(at.cwd, dir)}
+	return workdir{at.root, path.Join(at.cwd, dir)}
 }
 
 // resolve returns p relative to the root if it is inside it, and else whole.
-func (at place) resolve(p string) string {
+func (at workdir) resolve(p string) string {
 	if p == "" {
 		return ""
 	}
@@ -58,7 +59,7 @@ func (at place) resolve(p string) string {
 }
 
 // dir returns the working directory as resolve would; the root itself is ".".
-func (at place) dir() string {
+func (at workdir) dir() string {
 	n := len(at.root)
 	if at.cwd == "" {
 		return "."
@@ -77,7 +78,7 @@ func (at place) dir() string {
 }
 
 // shorten takes the root out of the paths in a line of output.
-func (at place) shorten(line string) string {
+func (at workdir) shorten(line string) string {
 	if len(at.root) < 2 {
 		return line
 	}
