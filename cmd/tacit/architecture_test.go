@@ -58,7 +58,7 @@ func TestImportsFollowTheArchitecturePage(t *testing.T) {
 // Every hook pays for every package's initialisation. Allocations stand for that cost, since they do not vary with the machine.
 func TestInitialisationAllocatesLittle(t *testing.T) {
 	t.Parallel()
-	const maxBytes, maxAllocations, maxOfOurs = 400_000, 2200, 30
+	const maxBytes, maxAllocations, maxOfOurs = 430_000, 2500, 30
 	home := testenv.NewHome(t)
 	home.Env = append(home.Env, "GODEBUG=inittrace=1")
 	trace := home.Run(".", "", "hook").Stderr

@@ -107,7 +107,7 @@ func (a App) Prepare(ctx context.Context, request Request) (clean privacy.Clean[
 		m = request.MoveSecrets(m)
 	}
 	if request.Place.Root != "" {
-		m.Branch, m.Anchors = request.Place.Branch, evidence.Witness(request.Place.Root, m)
+		m.Branch, m.Anchors = request.Place.Branch, evidence.Anchors(request.Place.Root, m)
 	}
 	return retain.Prepare(m, time.Now().UTC().Truncate(time.Microsecond))
 }

@@ -141,7 +141,7 @@ func (r *recorder) keep(ctx context.Context, v extract.Verdict, m memory.Memory,
 // witness notes which of a memory's identifiers are in its files. For a turn out of history it is too late to know.
 func (r *recorder) witness(m *memory.Memory) {
 	if r.origin == memory.OriginLive {
-		m.Anchors = evidence.Witness(r.place.Root, *m)
+		m.Anchors = evidence.Anchors(r.place.Root, *m)
 	}
 }
 

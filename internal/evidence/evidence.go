@@ -1,6 +1,6 @@
 // Package evidence checks a memory against the files of a worktree.
 //
-// [Witness] notes, as a memory is written, which of its identifiers are in its
+// [Anchors] finds, as a memory is written, which of its identifiers are in its
 // files. [Stale] says later whether those files or identifiers have gone.
 // Nothing of that verdict is stored, so a memory recovers when they return.
 package evidence
@@ -27,9 +27,9 @@ const (
 	maxAnchors   = 6
 )
 
-// Witness returns the identifiers that a memory names and that its files under root hold now:
-// those of its gist, or if there are none, those of its content. They belong in its Anchors.
-func Witness(root string, m memory.Memory) []string {
+// Anchors returns the identifiers that a memory names and that its files under root hold now:
+// those of its gist, or if there are none, those of its content. They are stored with it.
+func Anchors(root string, m memory.Memory) []string {
 	files := localFiles(root, m)
 	if len(files) == 0 {
 		return nil
@@ -67,7 +67,7 @@ func Stale(root string, m memory.Memory) string {
 		if _, err := os.Stat(root); err != nil { // with the whole worktree away, nothing is known of its files
 			return ""
 		}
-		return subject(gone) + " gone"
+		return nameList(gone) + " gone"
 	}
 	if len(files) == 0 || len(m.Anchors) == 0 {
 		return ""
@@ -77,12 +77,12 @@ func Stale(root string, m memory.Memory) string {
 		if len(files) == 1 {
 			where = files[0]
 		}
-		return subject(left) + " no longer in " + where
+		return nameList(left) + " no longer in " + where
 	}
 	return ""
 }
 
-func subject(names []string) string {
+func nameList(names []string) string {
 	switch len(names) {
 	case 1:
 		return names[0] + " is"

@@ -25,7 +25,7 @@ func worktree(t *testing.T) string {
 	return root
 }
 
-func TestWitnessKeepsOnlyIdentifiersThatAreInTheFiles(t *testing.T) {
+func TestAnchorsAreOnlyIdentifiersThatAreInTheFiles(t *testing.T) {
 	root := worktree(t)
 	for _, c := range []struct {
 		gist, content string
@@ -36,7 +36,7 @@ func TestWitnessKeepsOnlyIdentifiersThatAreInTheFiles(t *testing.T) {
 		{"applyDiscount is only part of a name.", "", nil},
 	} {
 		m := memory.Memory{Gist: c.gist, Content: c.content, Files: []string{"cart.go", "tax/rate.go"}}
-		if got := evidence.Witness(root, m); !slices.Equal(got, c.want) {
+		if got := evidence.Anchors(root, m); !slices.Equal(got, c.want) {
 			t.Errorf("%q: got %q, want %q", c.gist, got, c.want)
 		}
 	}

@@ -74,5 +74,3 @@ func isIdentifier(word string) bool {
 	}
 	return false
 }
-
-func isWordRune(r rune) bool { return text.IsWordRune(r) }

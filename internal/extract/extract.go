@@ -36,11 +36,6 @@ type Verdict struct {
 // Judge judges a turn whose text is already scrubbed.
 func Judge(x memory.Exchange, rules memory.CaptureRules) Verdict { return Shipped().Judge(x, rules) }
 
-// Warm builds the tables that the first judgement of a process would have to wait for.
-func Warm() {
-	Judge(memory.Exchange{Prompt: "Always ask.", Reply: "We chose this, because it works."}, memory.DefaultCaptureRules())
-}
-
 // Judge is like the function [Judge], with this model's weights.
 func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 	remember, skip := Overrides(paragraphs(append([]string{x.Prompt}, x.Statements...)...), rules.UserOverrides)
