@@ -72,7 +72,7 @@ func TestDoctorNamesEachCause(t *testing.T) {
 		"client's syntax": {write(userSettings, "{\n!"), doctor.Fault, "settings.json:2:", false},
 		"misspelt key":    {write(".tacit/config.json", `{"privacy": {"exlude": []}}`), doctor.Fault, `config.json:1: unknown setting "privacy.exlude"`, false},
 		"excluded":        {write(".tacit/config.json", `{"privacy": {"exclude": ["~"]}}`), doctor.Warning, "is excluded", false},
-		"corrupt":         {write(databaseFile, strings.Repeat("not a database ", 500)), doctor.Fault, "is corrupt", false},
+		"corrupt":         {write(databaseFile, strings.Repeat("not a database ", 500)), doctor.Fault, "is corrupt", true},
 		"newer":           {runSQL("PRAGMA user_version = 999"), doctor.Fault, "by a newer Tacit", false},
 		"hook's fault":    {func(_ *testing.T, home *testenv.Home) { home.Run(".", "{", "hook") }, doctor.Warning, "(1×, last at", false},
 		"locked":          {runSQL("BEGIN IMMEDIATE"), doctor.Fault, "is locked", false},

@@ -56,6 +56,7 @@ A session or project is out of use at once. If erasing it is cut short, run the 
 		if err != nil {
 			return err
 		}
+		a.noteSetAside(a.store)
 		if *asJSON {
 			return a.printJSON(erased)
 		}

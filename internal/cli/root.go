@@ -94,6 +94,8 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 		newProjectCommand(a),
 		newExportCommand(a),
 		newScrubCommand(a),
+		newBackupCommand(a),
+		newRestoreCommand(a),
 	)
 
 	addGroup(root, "Serve and share",

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/setup/backup"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/postgres"
 	"github.com/tacit/tacit/internal/team/access"
@@ -34,8 +35,10 @@ func (f *teamFlags) addKeyFile(command *cobra.Command) {
 		"the `file` with the vault's key, unless $TACIT_VAULT_KEY is set (default: "+access.KeyFile+" in the data folder)")
 }
 
+func (f *teamFlags) location() string { return cmp.Or(f.db, os.Getenv("TACIT_DB")) }
+
 func (f *teamFlags) openStore(ctx context.Context, a *env) (*store.Store, error) {
-	location := cmp.Or(f.db, os.Getenv("TACIT_DB"))
+	location := f.location()
 	if location == "" {
 		return a.openStore(ctx)
 	}
@@ -72,4 +75,15 @@ func (f *teamFlags) openVault(ctx context.Context, a *env, db *store.Store) (*ac
 		return nil, err
 	}
 	return access.OpenVault(ctx, db, cmp.Or(f.keyFile, filepath.Join(paths.DataDir, access.KeyFile))), nil
+}
+
+func (f *teamFlags) backupFiles(a *env) (backup.Files, error) {
+	if location := f.location(); strings.Contains(location, "://") || strings.Contains(location, "password=") {
+		return backup.Files{}, errors.New("this works on a SQLite file; for PostgreSQL use pg_dump and pg_restore, and keep a copy of the vault's key")
+	}
+	paths, err := a.paths()
+	return backup.Files{
+		Database: cmp.Or(f.location(), paths.Database), Settings: paths.ConfigFile,
+		PrivateKey: filepath.Join(paths.DataDir, "private.key"), VaultKey: cmp.Or(f.keyFile, filepath.Join(paths.DataDir, access.KeyFile)),
+	}, err
 }

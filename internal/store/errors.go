@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/tacit/tacit/internal/store/dberr"
@@ -27,7 +28,7 @@ func (r Reader) mapError(err error) error {
 	if err == nil {
 		return nil
 	}
-	if cause := r.causeOf(err); cause != "" {
+	if cause := r.causeOf(err); cause != "" && !errors.Is(err, cause) {
 		return fmt.Errorf("%w: %w", cause, err)
 	}
 	return err

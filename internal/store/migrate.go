@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
+	sqlitefile "github.com/tacit/tacit/internal/store/sqlite"
 )
 
 // Version is the format that this build writes: the number of files in migrations/.
@@ -24,7 +25,7 @@ var migrations embed.FS
 // write lock, so of processes that race, one migrates and the others find it done.
 func (s *Store) migrate(ctx context.Context) error {
 	found, err := s.usableVersion(ctx)
-	// A restored backup is current, but has lost its write-ahead log. Hooks leave mending that to commands.
+	// A copy that was put in place by hand may not be in WAL mode. Commands switch it; hooks spare themselves the check.
 	if err == nil && s.dialect == sqlite && (found != Version || s.options.Durable) {
 		err = s.run(ctx, "PRAGMA journal_mode = WAL")
 	}
@@ -40,7 +41,8 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err := tx.Lock(ctx, "migrate"); err != nil {
 		return err
 	}
-	if found, err = tx.usableVersion(ctx); err != nil || found == Version {
+	found, err = tx.usableVersion(ctx)
+	if err != nil || found == Version {
 		return err
 	}
 	if err := s.backUp(ctx, found); err != nil {
@@ -49,7 +51,10 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err := tx.applyMigrations(ctx, found); err != nil {
 		return err
 	}
-	return s.mapError(sqlTx.Commit())
+	if err := sqlTx.Commit(); err != nil || s.dialect != sqlite {
+		return s.mapError(err)
+	}
+	return s.mapError(sqlitefile.MarkCreated(s.path))
 }
 
 func (r Reader) usableVersion(ctx context.Context) (int, error) {
@@ -71,12 +76,12 @@ func (r Reader) version(ctx context.Context) (int, error) {
 	return one(ctx, r, column[int], "SELECT CAST(value AS INTEGER) FROM meta WHERE name = 'version'")
 }
 
-func (tx *Tx) applyMigrations(ctx context.Context, from int) error {
+func (tx *Tx) runMigrations(ctx context.Context, from, to int) error {
 	names, err := fs.Glob(migrations, "migrations/*.sql")
 	if err != nil {
 		return err
 	}
-	for _, name := range names[from:Version] {
+	for _, name := range names[from:to] {
 		script, err := migrations.ReadFile(name)
 		if err != nil {
 			return err
@@ -84,6 +89,13 @@ func (tx *Tx) applyMigrations(ctx context.Context, from int) error {
 		if _, err := tx.conn.ExecContext(ctx, tx.dialect.schema(string(script))); err != nil {
 			return fmt.Errorf("apply %s: %w", name, tx.mapError(err))
 		}
+	}
+	return nil
+}
+
+func (tx *Tx) applyMigrations(ctx context.Context, from int) error {
+	if err := tx.runMigrations(ctx, from, Version); err != nil {
+		return err
 	}
 	if from == 0 {
 		if err := tx.SetMeta(ctx, metaStoreID, memory.NewID()); err != nil {
@@ -107,11 +119,7 @@ func (s *Store) backUp(ctx context.Context, version int) error {
 	if s.dialect != sqlite || version == 0 {
 		return nil
 	}
-	backup := fmt.Sprintf("%s.v%d%s", s.path, version, backupSuffix)
-	if err := os.WriteFile(backup, nil, 0o600); err != nil {
-		return s.mapError(err)
-	}
-	return s.run(ctx, "VACUUM INTO ?", backup)
+	return s.Snapshot(ctx, fmt.Sprintf("%s.v%d%s", s.path, version, backupSuffix))
 }
 
 // removeBackups deletes the copies made before migrations, since they hold whatever is erased later.

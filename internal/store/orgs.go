@@ -27,6 +27,11 @@ func (r Reader) Org(ctx context.Context, id int64) (Org, error) {
 	return one(ctx, r, orgFields, selectOrgs+"WHERE id = ?", id)
 }
 
+// Orgs returns all organisations.
+func (r Reader) Orgs(ctx context.Context) ([]Org, error) {
+	return all(ctx, r, orgFields, selectOrgs+"ORDER BY id")
+}
+
 // OrgNamed returns the organisation of this name.
 func (r Reader) OrgNamed(ctx context.Context, name string) (Org, error) {
 	org, err := one(ctx, r, orgFields, selectOrgs+"WHERE name = ?", name)
