@@ -39,11 +39,11 @@ func (s *scanner) commandLine(i int) {
 	for current != nil && i < len(s.text) {
 		i = skipUntil(s.text, i, space)
 		s.commandEnd = i
-		if next := skip(s.text, i, space); !has(s.text[i:next], newline) || s.text[i-1] == '\\' {
-			i = next
-		} else {
+		next := skip(s.text, i, space)
+		if has(s.text[i:next], newline) && s.text[i-1] != '\\' {
 			return
 		}
+		i = next
 		if other := s.commandAt(i); other != nil {
 			current = other
 		} else if at(s.text, i) == '|' || at(s.text, i) == '&' || at(s.text, s.commandEnd-1) == ';' {
@@ -94,7 +94,7 @@ func (s *scanner) passwordOption(c *command, i int) (end int, ok bool) {
 		if c.pair {
 			v = s.wholeValue(v)
 			s.userInfo(v.start, v.end)
-		} else if !isStandIn(v.text) && !isPortMapping(v.text) && v.text[0] != '-' {
+		} else if !isNoPassword(v.text) && !isPortMapping(v.text) && v.text[0] != '-' {
 			s.addValue(ruleFlag, "", v)
 		}
 		return max(v.end, start), true

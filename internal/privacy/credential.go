@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// The rules that know a credential by its surroundings. Those that know it by
-// its shape are named in the table of providers.
+// The rules that know a credential by its context. Those that know a token's
+// format are named in the table of providers.
 const (
 	ruleAssignment    = "assignment"
 	ruleAuthorization = "authorization"
@@ -72,14 +72,14 @@ var ruleIndex = sync.OnceValue(func() *index {
 	return x
 })
 
-// A scanner finds the credentials of one text. To stay linear, a rule either
-// reads a bounded stretch or moves one of the marks that say how far it has read.
+// A scanner finds the credentials of one text. To stay linear, a rule either reads
+// a bounded stretch, or notes in one of the End fields how far it has read and does not start again before that.
 type scanner struct {
 	*index
-	text            string
-	shaped, implied []finding // known by their shape, and by their surroundings
+	text                string
+	byFormat, byContext []finding
 
-	shapedEnd, impliedEnd, nameEnd, listedEnd, commandEnd, pipeEnd int
+	formatEnd, contextEnd, nameEnd, listedEnd, commandEnd, pipeEnd int
 
 	passwordFile    string // the last one named
 	passwordFileEnd int
@@ -88,7 +88,7 @@ type scanner struct {
 }
 
 // findCredentials returns the credentials of text, which may overlap.
-// The rules that say most about a credential come first.
+// Those known by their format come first, so that their rule names a stretch that both kinds find.
 func findCredentials(text string) []finding {
 	s := scanner{index: ruleIndex(), text: text}
 	cues := &s.cues
@@ -100,17 +100,17 @@ func findCredentials(text string) []finding {
 			s.follow(c, i-2)
 		}
 		// The high bits that digits share rule out most pairs of bytes in one test.
-		if window&0xF0F0 == 0x3030 && i >= max(numberEnd, s.shapedEnd) && is(text[i], digit) {
+		if window&0xF0F0 == 0x3030 && i >= max(numberEnd, s.formatEnd) && is(text[i], digit) {
 			numberEnd = skip(text, i, digit)
 			s.number(skipBack(text, numberEnd, digit), numberEnd)
 		}
 	}
 	s.hereDocuments()
-	return append(s.shaped, s.implied...)
+	return append(s.byFormat, s.byContext...)
 }
 
 func (s *scanner) follow(c cue, i int) {
-	if i < s.shapedEnd {
+	if i < s.formatEnd {
 		return
 	}
 	if c&cueProvider != 0 {
@@ -129,7 +129,7 @@ func (s *scanner) follow(c cue, i int) {
 	if c&cueStdin != 0 && i >= s.pipeEnd {
 		s.pipedSecret(i)
 	}
-	if c&cueListedName != 0 && i >= s.listedEnd && i >= s.impliedEnd {
+	if c&cueListedName != 0 && i >= s.listedEnd && i >= s.contextEnd {
 		s.listedValue(i)
 	}
 	if c&cueName != 0 {
@@ -138,7 +138,7 @@ func (s *scanner) follow(c cue, i int) {
 	if c&cueCommand != 0 && i >= s.commandEnd {
 		s.commandLine(i)
 	}
-	if c&cueName != 0 && i >= s.nameEnd && i >= s.impliedEnd && is(s.text[i], word) {
+	if c&cueName != 0 && i >= s.nameEnd && i >= s.contextEnd && is(s.text[i], word) {
 		start := skipBack(s.text, i, word)
 		if s.afterEscape(start + 1) {
 			start++
@@ -148,19 +148,19 @@ func (s *scanner) follow(c cue, i int) {
 	}
 }
 
-func (s *scanner) addShaped(rule string, start, end int) {
-	s.shaped, s.shapedEnd = append(s.shaped, finding{start: start, end: end, rule: rule}), end
+func (s *scanner) addByFormat(rule string, start, end int) {
+	s.byFormat, s.formatEnd = append(s.byFormat, finding{start: start, end: end, rule: rule}), end
 }
 
-func (s *scanner) addImplied(rule, label string, start, end int) {
-	s.implied = append(s.implied, finding{start: start, end: end, rule: rule, label: label})
-	s.impliedEnd = max(s.impliedEnd, end)
+func (s *scanner) addByContext(rule, label string, start, end int) {
+	s.byContext = append(s.byContext, finding{start: start, end: end, rule: rule, label: label})
+	s.contextEnd = max(s.contextEnd, end)
 }
 
 // addValue masks the whole of a value, of which only the opening has been read.
 func (s *scanner) addValue(rule, label string, v value) {
 	v = s.wholeValue(v)
-	s.addImplied(rule, label, v.start, v.end)
+	s.addByContext(rule, label, v.start, v.end)
 }
 
 // startsWord reports whether no letter or digit comes before i, other than one

@@ -25,13 +25,13 @@ const (
 	maxPrivateBytes = 256 << 10
 )
 
-// From the top, a digest has 16 bits of sieve, 6 of length and 42 of HMAC.
+// From the top, a digest has 16 bits of filter, 6 of length and 42 of HMAC.
 const (
-	sieveShift  = 48
+	filterShift = 48
 	lengthShift = 42
-	lengthMask  = 1<<(sieveShift-lengthShift) - 1
+	lengthMask  = 1<<(filterShift-lengthShift) - 1
 
-	headBytes     = 8  // what the sieve hashes: no token is shorter
+	headBytes     = 8  // what the filter hashes: no token is shorter
 	maxPieceBytes = 64 // a longer token is remembered in pieces
 )
 
@@ -39,11 +39,11 @@ const (
 type tokenSet struct {
 	key        []byte
 	overflowed bool   // there are more private tokens than it knows
-	multiplier uint64 // keys the sieve
-	pad        uint64 // keeps lengths from whoever lacks the key
+	multiplier uint64 // makes the filter's hash depend on the key
+	pad        uint64 // hides the stored lengths from anyone without the key
 	digests    map[Digest]struct{}
-	lengths    map[uint16]uint64     // by sieve value, a bit for each length known
-	sieve      *[1 << 16 / 64]uint64 // a bit for each key of lengths
+	lengths    map[uint16]uint64     // by filter value, a bit for each length known
+	filter     *[1 << 16 / 64]uint64 // a bit for each key of lengths
 }
 
 func newTokenSet(key []byte) *tokenSet { return &tokenSet{key: slices.Clone(key)} }
@@ -54,10 +54,10 @@ func (t *tokenSet) prepare() {
 		return
 	}
 	mac := hmac.New(sha256.New, t.key)
-	mac.Write([]byte("private token sieve")) // no token has a space
+	mac.Write([]byte("private token sieve")) // no token has a space, so this is no token's HMAC
 	seed := mac.Sum(nil)
 	t.multiplier, t.pad = binary.BigEndian.Uint64(seed)|1, binary.BigEndian.Uint64(seed[8:])
-	t.digests, t.lengths, t.sieve = map[Digest]struct{}{}, map[uint16]uint64{}, new([1 << 16 / 64]uint64)
+	t.digests, t.lengths, t.filter = map[Digest]struct{}{}, map[uint16]uint64{}, new([1 << 16 / 64]uint64)
 }
 
 func (t *tokenSet) add(digest Digest) {
@@ -68,9 +68,9 @@ func (t *tokenSet) add(digest Digest) {
 	t.prepare()
 	t.digests[digest] = struct{}{}
 	fields := uint64(digest) ^ t.pad
-	slot := uint16(fields >> sieveShift)
+	slot := uint16(fields >> filterShift)
 	t.lengths[slot] |= 1 << (fields >> lengthShift & lengthMask)
-	t.sieve[slot/64] |= 1 << (slot % 64)
+	t.filter[slot/64] |= 1 << (slot % 64)
 }
 
 // learn adds the tokens of raw's private spans, and returns their digests.
@@ -119,8 +119,8 @@ func privatePieces(raw string) (pieces []string, complete bool) {
 	return pieces, complete
 }
 
-// find returns where text repeats a known token. Text contrived to pass the
-// sieve everywhere uses up the budget of HMACs, and then what passes is masked unchecked.
+// find returns where text repeats a known token. The filter picks the places where one may start, and an HMAC
+// confirms each. Once the budget of HMACs is used up, what passes the filter is masked unconfirmed.
 func (t *tokenSet) find(text string, budget *int) (found []finding) {
 	if t == nil || len(t.digests) == 0 {
 		return nil
@@ -131,7 +131,7 @@ func (t *tokenSet) find(text string, budget *int) (found []finding) {
 	for i := range len(text) {
 		head = head<<8 | uint64(lower(text[i]))
 		slot, start := t.slot(head), i+1-headBytes
-		if t.sieve[slot/64]&(1<<(slot%64)) == 0 || start < 0 {
+		if t.filter[slot/64]&(1<<(slot%64)) == 0 || start < 0 {
 			continue
 		}
 		if start >= wordEnd {
@@ -171,7 +171,7 @@ func appendToken(found []finding, text string, start, end int) []finding {
 
 func (t *tokenSet) hasOverflowed() bool { return t != nil && t.overflowed }
 
-func (t *tokenSet) slot(head uint64) uint16 { return uint16(head * t.multiplier >> sieveShift) }
+func (t *tokenSet) slot(head uint64) uint16 { return uint16(head * t.multiplier >> filterShift) }
 
 // A digester holds the state of one scan, so that scans can share a set.
 type digester struct {
@@ -195,7 +195,7 @@ func (d *digester) digest(token string) Digest {
 	for i := range folded {
 		folded[i] = lower(token[i])
 	}
-	fields := uint64(d.set.slot(binary.BigEndian.Uint64(folded)))<<sieveShift | uint64(len(token)-headBytes)<<lengthShift
+	fields := uint64(d.set.slot(binary.BigEndian.Uint64(folded)))<<filterShift | uint64(len(token)-headBytes)<<lengthShift
 	d.mac.Reset()
 	d.mac.Write(folded)
 	fields |= binary.BigEndian.Uint64(d.mac.Sum(d.scratch[:0])) >> (64 - lengthShift)

@@ -8,7 +8,7 @@ func (s *scanner) authorization(l link, i int) {
 		return
 	}
 	i = s.valueAt(i).start
-	text := s.upTo(i, judgedBytes)
+	text := s.upTo(i, sampleBytes)
 	schemeEnd := skip(text, i, word)
 	hasScheme := is(at(text, schemeEnd), blank) &&
 		listed("basic bearer token apikey api-key key bot oauth negotiate ntlm ssws jwt", strings.ToLower(text[i:schemeEnd]))
@@ -33,7 +33,8 @@ func (s *scanner) bearer(i int) {
 
 // cookies finds the values that may be sessions among the name=value pairs at i.
 func (s *scanner) cookies(i int) {
-	for i = s.valueAt(i).start; ; {
+	i = s.valueAt(i).start
+	for {
 		equals := skip(s.upTo(i, maxNameBytes), i, dotted)
 		if equals == i || at(s.text, equals) != '=' {
 			return
@@ -41,7 +42,7 @@ func (s *scanner) cookies(i int) {
 		name, v := s.text[i:equals], s.valueAt(equals+1)
 		if isOpaqueToken(v.text) && !listed("path domain expires", strings.ToLower(name)) {
 			v = s.wholeValue(v)
-			s.addImplied(ruleCookie, name, v.start, v.end)
+			s.addByContext(ruleCookie, name, v.start, v.end)
 		}
 		i = v.end + len(v.closer)
 		if at(s.text, i) == ']' { // of a mask
@@ -57,7 +58,7 @@ func (s *scanner) cookies(i int) {
 
 func isLiteral(text string) bool {
 	const least = 6
-	return len(text) >= least && !has(text, blank) && !isPlaceholder(text) && !isPlain(text) && !isExpression(text) && !isLocator(text)
+	return len(text) >= least && !has(text, blank) && !isPlaceholder(text) && !isCommonWord(text) && !isExpression(text) && !isPathOrVersion(text)
 }
 
 // isOpaqueToken reports whether text is a literal that is no word of prose.

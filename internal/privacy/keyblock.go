@@ -15,12 +15,12 @@ const (
 // Output is often cut, so either line will do without the other.
 func (s *scanner) keyBlock(i int) {
 	if strings.HasPrefix(s.text[i:], puttyMark) && is(at(s.text, i+len(puttyMark)), digit) {
-		s.addShaped(rulePrivateKey, i, s.keyBodyEnd(i+len(puttyMark), 2*keyGapBytes))
+		s.addByFormat(rulePrivateKey, i, s.keyBodyEnd(i+len(puttyMark), 2*keyGapBytes))
 	} else if start, end, ok := s.armorLine(i, armorBegin); ok {
-		s.addShaped(rulePrivateKey, start, s.keyBodyEnd(end, keyGapBytes))
+		s.addByFormat(rulePrivateKey, start, s.keyBodyEnd(end, keyGapBytes))
 	} else if start, end, ok := s.armorLine(i, armorEnd); ok {
 		if body := s.keyBodyStart(start); start-body >= keyLineBytes {
-			s.addShaped(rulePrivateKey, body, end)
+			s.addByFormat(rulePrivateKey, body, end)
 		}
 	}
 }
@@ -70,7 +70,7 @@ func (s *scanner) fillsLine(start, end int) bool {
 // keyBodyStart goes back from an END line over the whole lines of base64 before it.
 func (s *scanner) keyBodyStart(end int) int {
 	start := end
-	for i := end; i > s.shapedEnd; i-- {
+	for i := end; i > s.formatEnd; i-- {
 		c := s.text[i-1]
 		if !is(c, base64Std|newline) && c != '\\' {
 			break

@@ -15,10 +15,10 @@ func (s *scanner) secretKind(i int) {
 	}
 	s.readManifests = true
 	find := func(text string) []finding { return append(secretsInYAML(text), secretsInJSON(text)...) }
-	s.implied = append(s.implied, find(s.text)...)
+	s.byContext = append(s.byContext, find(s.text)...)
 	// A manifest may be a string in another, as in the annotation that kubectl apply leaves.
 	if strings.Contains(s.text, `\"kind\"`) || strings.Contains(s.text, `\nkind:`) {
-		s.implied = append(s.implied, unquoted(s.text).find(find)...)
+		s.byContext = append(s.byContext, unquoted(s.text).find(find)...)
 	}
 }
 
@@ -55,7 +55,7 @@ func (m *manifest) closeAll() []finding {
 func (m *mapping) inData() bool { return m.key == "data" || m.key == "stringData" }
 
 func (m *mapping) addData(key string, v value) {
-	if !isStandIn(v.text) && !listed("true false null", v.text) {
+	if !isNoPassword(v.text) && !listed("true false null", v.text) {
 		if !only(key, dotted) {
 			key = ""
 		}

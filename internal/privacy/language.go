@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -46,11 +47,11 @@ func nameKey(text string) uint32 {
 	return trigram(text)<<8 | uint32(text[3]) | 0x20202020
 }
 
-// indexNames files each name under its key in lower case, capitalised and in capitals.
+// indexNames files each name under its [spellingKeys].
 func indexNames() map[uint32][]listedName {
 	names := make(map[uint32][]listedName, 256)
 	for label, w := range listEntries(nameList) {
-		name := listedName{meaning: meansPerhaps}
+		name := listedName{meaning: meansVague}
 		name.text, name.inflects = strings.CutSuffix(w, "*")
 		switch label {
 		case "password":
@@ -58,24 +59,28 @@ func indexNames() map[uint32][]listedName {
 		case "secret":
 			name.meaning = meansSecret
 		}
-		head := []byte(name.text[:min(len(name.text), 2*utf8.UTFMax)])
-		var previous uint32
-		for i := 0; ; {
-			key := nameKey(string(head))
-			if key != previous {
-				names[key] = append(names[key], name)
-			}
-			if i >= 4 {
-				break
-			}
-			r, size := utf8.DecodeRune(head[i:])
-			if size == 2 { // the longer ones are of scripts without capitals
-				utf8.EncodeRune(head[i:], unicode.ToUpper(r))
-			}
-			previous, i = key, i+size
+		for _, key := range spellingKeys(name.text) {
+			names[key] = append(names[key], name)
 		}
 	}
 	return names
+}
+
+// spellingKeys returns the keys of a name as it is listed, and with its first letters in capitals.
+func spellingKeys(name string) []uint32 {
+	keys := []uint32{nameKey(name)}
+	var buffer [2 * utf8.UTFMax]byte
+	head := buffer[:copy(buffer[:], name)]
+	for i, r := range name {
+		if i >= 4 {
+			break
+		}
+		if utf8.RuneLen(r) == 2 { // a key ignores the case of ASCII, and the longer letters have none
+			utf8.EncodeRune(head[i:], unicode.ToUpper(r))
+			keys = append(keys, nameKey(string(head)))
+		}
+	}
+	return slices.Compact(keys)
 }
 
 // listedNameAt returns the meaning and the end of the longest listed name at i.
@@ -137,8 +142,8 @@ func splitsWord(text string, i int) bool {
 		(!unicode.IsLower(before) || !unicode.IsUpper(after)) && !isEscapedSpace(text, i-2)
 }
 
-// isTranslatedStandIn spots "your_password_here" in any language: a listed name, with at most a short word on either side.
-func isTranslatedStandIn(text string) bool {
+// isTranslatedPlaceholder spots "your_password_here" in any language: a listed name, with at most a short word on either side.
+func isTranslatedPlaceholder(text string) bool {
 	const shortWord = len("votre_")
 	if has(text, digit) || strings.ContainsAny(text, passwordSymbols) || hasHump(text) {
 		return false

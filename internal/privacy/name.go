@@ -16,7 +16,7 @@ type meaning int
 
 const (
 	meansNothing meaning = iota
-	meansPerhaps         // a credential if it looks random: SIGNING_CERT_KEY, auth, sig
+	meansVague           // a credential if it looks random: SIGNING_CERT_KEY, auth, sig
 	meansToken           // a credential, unless a lexer's or a language model's
 	meansSecret
 	meansPassword
@@ -64,7 +64,7 @@ func meaningOf(name string) meaning {
 	}
 	for _, w := range words[:len(words)-1] {
 		if (w == "secret" || w == "token" || w == "password") && !listed(aboutASecret, last) {
-			return meansPerhaps
+			return meansVague
 		}
 	}
 	return meansNothing
@@ -91,10 +91,10 @@ func meaningOfEnding(before, last string, capitals bool) meaning {
 		if listed(secretKeyKinds, before) {
 			return meansSecret
 		} else if !listed(plainKeyKinds, before) {
-			return meansPerhaps
+			return meansVague
 		}
 	case "auth", "credential", "credentials", "creds", "sig", "signature", "sessionid":
-		return meansPerhaps
+		return meansVague
 	case "sshpass", "storepass", "keypass", "requirepass":
 		return meansPassword
 	}

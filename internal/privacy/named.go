@@ -120,19 +120,16 @@ func (b binding) label() string {
 
 // linkAfter reads what follows the name text[start:end], and returns where its value would start.
 func (s *scanner) linkAfter(start, end int) (link, int) {
-	text, before := s.upTo(end, judgedBytes), at(s.text, start-1)
+	text, before := s.upTo(end, sampleBytes), at(s.text, start-1)
 	closed := end
 	for closed < end+4 && strings.IndexByte("\"'`\\]*", at(text, closed)) >= 0 {
 		closed++
 	}
 	i := skip(text, closed, blank)
-	rest := text[i:]
-	if next := skip(text, i+len(rest)-len(strings.TrimPrefix(rest, ",")), space|quote); next > end && hasPrefixFold(text[next:], "value") {
-		// name: DB_PASSWORD, then value: …
-		if after := skip(text, next+len("value"), quote); at(text, after) == ':' || at(text, after) == '=' {
-			closed, i, rest = after, after, text[after:]
-		}
+	if separator, ok := valueFieldAfter(text, i); ok {
+		closed, i = separator, separator
 	}
+	rest := text[i:]
 	switch {
 	case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, ":") && (before == '/' || s.isTemplate(start, rest)):
 		return linkNone, 0
@@ -156,6 +153,19 @@ func (s *scanner) linkAfter(start, end int) (link, int) {
 	return linkNone, 0
 }
 
+// valueFieldAfter finds the colon or equals sign of a field called "value" at i, as after "name: DB_PASSWORD".
+func valueFieldAfter(text string, i int) (separator int, ok bool) {
+	if at(text, i) == ',' {
+		i++
+	}
+	i = skip(text, i, space|quote)
+	if !hasPrefixFold(text[i:], "value") {
+		return 0, false
+	}
+	separator = skip(text, i+len("value"), quote)
+	return separator, at(text, separator) == ':' || at(text, separator) == '='
+}
+
 // isTemplate spots the colons of ${NAME:-default} and of a reference to the vault.
 func (s *scanner) isTemplate(name int, rest string) bool {
 	if name > 0 && strings.HasPrefix(s.text[name-1:], referenceOpen) {
@@ -169,7 +179,8 @@ func colonLink(text string, i int) (link, int) {
 		i += len("**")
 	}
 	start := skip(text, i, blank)
-	if end := skip(text, start+len(text[start:])-len(strings.TrimLeft(text[start:], "|>-")), blank); is(at(text, end), newline) {
+	afterBlockSign := len(text) - len(strings.TrimLeft(text[start:], "|>-")) // of YAML
+	if end := skip(text, afterBlockSign, blank); is(at(text, end), newline) {
 		return linkBelow, skip(text, end, space)
 	}
 	if start == i && !is(at(text, i), quote) && at(text, i) != '\\' {
@@ -195,8 +206,8 @@ func skipCopula(text string, i int) int {
 	return i
 }
 
-// holdsCredential weighs a name, its link and its value together. The surer
-// the surroundings are that the value is a literal, the less it must look like a secret.
+// holdsCredential reports whether a binding's value is a credential. Where it must be a literal,
+// as in quotes or after NAME=, almost any will do. Elsewhere it must look like a secret.
 func (s *scanner) holdsCredential(b binding) bool {
 	const least, leastPassword = 6, 4
 	text := b.text
@@ -208,10 +219,10 @@ func (s *scanner) holdsCredential(b binding) bool {
 		return b.holdsOtherScript(shell)
 	}
 	random := len(text) >= minRandomBytes && only(text, opaque) && (isRandom(text) || shell && only(text, alnum))
-	if !random && (b.meaning == meansPerhaps || b.link == linkSpace && b.meaning != meansPassword && !b.isFlag()) {
+	if !random && (b.meaning == meansVague || b.link == linkSpace && b.meaning != meansPassword && !b.isFlag()) {
 		return false
 	}
-	if isPlaceholder(text) || isLocator(text) || isPlain(text) || isColour(text) || echoes(b.name, text) || s.isSealed(b.value) {
+	if isPlaceholder(text) || isPathOrVersion(text) || isCommonWord(text) || isColour(text) || repeatsName(b.name, text) || s.isSealed(b.value) {
 		return false
 	}
 	mixed := has(text, digit) && has(text, letter)
@@ -219,22 +230,22 @@ func (s *scanner) holdsCredential(b binding) bool {
 		return false
 	}
 	switch {
-	case b.meaning == meansPerhaps:
+	case b.meaning == meansVague:
 		// A bare "key" is mostly a map's, and then its value is a hash or an id.
-		return b.link != linkSpace && b.link != linkBelow && !isWords(text) &&
+		return b.link != linkSpace && b.link != linkBelow && !isJoinedWords(text) &&
 			(!strings.EqualFold(b.name, "key") || has(text, small) && has(text, capital))
 	case b.link == linkBelow:
-		return mixed && only(text, opaque) && !isWords(text) && !b.quoted() &&
-			(len(text) == judgedBytes || s.endsStatement(b.value))
+		return mixed && only(text, opaque) && !isJoinedWords(text) && !b.quoted() &&
+			(len(text) == sampleBytes || s.endsStatement(b.value))
 	case has(text, blank):
 		return isPassphrase(b, shell)
 	case random:
 		return true
 	case b.link == linkLoose:
-		return mixed && (b.quoted() || b.meaning != meansToken) && !isWords(text)
+		return mixed && (b.quoted() || b.meaning != meansToken) && !isJoinedWords(text)
 	case b.link == linkSpace && !b.isFlag():
-		return b.quoted() || s.inNetrc(b) || mixed && len(text) >= minTokenChars && !isWords(text)
-	case shell, b.link != linkCode && (isSelfDescribed(text) || isTooLongForAWord(text)):
+		return b.quoted() || s.inNetrc(b) || mixed && len(text) >= minTokenChars && !isJoinedWords(text)
+	case shell, b.link != linkCode && (containsSecretWord(text) || isTooLongForAWord(text)):
 		return true
 	case namesACredential(text):
 		return false
@@ -259,14 +270,14 @@ func (b binding) holdsOtherScript(shell bool) bool {
 	return hasPasswordSigns(b.text) || hasHump(b.text) && !has(b.text, blank)
 }
 
-// isSelfDescribed spots the likes of "supersecretvalue", which no sentence or program has.
-func isSelfDescribed(text string) bool {
+// containsSecretWord spots the likes of "supersecretvalue", which no sentence or program has.
+func containsSecretWord(text string) bool {
 	return only(text, small) && (strings.Index(text, "secret") > 0 || strings.Index(text, "password") > 0)
 }
 
 // inNetrc reports whether b follows a user's name as it does in .netrc: "login NAME password VALUE".
 func (s *scanner) inNetrc(b binding) bool {
-	before := strings.Fields(s.text[max(0, b.start-judgedBytes):b.start])
+	before := strings.Fields(s.text[max(0, b.start-sampleBytes):b.start])
 	n := len(before)
 	return n >= 5 && before[n-1] == "password" && before[n-3] == "login" && before[n-5] == "machine"
 }
@@ -280,7 +291,7 @@ func isPassphrase(b binding, shell bool) bool {
 		return shell
 	}
 	for w := range wordsOf(b.text) {
-		if has(w, capital) || listed(credentialWords, w) || listed(plainWords, w) || listed("must is be", w) {
+		if has(w, capital) || listed(credentialWords, w) || listed(commonWords, w) || listed("must is be", w) {
 			return false
 		}
 	}
@@ -295,7 +306,7 @@ func (s *scanner) isBareWordLiteral(b binding) bool {
 		return b.meaning == meansPassword || b.link == linkEquals
 	case !only(b.text, word):
 		return b.meaning == meansPassword && strings.ContainsAny(b.text, passwordSymbols) || b.link == linkEquals
-	case b.link == linkCode || b.ticked || next == ',' || next == ')':
+	case b.link == linkCode || b.inProse || next == ',' || next == ')':
 		return false
 	case b.link == linkEquals:
 		return true

@@ -17,7 +17,7 @@ const (
 func (s *scanner) pgpassLine(portStart, portEnd int) {
 	port := s.text[portStart:portEnd]
 	usual := port == "*" || strings.HasSuffix(port, "432") || len(port) == 4 && strings.HasPrefix(port, "543") || listed("6543 25060 26257", port)
-	from := max(0, portStart-judgedBytes)
+	from := max(0, portStart-sampleBytes)
 	host := from + skipBack(s.text[from:], portStart-1-from, dotted)
 	if at(s.text, host-1) == '*' {
 		host--
@@ -34,8 +34,8 @@ func (s *scanner) pgpassLine(portStart, portEnd int) {
 		}
 		i += 1 + len(field)
 	}
-	if v := s.valueAt(i + 1); v.start == i+1 && !isStandIn(v.text) && i >= s.impliedEnd {
-		s.addImplied(rulePasswordFile, "", v.start, fieldEnd(s.text, v.start))
+	if v := s.valueAt(i + 1); v.start == i+1 && !isNoPassword(v.text) && i >= s.contextEnd {
+		s.addByContext(rulePasswordFile, "", v.start, fieldEnd(s.text, v.start))
 	}
 }
 
@@ -49,7 +49,7 @@ func fieldEnd(text string, i int) int {
 
 // nearPasswordFile reports whether .pgpass is named shortly before i or after it, as in "echo … >> ~/.pgpass".
 func (s *scanner) nearPasswordFile(i int) bool {
-	return i < s.passwordFileEnd && s.passwordFile == pgpass || strings.Contains(s.upTo(i, judgedBytes)[i:], pgpass)
+	return i < s.passwordFileEnd && s.passwordFile == pgpass || strings.Contains(s.upTo(i, sampleBytes)[i:], pgpass)
 }
 
 // passwordFileAt finds the passwords in the lines that follow the name of one of the passwordFiles at i.
@@ -73,7 +73,7 @@ func (s *scanner) passwordFileAt(i int) {
 
 // userAndPassword finds the password of a line at i that is all user:password, "user" "password" or [host]:port user:password.
 func (s *scanner) userAndPassword(i int) {
-	text := s.upTo(i, 2*judgedBytes)
+	text := s.upTo(i, 2*sampleBytes)
 	line := strings.TrimRight(text[i:skipUntil(text, i, newline)], " \t")
 	words := strings.Fields(line)
 	if len(words) == 0 || len(words) > 2 {
@@ -91,6 +91,6 @@ func (s *scanner) userAndPassword(i int) {
 	}
 	isHash := strings.HasPrefix(password, "$") && strings.Count(password, "$") >= 3
 	if isHash || hasPasswordSigns(password) && isLiteral(password) {
-		s.addImplied(rulePasswordFile, "", end-len(password), end)
+		s.addByContext(rulePasswordFile, "", end-len(password), end)
 	}
 }

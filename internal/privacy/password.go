@@ -27,7 +27,7 @@ func hasPasswordSigns(text string) bool {
 
 // isGenerated reports whether text looks like the work of a password generator, and like no identifier or hash.
 func isGenerated(text string) bool {
-	if len(text) < minTokenChars || !has(text, small) || !has(text, capital) || !isRandom(text) || isWords(text) {
+	if len(text) < minTokenChars || !has(text, small) || !has(text, capital) || !isRandom(text) || isJoinedWords(text) {
 		return false
 	}
 	inWords := 0

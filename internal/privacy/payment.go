@@ -46,7 +46,7 @@ func (s *scanner) cardNumber(start int) {
 		}
 	}
 	if found > 0 && !s.isOtherNumber(start, found) {
-		s.addShaped(ruleCard, start, found)
+		s.addByFormat(ruleCard, start, found)
 	}
 }
 
@@ -145,6 +145,6 @@ func (s *scanner) iban(start int) {
 		}
 	}
 	if remainder == 1 && !is(at(s.text, end), alnum) {
-		s.addShaped(ruleIBAN, start, end)
+		s.addByFormat(ruleIBAN, start, end)
 	}
 }

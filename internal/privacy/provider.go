@@ -18,8 +18,7 @@ const (
 	padded     = word | base64Sign
 )
 
-// The least lengths are below the issued ones where the mark is telling
-// enough, so that a token that lost its end is still masked.
+// Where a mark is unmistakable, the least length is below the real one, so that a token that was cut short is masked too.
 var providers = [...]provider{
 	{rule: "1password_key", marks: "A3-", body: upperAlnum | dash, least: 36, most: 37},
 	{rule: "1password_token", marks: "ops_eyJ", body: padded, least: 40},
@@ -140,7 +139,7 @@ func (s *scanner) providerToken(i int) {
 			continue
 		}
 		if start, end, ok := s.matchProvider(mark.provider, i, i+len(mark.text)); ok {
-			s.addShaped(mark.rule, start, end)
+			s.addByFormat(mark.rule, start, end)
 			return
 		}
 	}
@@ -164,12 +163,12 @@ func (s *scanner) matchProvider(p *provider, mark, body int) (start, end int, ok
 			return 0, 0, false
 		}
 	}
-	if isBlanked(sample) || isWords(sample) || p.body&dot != 0 && !isRandom(sample) && len(sample) > margin {
+	if isMaskedOut(sample) || isJoinedWords(sample) || p.body&dot != 0 && !isRandom(sample) && len(sample) > margin {
 		return 0, 0, false
 	}
 	end = skipBack(s.text, skip(s.text, end, p.body), dot)
 	if p.marks == jwtMarks && !strings.Contains(s.text[start:end], ".") {
-		s.shapedEnd = end // JSON in base64, which may be long
+		s.formatEnd = end // JSON in base64, which may be long
 		return 0, 0, false
 	}
 	return start, end, true

@@ -29,7 +29,7 @@ func (p *pass) maskRepeats(text string) string {
 	for _, secret := range p.secrets {
 		masked = strings.ReplaceAll(masked, secret, SecretMask)
 		excerpt, isCut := strings.CutSuffix(masked, ellipsis)
-		for n := min(len(secret), judgedBytes); isCut && n >= leastStart; n-- {
+		for n := min(len(secret), sampleBytes); isCut && n >= leastStart; n-- {
 			if rest, ok := strings.CutSuffix(excerpt, secret[:n]); ok {
 				masked = rest + SecretMask + ellipsis
 				break

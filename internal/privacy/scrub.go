@@ -83,13 +83,13 @@ type pass struct {
 	label        bool     // the text is a label, which an overflow does not put in doubt
 }
 
-// A pass may spend spareHMACs, and one more for every bytesPerHMAC that it scans.
+// A pass may spend baseHMACs, and one more for every bytesPerHMAC that it scans.
 const (
-	spareHMACs   = 1 << 18
+	baseHMACs    = 1 << 18
 	bytesPerHMAC = 8
 )
 
-func (s *Scrubber) newPass() *pass { return &pass{known: s.known, budget: spareHMACs} }
+func (s *Scrubber) newPass() *pass { return &pass{known: s.known, budget: baseHMACs} }
 
 func (p *pass) learn(raw string) {
 	if !hasPrivateTag(raw) {
@@ -149,8 +149,8 @@ func (f finding) mask() string {
 	return SecretMask
 }
 
-// find returns what to mask, in order and without overlaps. Both kinds are
-// sought in the same text, lest a masked token hide the shape of a credential.
+// find returns what to mask, in order and without overlaps. It looks for private
+// tokens and credentials in the same text, since masking one first could hide the other.
 func (p *pass) find(text string) []finding {
 	find := func(text string) []finding { return append(p.findTokens(text), findCredentials(text)...) }
 	return merge(append(find(text), withoutTerminalCodes(text).find(find)...))
@@ -160,7 +160,7 @@ func (p *pass) findTokens(text string) []finding {
 	if !p.label && (p.known.hasOverflowed() || p.local.hasOverflowed()) {
 		return distinctiveWords(text)
 	}
-	p.budget = min(max(p.budget, 0), spareHMACs) + len(text)/bytesPerHMAC
+	p.budget = min(max(p.budget, 0), baseHMACs) + len(text)/bytesPerHMAC
 	return merge(append(p.known.find(text, &p.budget), p.local.find(text, &p.budget)...))
 }
 

@@ -45,7 +45,7 @@ type clause struct {
 	qualified bool // a phrase such as "for the staging database" is open
 }
 
-// gives reports whether w is the credential. Without an "is" before it, only its looks can tell.
+// gives reports whether w is the credential. Without an "is" before it, it must look generated.
 func (c *clause) gives(w sentenceWord) bool {
 	const least, leastDigitsAtEnd = 6, 2
 	text := w.text
@@ -53,10 +53,10 @@ func (c *clause) gives(w sentenceWord) bool {
 		return false
 	}
 	stated := c.stated && !w.below
-	isLongRandom := len(text) >= minRandomBytes && only(text, opaque) && isRandom(text) && !isWords(text)
+	isLongRandom := len(text) >= minRandomBytes && only(text, opaque) && isRandom(text) && !isJoinedWords(text)
 	var likely bool
 	switch {
-	case c.meaning == meansPerhaps:
+	case c.meaning == meansVague:
 		likely = c.stated && isLongRandom && isGenerated(text)
 	case c.meaning != meansPassword:
 		likely = isLongRandom && (c.stated || c.words == 0 || isGenerated(text))
@@ -64,7 +64,7 @@ func (c *clause) gives(w sentenceWord) bool {
 		likely = isGenerated(text) || isWordAndYear(text) && (c.words == 0 || w.last && !c.english)
 	case w.quoted() && c.english && !c.colon:
 		likely = !namesACredential(text)
-	case only(text, digit), isWords(text):
+	case only(text, digit), isJoinedWords(text):
 		likely = w.last && digitsAtEnd(text) >= leastDigitsAtEnd
 	default:
 		likely = hasPasswordSigns(text) && !isCamelCase(text) && (len(text) >= minTokenChars || digitsAtEnd(text) >= leastDigitsAtEnd)
@@ -97,7 +97,7 @@ type sentenceWord struct {
 
 // sentenceWord reads the word after i. It has no text at the end of a clause.
 func (s *scanner) sentenceWord(i int, afterColon bool) (w sentenceWord) {
-	text := s.upTo(i, judgedBytes)
+	text := s.upTo(i, sampleBytes)
 	i = skipDecoration(text, i)
 	if afterColon && is(at(text, i), newline) {
 		w.below = true
@@ -123,7 +123,7 @@ func (s *scanner) sentenceWord(i int, afterColon bool) (w sentenceWord) {
 		w.text, w.end = w.text[:cut], w.start+cut
 	}
 	w.next = min(w.end+len(w.closer), len(s.text))
-	text = s.upTo(w.next, judgedBytes)
+	text = s.upTo(w.next, sampleBytes)
 	w.last = endsClause(text, skipDecoration(text, w.next)) || strings.HasSuffix(w.text, "?") || strings.HasSuffix(w.text, "!")
 	return w
 }
@@ -147,10 +147,10 @@ func endsClause(text string, i int) bool {
 	return i == len(text) || unicode.IsControl(r) || isEscapedSpace(text, i) || strings.ContainsRune(".,;!?。，、；！？،।", r)
 }
 
-// wordsBefore returns up to n words that come before i on its line, the nearest first, and where each starts.
+// wordsBefore visits the few words before i on its line, the nearest first, until visit returns false.
 func (s *scanner) wordsBefore(i int, visit func(start, end int) bool) {
 	const most = 4
-	from := max(0, i-judgedBytes)
+	from := max(0, i-sampleBytes)
 	for range most {
 		end := i
 		for end > from && is(s.text[end-1], blank) {

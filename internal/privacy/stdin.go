@@ -197,7 +197,7 @@ func (s *scanner) addInput(reader stdinReader, start, end int) {
 		start += colon + 1
 	}
 	firstLine, _, _ := strings.Cut(s.text[start:end], `\n`)
-	if !isStandIn(firstLine) {
-		s.addImplied(ruleStdin, "", start, end)
+	if !isNoPassword(firstLine) {
+		s.addByContext(ruleStdin, "", start, end)
 	}
 }

@@ -53,15 +53,15 @@ func (s *scanner) userInfo(start, end int) {
 	if strings.HasPrefix(s.text[start:end], referenceOpen) {
 		_, password, _ = strings.Cut(password, ":")
 	}
-	if len(user) >= minRandomBytes && only(user, word) && isRandom(user) && !isPlaceholder(user) && isStandIn(password) {
-		s.addImplied(ruleURLPassword, "", start, start+len(user))
-	} else if !isStandIn(password) {
-		s.addImplied(ruleURLPassword, "", end-len(password), end)
+	if len(user) >= minRandomBytes && only(user, word) && isRandom(user) && !isPlaceholder(user) && isNoPassword(password) {
+		s.addByContext(ruleURLPassword, "", start, start+len(user))
+	} else if !isNoPassword(password) {
+		s.addByContext(ruleURLPassword, "", end-len(password), end)
 	}
 }
 
-// isStandIn reports whether what stands where only a password can is none.
-func isStandIn(password string) bool {
+// isNoPassword reports whether the text in a password's place is too short to be one, or a placeholder.
+func isNoPassword(password string) bool {
 	const least = 3
 	return len(password) < least || password == "x-oauth-basic" || isPlaceholder(password)
 }

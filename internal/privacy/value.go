@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// judgedBytes is how much of a value is read to tell whether it is a credential.
-const judgedBytes = 128
+// sampleBytes is how much of a value is read to tell whether it is a credential.
+const sampleBytes = 128
 
 // The quotation marks of prose.
 const (
@@ -20,7 +20,7 @@ type value struct {
 	text       string
 	start, end int
 	closer     string // the quote that ends it, if it is quoted
-	ticked     bool   // it is inline code or a quotation in prose, and no string literal
+	inProse    bool   // it is inline code or a quotation in prose, and no string literal
 }
 
 func (v value) quoted() bool { return v.closer != "" }
@@ -37,15 +37,15 @@ func (s *scanner) valueAt(i int) value {
 	}
 	switch c := at(s.text, opening); {
 	case c == '`':
-		v.start, v.ticked = opening+1, true
+		v.start, v.inProse = opening+1, true
 	case is(c, quote):
 		v.start, v.closer = opening+1, s.text[v.start:opening+1]
 	case c >= utf8.RuneSelf:
 		if r, size := utf8.DecodeRuneInString(s.text[opening:]); strings.ContainsRune(openingQuotes, r) {
-			v.start, v.ticked = opening+size, true
+			v.start, v.inProse = opening+size, true
 		}
 	}
-	return v.readFrom(s.upTo(v.start, judgedBytes))
+	return v.readFrom(s.upTo(v.start, sampleBytes))
 }
 
 // wholeValue reads on to the end of a value that is to be masked.
@@ -110,7 +110,7 @@ func endsBareValue(text string, i int) bool {
 
 // endsStatement reports whether nothing more is said after v: prose would go on.
 func (s *scanner) endsStatement(v value) bool {
-	i := skip(s.upTo(v.end, judgedBytes), v.end, blank)
+	i := skip(s.upTo(v.end, sampleBytes), v.end, blank)
 	next := at(s.text, i)
 	return next == 0 || is(next, newline|quote) || strings.IndexByte(`#\|&`, next) >= 0 ||
 		next == '-' && !is(at(s.text, i+1), blank) || next == '.' && !is(at(s.text, i+1), alnum)
