@@ -30,6 +30,7 @@ type Judgement struct {
 func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 	rules := r.settings.AutoCapture.CaptureRules
 	x := t.exchange(textLimit(rules))
+	x.Unattended = r.record.Unattended
 	hash := memory.DeriveID(encode(x), t.Turn.Branch, t.Turn.StartedAt.UTC().Format(time.RFC3339Nano), t.SecretRule, strconv.FormatBool(t.withdrawn()))
 	again := t.JudgedHash != ""
 	if t.JudgedHash == hash {

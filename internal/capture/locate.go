@@ -74,10 +74,15 @@ func (r *recorder) newHookTurn(st *step) *turn {
 	return r.newTurn(r.aliasID(st.TurnAlias), st)
 }
 
+// continuedBy reports whether a line that would open a turn was delivered together with this one's prompt.
+func (t *turn) continuedBy(st *step) bool {
+	return t != nil && st.TurnAlias != "" && st.TurnAlias == t.Alias && !t.Stopped && st.TurnKey != t.Key
+}
+
 // enterTranscriptTurn makes current the turn that a transcript's line opens, or none if it is not to be captured.
 func (r *recorder) enterTranscriptTurn(ctx context.Context, st *step) error {
-	if t := r.turn; t != nil && st.TurnAlias != "" && st.TurnAlias == t.Alias && !t.Stopped && st.TurnKey != t.Key {
-		return nil // prompts that were delivered together
+	if r.turn.continuedBy(st) {
+		return nil
 	}
 	if err := r.settle(ctx); err != nil {
 		return err

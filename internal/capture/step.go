@@ -20,6 +20,7 @@ type step struct {
 	hash       string           // of the raw text, whatever its spacing
 	screened   privacy.Screened // its Skip is also set for what took place in an excluded folder
 	opens      bool             // it is the first that is known of its turn
+	messages   []string         // of the commits and pull requests that the call made
 	occurrence *memory.Occurrence
 }
 
@@ -34,6 +35,7 @@ func (s *Service) prepare(ctx context.Context, ses *session, observations []agen
 		}
 		if o.Kind == agent.Called {
 			st.occurrence = classify(ses.scrubber, o.Call, s.worktree(ses, o.Dir).Root, o.Dir)
+			st.messages = messagesOf(ses, o.Call)
 			st.Call.Command, st.Call.Output = "", ""
 		}
 		for _, dir := range [...]string{o.Dir, o.Call.Path} {
@@ -46,6 +48,17 @@ func (s *Service) prepare(ctx context.Context, ses *session, observations []agen
 		steps[i] = st
 	}
 	return steps
+}
+
+func messagesOf(ses *session, call memory.ToolCall) []string {
+	if call.Ending != memory.Succeeded {
+		return nil
+	}
+	messages := activity.Messages(call.Command)
+	for i, message := range messages {
+		messages[i] = clip(ses.scrubber.Scrub(message).Text, maxPieceBytes)
+	}
+	return messages
 }
 
 // takesMarkers reports whether a skip marker counts in a text of this kind.

@@ -7,13 +7,15 @@ import (
 
 	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/config"
-	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
 
-// maxPieces bounds the lists of statements and conclusions that one turn gathers.
+// maxPieces bounds the lists of statements, messages and earlier texts that one turn gathers.
 const maxPieces = 40
+
+// maxPieceBytes bounds each of the texts that it gathers beside its prompt and its reply.
+const maxPieceBytes = 4 << 10
 
 // A turn is a stored turn being worked on.
 type turn struct {
@@ -78,6 +80,9 @@ func (t *turn) hear(st *step, from source, settings config.Config) {
 }
 
 func (t *turn) call(st *step) {
+	for _, message := range st.messages {
+		t.Exchange.Messages = gather(t.Exchange.Messages, message)
+	}
 	if st.SubagentID != "" {
 		return
 	}
@@ -101,7 +106,7 @@ func (t *turn) stop(st *step, from source) bool {
 
 func (t *turn) say(st *step, limit int) {
 	if st.MessageID != t.MessageID {
-		t.Exchange.Earlier = gather(t.Exchange.Earlier, extract.Conclusions(t.Latest))
+		t.Exchange.Earlier = gather(t.Exchange.Earlier, clip(t.Latest, maxPieceBytes))
 		t.Latest = ""
 	}
 	t.Latest, t.MessageID, t.Stopped = extend(t.Latest, st.Text, limit), st.MessageID, st.Final
@@ -127,7 +132,7 @@ func (t *turn) exchange(limit int) memory.Exchange {
 		return x
 	}
 	if !includes(t.Final, t.Latest) {
-		x.Earlier = gather(x.Earlier, extract.Conclusions(t.Latest))
+		x.Earlier = gather(x.Earlier, clip(t.Latest, maxPieceBytes))
 	}
 	x.Reply = extend(x.Reply, t.Final, limit)
 	return x

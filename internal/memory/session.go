@@ -43,9 +43,11 @@ type Exchange struct {
 	Prompt     string   `json:"prompt,omitempty"`     // what the user typed, mid-turn prompts included
 	Statements []string `json:"statements,omitempty"` // answers to the agent's questions; feedback typed with a refusal
 	Plan       string   `json:"plan,omitempty"`       // a plan that the user approved
-	Earlier    []string `json:"earlier,omitempty"`    // assistant text before the reply that states a decision or cause
+	Earlier    []string `json:"earlier,omitempty"`    // the assistant's texts before the reply
 	Reply      string   `json:"reply,omitempty"`      // the final message
+	Messages   []string `json:"messages,omitempty"`   // of the commits and pull requests that it made
 	UsedTools  bool     `json:"used_tools,omitempty"` // it edited, wrote or ran a command
 	Remember   bool     `json:"remember,omitempty"`   // the user asked for it to be kept
 	Subagent   bool     `json:"subagent,omitempty"`   // the reply is a subagent's report
+	Unattended bool     `json:"unattended,omitempty"` // a script gave the prompt
 }
