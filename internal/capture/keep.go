@@ -151,7 +151,7 @@ func (r *recorder) stamp(m memory.Memory) memory.Memory {
 	m.ProjectID, m.Project, m.Origin = r.record.ProjectID, r.record.Project, r.origin
 	m.SourceKind, m.SourceRef, m.UpdatedAt = memory.SourceClaudeCode, r.record.ID, m.CreatedAt
 	if r.agent != nil {
-		m.SourceKind = r.agent.Info().SourceKind
+		m.SourceKind, m.Agent = r.agent.Info().SourceKind, r.agent.Info().Name
 	}
 	return m
 }

@@ -30,6 +30,9 @@ type Memory struct {
 	Type       Type      `json:"type"`
 	Trigger    Trigger   `json:"trigger"`
 	Status     Status    `json:"status"`
+	Form       Form      `json:"form"`
+	WrittenBy  Writer    `json:"written_by"`
+	Scope      Scope     `json:"scope"` // follows from its project
 	Title      string    `json:"title"`
 	Gist       string    `json:"gist"` // what is injected; the content is what is searched
 	Content    string    `json:"content"`
@@ -39,11 +42,14 @@ type Memory struct {
 	Importance float64   `json:"importance"`
 	SourceKind string    `json:"source_kind"`
 	SourceRef  string    `json:"source_ref"`
+	Agent      string    `json:"agent"` // the name of the agent whose session it came from, if any
 	CreatedAt  time.Time `json:"created_at"`
 	UpdatedAt  time.Time `json:"updated_at"`
 
-	Reason       string `json:"reason,omitempty"` // why it was kept, in words
-	TurnID       string `json:"turn_id,omitempty"`
+	Reason string `json:"reason,omitempty"` // why it was kept, in words
+	TurnID string `json:"turn_id,omitempty"`
+	// KeptTurnID is set on a note that was taken from a turn: the id that the turn has as a memory, if it was kept too.
+	KeptTurnID   string `json:"kept_turn_id,omitempty"`
 	Author       string `json:"author,omitempty"`
 	Origin       Origin `json:"origin,omitempty"`
 	Pinned       bool   `json:"pinned,omitempty"`
@@ -58,6 +64,10 @@ type Memory struct {
 	// Anchors are the identifiers it names that were seen in its files when it was written.
 	Anchors []string `json:"anchors,omitempty"`
 
+	// Cues are other words in which someone might ask for it. They are searched and never shown.
+	Cues []string `json:"-"`
+	// Unnoted is set on a kept turn that no notes were looked for in. Until they are, it can stand in the brief itself.
+	Unnoted bool `json:"-"`
 	// Metadata is a client's own JSON object, kept for it and never interpreted.
 	Metadata json.RawMessage `json:"metadata,omitempty"`
 }
@@ -93,6 +103,7 @@ const (
 	TypeError    Type = "error"
 	TypeLearning Type = "learning"
 	TypeContext  Type = "context"
+	TypeRule     Type = "rule" // a standing instruction or preference of the user
 	TypePattern  Type = "pattern"
 	TypeSolution Type = "solution"
 	TypePitfall  Type = "pitfall"
@@ -100,7 +111,7 @@ const (
 
 // Types lists every [Type].
 func Types() []Type {
-	return []Type{TypeDecision, TypeError, TypeLearning, TypeContext, TypePattern, TypeSolution, TypePitfall}
+	return []Type{TypeDecision, TypeError, TypeLearning, TypeContext, TypeRule, TypePattern, TypeSolution, TypePitfall}
 }
 
 // Promoted reports whether memories of this type come from events rather than from text.

@@ -14,6 +14,9 @@ import (
 // A row is one line of an export.
 type row struct {
 	memory.Memory
+	// What a memory's own JSON leaves out.
+	HiddenCues []string `json:"cues,omitempty"`
+	NotNoted   bool     `json:"unnoted,omitempty"`
 	// ProjectAliases let the project's repository find it again in another store.
 	ProjectAliases []string `json:"project_aliases,omitempty"`
 }
@@ -37,7 +40,7 @@ func (s Service) Export(ctx context.Context, w io.Writer, filter store.Filter) (
 	err = s.Store.EachMemory(ctx, filter, func(m memory.Memory) error {
 		written++
 		m.Origin = "" // it tells how the memory reached this store, and the next one has its own answer
-		return encoder.Encode(row{m, aliases[m.ProjectID]})
+		return encoder.Encode(row{m, m.Cues, m.Unnoted, aliases[m.ProjectID]})
 	})
 	return written, err
 }

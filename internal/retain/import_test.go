@@ -54,6 +54,8 @@ func randomMemory(r *rand.Rand, n int) memory.Memory {
 		Author: pick(r, "", text()), Origin: memory.OriginImport, Pinned: pick(r, true, false), Vouched: pick(r, true, false),
 		SupersededBy: pick(r, "", memory.DeriveID("successor")), Reinforced: r.IntN(3), Helpful: r.IntN(3), Unhelpful: r.IntN(3),
 		Signature: pick(r, "", text()), Anchors: pick(r, nil, []string{"parse_order"}),
+		Form: pick(r, memory.FormNote, memory.FormTurn), Unnoted: pick(r, true, false), WrittenBy: pick(r, memory.Writers()...), Scope: memory.ScopeProject,
+		Agent: pick(r, "", "codex"), KeptTurnID: pick(r, "", memory.DeriveID("turn")), Cues: pick(r, nil, []string{text()}),
 		Metadata: pick(r, nil, json.RawMessage(`{"z":12345678901234567890,"a":["<é>",null]}`)),
 	}
 }

@@ -25,7 +25,7 @@ func Prepare(m memory.Memory, now time.Time) (privacy.Clean[memory.Memory], erro
 	if err != nil {
 		return privacy.Clean[memory.Memory]{}, err
 	}
-	return scrubbed(m), nil
+	return scrubbed(m.Classified()), nil
 }
 
 // complete scrubs before it describes, so that no title ends halfway through a secret.
@@ -56,7 +56,7 @@ func complete(m memory.Memory, now time.Time) (memory.Memory, error) {
 
 // checkSize holds the content to the limit, and all the rest together to the same.
 func checkSize(m memory.Memory) error {
-	rest := len(m.Title) + len(m.Gist) + len(m.Reason) + len(m.Metadata) + len(strings.Join(slices.Concat(m.Tags, m.Files, m.Anchors), ","))
+	rest := len(m.Title) + len(m.Gist) + len(m.Reason) + len(m.Metadata) + len(strings.Join(slices.Concat(m.Tags, m.Files, m.Anchors, m.Cues), ","))
 	if max(len(m.Content), rest) > memory.MaxContentBytes {
 		return memory.ErrTooLarge
 	}
@@ -71,7 +71,7 @@ func checkBounds(m memory.Memory) error {
 	const lastYear, mostCounted, mostAnchors = 9000, 1 << 30, 64
 	created, updated := m.CreatedAt.UTC().Year(), m.UpdatedAt.UTC().Year()
 	switch {
-	case max(len(m.SourceRef), len(m.SourceKind), len(m.TurnID), len(m.Signature), len(m.Branch), len(m.Author)) > MaxLabelBytes:
+	case max(len(m.SourceRef), len(m.SourceKind), len(m.TurnID), len(m.Signature), len(m.Branch), len(m.Author), len(m.Agent), len(m.KeptTurnID)) > MaxLabelBytes:
 		return memory.InvalidError("the source, its kind, the turn, error signature, branch and author may have 1000 bytes each")
 	case min(created, updated) < 1 || max(created, updated) > lastYear:
 		return memory.InvalidError("a time must be between the years 1 and 9000")
@@ -96,6 +96,16 @@ func checkFields(m memory.Memory) (_ memory.Memory, err error) {
 	}
 	if m.Trigger, err = memory.ParseTrigger(string(m.Trigger)); err != nil {
 		return m, err
+	}
+	if m.Form != "" {
+		if m.Form, err = memory.ParseForm(string(m.Form)); err != nil {
+			return m, err
+		}
+	}
+	if m.WrittenBy != "" {
+		if m.WrittenBy, err = memory.ParseWriter(string(m.WrittenBy)); err != nil {
+			return m, err
+		}
 	}
 	m.Status, err = memory.ParseStatus(string(m.Status))
 	return m, err

@@ -60,7 +60,7 @@ func RetainExact(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.M
 type decider func(context.Context, store.Reader, memory.Memory) (verdict, error)
 
 func retain(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory], decide decider) (Result, error) {
-	m := clean.Value()
+	m := clean.Value().Classified()
 	if len(m.Content) > memory.MaxContentBytes {
 		return Result{}, memory.ErrTooLarge
 	}
@@ -95,7 +95,7 @@ func carryOut(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memo
 	if err := tx.PutMemory(ctx, clean); err != nil {
 		return Result{}, err
 	}
-	m := clean.Value()
+	m := clean.Value().Classified()
 	result := Result{Decision: Add, Memory: m}
 	for _, earlier := range v.replaces {
 		replaced, err := supersede(ctx, tx, earlier.Memory, m, earlier.decision)

@@ -93,7 +93,7 @@ func members(line []byte) (map[string]json.RawMessage, error) {
 
 // fields returns a pointer to each of the row's fields, by its JSON key.
 func (r *row) fields() map[string]any {
-	fields := map[string]any{"project_aliases": &r.ProjectAliases}
+	fields := map[string]any{"project_aliases": &r.ProjectAliases, "cues": &r.Cues, "unnoted": &r.Unnoted}
 	for field, value := range reflect.ValueOf(&r.Memory).Elem().Fields() {
 		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "-" {
 			fields[key] = value.Addr().Interface()
@@ -150,9 +150,10 @@ func (p parsedRow) restored(now time.Time) (memory.Memory, error) {
 	if !p.given["vouched"] && !p.given["source_kind"] && m.Status == memory.StatusActive {
 		m.Vouched = true // no program wrote a row so bare
 	}
+	m = m.Classified()
 	var scrubber privacy.Scrubber
 	m.TurnID, m.Signature = scrubber.Scrub(m.TurnID).Text, scrubber.Scrub(m.Signature).Text
-	m.ID, m.SupersededBy, m.Origin = asUUID(m.ID), asUUID(m.SupersededBy), memory.OriginImport
+	m.ID, m.SupersededBy, m.KeptTurnID, m.Origin = asUUID(m.ID), asUUID(m.SupersededBy), asUUID(m.KeptTurnID), memory.OriginImport
 	m.CreatedAt, m.UpdatedAt = m.CreatedAt.Truncate(time.Microsecond), m.UpdatedAt.Truncate(time.Microsecond)
 	return m, nil
 }
@@ -161,7 +162,8 @@ func (p parsedRow) restored(now time.Time) (memory.Memory, error) {
 func (p parsedRow) derivedID(project memory.Project) string {
 	var canonical bytes.Buffer
 	_ = json.NewEncoder(&canonical).Encode(p.Memory) //nolint:errchkjson // it was just decoded
-	return memory.DeriveID("row", project.Name, canonical.String())
+	// Format 2 lacked these fields, and a file that it imported must not be imported twice.
+	return memory.DeriveID("row", project.Name, strings.NewReplacer(`"form":"","written_by":"","scope":"",`, "", `"agent":"",`, "").Replace(canonical.String()))
 }
 
 // asUUID gives another program's id a UUID that always stands for it.

@@ -24,6 +24,10 @@ func Index(m memory.Memory) string {
 	body := strings.TrimPrefix(strings.TrimPrefix(m.Content, memory.PromptLabel), memory.ReplyLabel)
 	body = strings.Replace(body, "\n\n"+memory.ReplyLabel, "\n", 1)
 
+	if len(m.Cues) > 0 {
+		body += "\n" + strings.Join(m.Cues, "\n")
+	}
+
 	terms, keys := make([]string, 0, (len(head)+len(body))/8), keys(m)
 	language := text.Unknown
 	for i, field := range [...]string{head, body, labels} {

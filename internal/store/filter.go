@@ -30,6 +30,8 @@ type Filter struct {
 	Tags      []string        // every one of them
 	AnyTags   []string        // at least one of them
 	Pinned    bool            // only those pinned
+	Form      memory.Form
+	Agent     string
 	SourceRef string
 	Since     time.Time
 	Until     time.Time
@@ -39,7 +41,8 @@ type Filter struct {
 
 // Narrows reports whether the filter asks for more than a scope's live memories.
 func (f Filter) Narrows() bool {
-	return len(f.Types)+len(f.Statuses)+len(f.Tags)+len(f.AnyTags) > 0 || f.Pinned || f.SourceRef != "" || !f.Since.IsZero() || !f.Until.IsZero()
+	return len(f.Types)+len(f.Statuses)+len(f.Tags)+len(f.AnyTags) > 0 || f.Pinned ||
+		f.Form != "" || f.Agent != "" || f.SourceRef != "" || !f.Since.IsZero() || !f.Until.IsZero()
 }
 
 // conditions builds a WHERE clause and its arguments.
@@ -104,6 +107,15 @@ func (f Filter) conditionsOn(d dialect, projectColumn string) *conditions {
 	}
 	if f.Pinned {
 		c.add("m.pinned")
+	}
+	switch f.Form {
+	case memory.FormNote:
+		c.add(isNote)
+	case memory.FormTurn:
+		c.add("NOT " + isNote)
+	}
+	if f.Agent != "" {
+		c.add("m.agent = ?", f.Agent)
 	}
 	if f.SourceRef != "" {
 		c.add("m.source_ref = ?", f.SourceRef)

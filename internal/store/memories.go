@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,17 +17,42 @@ import (
 const memoryColumns = `m.id, m.project_id, (SELECT name FROM projects WHERE id = m.project_id), m.type, m.trigger_name,
 	m.status, m.importance, m.pinned, m.vouched, m.reinforced, m.helpful, m.unhelpful, m.created_at, m.updated_at,
 	m.superseded_by, m.source_kind, m.source_ref, m.turn_id, m.origin, m.author, m.branch, m.signature,
-	m.tags, m.files, m.anchors, m.title, m.gist, m.reason, m.metadata, m.content`
+	m.tags, m.files, m.anchors, m.title, m.gist, m.reason, m.metadata, m.content,
+	` + formColumns + `, m.written_by, m.agent, m.kept_turn_id, m.cues`
+
+// isNote holds for a note. What a person stands behind is one for as long as they do, whatever its stored form.
+const isNote = "(m.form = 'note' OR m.vouched OR m.pinned)"
+
+// formColumns are a memory's Form and Unnoted.
+const formColumns = "CASE WHEN " + isNote + " THEN 'note' ELSE 'turn' END, (m.form = 'unnoted' AND NOT " + isNote + ")"
+
+func storedForm(m memory.Memory) string {
+	if m.Unnoted {
+		return "unnoted"
+	}
+	return string(m.Form)
+}
+
+// projectField scans the name of a memory's project, from which its scope follows.
+type projectField struct{ *memory.Memory }
+
+func (f projectField) Scan(value any) error {
+	var name sql.NullString
+	err := name.Scan(value)
+	f.Project, f.Scope = name.String, memory.ScopeOf(name.String)
+	return err
+}
 
 const selectMemories = "SELECT " + memoryColumns + " FROM memories m WHERE "
 
 func memoryFields(m *memory.Memory) []any {
 	return []any{
-		&m.ID, &m.ProjectID, &m.Project, &m.Type, &m.Trigger,
+		&m.ID, &m.ProjectID, projectField{m}, &m.Type, &m.Trigger,
 		&m.Status, &m.Importance, &m.Pinned, &m.Vouched, &m.Reinforced, &m.Helpful, &m.Unhelpful,
 		timeField{&m.CreatedAt}, timeField{&m.UpdatedAt},
 		&m.SupersededBy, &m.SourceKind, &m.SourceRef, &m.TurnID, &m.Origin, &m.Author, &m.Branch, &m.Signature,
 		asJSON(&m.Tags), asJSON(&m.Files), asJSON(&m.Anchors), &m.Title, &m.Gist, &m.Reason, asJSON(&m.Metadata), &m.Content,
+		&m.Form, &m.Unnoted, &m.WrittenBy, &m.Agent, &m.KeptTurnID, asJSON(&m.Cues),
 	}
 }
 
@@ -115,6 +141,11 @@ func (r Reader) MemoriesOfTurn(ctx context.Context, sessionID, turnID string) ([
 	return all(ctx, r, memoryFields, selectMemories+"m.source_ref = ? AND m.turn_id = ? ORDER BY m.num", sessionID, turnID)
 }
 
+// NotesOf returns the notes that were taken from the kept turn with this id, whatever their status.
+func (r Reader) NotesOf(ctx context.Context, keptTurnID string) ([]memory.Memory, error) {
+	return all(ctx, r, memoryFields, selectMemories+"m.kept_turn_id = ? AND m.kept_turn_id <> '' ORDER BY m.num", keptTurnID)
+}
+
 // SessionDrafts returns the unreviewed drafts that the heuristics promoted from a session.
 func (r Reader) SessionDrafts(ctx context.Context, sessionID string) ([]memory.Memory, error) {
 	return all(ctx, r, memoryFields, selectMemories+`m.source_ref = ? AND m.status = 'draft' AND m.origin <> 'sync'
@@ -128,12 +159,12 @@ func (r Reader) SupersededBy(ctx context.Context, id string) ([]memory.Memory, e
 
 const writtenColumns = `project_id, seq, type, trigger_name, status, importance, pinned, vouched, reinforced, helpful,
 	unhelpful, created_at, updated_at, superseded_by, source_kind, source_ref, turn_id, origin, author, branch, signature,
-	content_hash, tags, files, anchors, title, gist, reason, metadata, terms, content`
+	content_hash, tags, files, anchors, title, gist, reason, metadata, terms, content, form, written_by, agent, kept_turn_id, cues`
 
 // PutMemory stores a memory exactly as given, in place of any with its id, and
 // numbers the change in its project. It makes no write decision and records no revision.
 func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory]) error {
-	m := clean.Value()
+	m := clean.Value().Classified()
 	if len(m.Content) > memory.MaxContentBytes {
 		return memory.ErrTooLarge
 	}
@@ -146,7 +177,8 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 		m.ProjectID, seq, m.Type, m.Trigger, m.Status, m.Importance, m.Pinned, m.Vouched, m.Reinforced, m.Helpful,
 		m.Unhelpful, micros(m.CreatedAt), micros(m.UpdatedAt), m.SupersededBy, m.SourceKind, m.SourceRef, m.TurnID, m.Origin,
 		m.Author, m.Branch, m.Signature, memory.ContentHash(m.Content), listJSON(m.Tags), listJSON(m.Files), anchorsJSON(m),
-		m.Title, m.Gist, m.Reason, string(m.Metadata), entry.terms, m.Content, m.ID,
+		m.Title, m.Gist, m.Reason, string(m.Metadata), entry.terms, m.Content,
+		storedForm(m), m.WrittenBy, m.Agent, m.KeptTurnID, optionalJSON(m.Cues), m.ID,
 	}
 	old, err := tx.indexEntry(ctx, m.ID)
 	if errors.Is(err, ErrNotFound) {
@@ -174,11 +206,14 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 
 // anchorsJSON keeps only the anchors that the text still names, so that none outlives an edit or a scrub.
 func anchorsJSON(m memory.Memory) string {
-	named := slices.DeleteFunc(slices.Clone(m.Anchors), func(anchor string) bool { return !strings.Contains(m.Content, anchor) })
-	if len(named) == 0 {
+	return optionalJSON(slices.DeleteFunc(slices.Clone(m.Anchors), func(anchor string) bool { return !strings.Contains(m.Content, anchor) }))
+}
+
+func optionalJSON(list []string) string {
+	if len(list) == 0 {
 		return ""
 	}
-	return toJSON(named)
+	return toJSON(list)
 }
 
 // DeleteMemory removes a memory with its index entry, revisions and injections. It leaves no tombstone.

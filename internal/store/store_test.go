@@ -48,6 +48,8 @@ func TestMemoryKeepsEveryField(t *testing.T) {
 		want.SourceKind, want.SourceRef, want.TurnID, want.Author, want.Origin = "kind", "ref", "turn", "author", memory.OriginSync
 		want.Pinned, want.Vouched, want.SupersededBy, want.Signature = true, true, "next", "signature"
 		want.Reinforced, want.Helpful, want.Unhelpful, want.Metadata = 1, 2, 3, json.RawMessage(`{"k":[1]}`)
+		want.Form, want.WrittenBy, want.Scope = memory.FormNote, memory.ByCommit, memory.ScopeProject
+		want.Agent, want.KeptTurnID, want.Cues = "codex", "kept", []string{"size"}
 		want.UpdatedAt = noon.Add(time.Microsecond)
 		putMemories(t, s, want)
 		if got, err := s.Memory(t.Context(), want.ID); err != nil || !reflect.DeepEqual(got, want) {

@@ -6,3 +6,18 @@ ALTER TABLE bookmarks ADD COLUMN agent_mark TEXT NOT NULL DEFAULT '';
 UPDATE bookmarks SET agent_mark = mark;
 
 UPDATE turns SET stage = 'forgotten' WHERE stage = 'settled' AND marks LIKE '%"erased":true%';
+
+-- A memory is a note or a kept turn, and says whose words it is. A kept turn is 'unnoted' until notes have been looked for in it.
+-- The defaults are right for captured turns, so that the bulk of a store is not rewritten.
+
+ALTER TABLE memories ADD COLUMN form TEXT NOT NULL DEFAULT 'unnoted';
+ALTER TABLE memories ADD COLUMN written_by TEXT NOT NULL DEFAULT 'reply';
+ALTER TABLE memories ADD COLUMN agent TEXT NOT NULL DEFAULT 'claude';
+ALTER TABLE memories ADD COLUMN kept_turn_id TEXT NOT NULL DEFAULT '';
+ALTER TABLE memories ADD COLUMN cues TEXT NOT NULL DEFAULT '';
+UPDATE memories SET agent = '' WHERE source_kind <> 'claude_code';
+UPDATE memories SET form = 'turn' WHERE type IN ('pattern', 'solution', 'pitfall');
+UPDATE memories SET form = 'note' WHERE form = 'unnoted' AND turn_id = '' AND gist = content AND length(content) <= 300 AND content NOT LIKE 'User: %';
+UPDATE memories SET form = 'note', written_by = 'agent' WHERE source_kind IN ('manual', 'mcp');
+UPDATE memories SET written_by = 'user' WHERE trigger_name = 'manual' AND vouched;
+CREATE INDEX memories_by_kept_turn ON memories (kept_turn_id) WHERE kept_turn_id <> '';
