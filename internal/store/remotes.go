@@ -19,6 +19,7 @@ type RemoteState struct {
 	SyncedAt  time.Time `json:"synced_at,omitzero"`
 	Failures  int       `json:"failures,omitempty"` // in a row
 	RetryAt   time.Time `json:"retry_at,omitzero"`
+	NotBefore time.Time `json:"not_before,omitzero"` // as the server asked with Retry-After
 	LastError string    `json:"last_error,omitempty"`
 }
 

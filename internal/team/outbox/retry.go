@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
 )
 
 // The wait after a failure doubles from the first to the longest.
@@ -21,4 +22,23 @@ func RetryAt(now time.Time, failures int) time.Time {
 // Waiting reports whether a retry is not due yet. One that is further off than any wait was set by a wrong clock, and is due.
 func Waiting(now, retryAt time.Time) bool {
 	return now.Before(retryAt) && retryAt.Before(memory.Future(now).Add(longestWait))
+}
+
+// LongestAskedWait is the most that a server can ask for with Retry-After.
+const LongestAskedWait = 24 * time.Hour
+
+// AskedWait returns what is left of the time for which a server asked to be left alone.
+// More than it can ask for was set by a wrong clock, and counts as none.
+func AskedWait(now time.Time, state store.RemoteState) time.Duration {
+	if left := state.NotBefore.Sub(now); left > 0 && left <= LongestAskedWait {
+		return left
+	}
+	return 0
+}
+
+func nextTry(state store.RemoteState) time.Time {
+	if state.NotBefore.After(state.RetryAt) {
+		return state.NotBefore
+	}
+	return state.RetryAt
 }

@@ -112,7 +112,7 @@ func (d Destination) status(ctx context.Context, db *store.Store) (Status, error
 	status := Status{
 		Name: d.Name, Kind: d.Kind, URL: d.URL, Origin: d.Origin, AllProjects: d.TakesAll(), ApprovedOnly: d.ApprovedOnly, Sessions: d.Sessions,
 		Projects: []ProjectStatus{}, Refused: []Refusal{},
-		SyncedAt: state.SyncedAt, RetryAt: state.RetryAt, LastError: cmp.Or(d.Fault, state.LastError),
+		SyncedAt: state.SyncedAt, RetryAt: nextTry(state), LastError: cmp.Or(d.Fault, state.LastError),
 	}
 	links, err := db.RemoteLinks(ctx, d.Name)
 	if err != nil {
@@ -148,7 +148,7 @@ func (d Destination) status(ctx context.Context, db *store.Store) (Status, error
 func Due(ctx context.Context, db *store.Store, destinations []Destination, now time.Time) (bool, error) {
 	for _, d := range destinations {
 		state, err := db.RemoteState(ctx, d.Name)
-		if err != nil || d.Fault == "" && (d.Routed || len(d.Projects) > 0) && !Waiting(now, state.RetryAt) {
+		if err != nil || d.Fault == "" && (d.Routed || len(d.Projects) > 0) && !Waiting(now, state.RetryAt) && AskedWait(now, state) == 0 {
 			return err == nil, err
 		}
 	}

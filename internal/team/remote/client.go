@@ -19,11 +19,10 @@ import (
 	"github.com/tacit/tacit/internal/team/outbox"
 )
 
-// How long one request may take. The last two are those of the upstream hooks.
+// How long one request may take.
 const (
-	tacitTimeout     = 30 * time.Second
-	mcpMemoryTimeout = 5 * time.Second
-	zekraTimeout     = 2 * time.Second
+	tacitTimeout    = 30 * time.Second
+	upstreamTimeout = 40 * time.Second // both servers embed a text before they answer, Zekra for up to 30 s
 )
 
 // maxAnswerBytes has room for a page whose one memory is at its limit and escaped throughout.
@@ -37,21 +36,22 @@ type client struct {
 	headers http.Header
 }
 
-func newClient(d outbox.Destination) client {
+// newClient returns a client for a destination. A timeout of 0 is the one of its kind.
+func newClient(d outbox.Destination, timeout time.Duration) client {
 	c := client{
 		http: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		base: strings.TrimRight(d.URL, "/"), key: strings.TrimSpace(d.Key), headers: http.Header{},
 	}
 	switch d.Kind {
 	case config.RemoteTacit:
-		c.http.Timeout = tacitTimeout
+		c.http.Timeout = cmp.Or(timeout, tacitTimeout)
 		c = c.with("Authorization", "Bearer ", c.key)
 	case config.RemoteMCPMemory:
-		c.http.Timeout = mcpMemoryTimeout
+		c.http.Timeout = cmp.Or(timeout, upstreamTimeout)
 		c = c.with("Authorization", "Bearer ", c.key).with("X-API-Key", "", c.key)
 	case config.RemoteZekra:
-		c.http.Timeout = zekraTimeout
-		c = c.with("X-Zekra-Token", "", c.key)
+		c.http.Timeout = cmp.Or(timeout, upstreamTimeout)
+		c = c.with("X-Zekra-Token", "", c.key).with("X-Cabrain-Token", "", c.key) // older servers read only the second
 	}
 	return c
 }
@@ -67,8 +67,9 @@ func (c client) with(name, prefix, value string) client {
 
 // An answerError is a server's no.
 type answerError struct {
-	status  int
-	message string
+	status     int
+	message    string
+	retryAfter time.Duration // how long it asked to be left alone
 }
 
 func (e answerError) Error() string {
@@ -103,8 +104,8 @@ func mayHaveArrived(err error) bool {
 
 var errStrangeAnswer = errors.New("the answer is not in this kind of remote's protocol; check its URL and kind")
 
-// call sends in as JSON, unless it is nil, and decodes the answer into out.
-func (c client) call(ctx context.Context, method, path string, in, out any) error {
+// callOnce is [client.call] without its retries.
+func (c client) callOnce(ctx context.Context, method, path string, in, out any) error {
 	var body bytes.Buffer
 	if in != nil {
 		encoder := json.NewEncoder(&body)
@@ -135,9 +136,9 @@ func (c client) call(ctx context.Context, method, path string, in, out any) erro
 		return fmt.Errorf("the answer broke off: %w", err)
 	case status/100 == 3:
 		target, _, _ := strings.Cut(response.Header.Get("Location"), "?")
-		return answerError{status, "keys do not follow redirects; if you trust " + c.quote(target, nil) + ", give that as the URL"}
+		return answerError{status: status, message: "keys do not follow redirects; if you trust " + c.quote(target, nil) + ", give that as the URL"}
 	case status/100 != 2:
-		return answerError{status, c.quote(messageIn(answer), body.Bytes())}
+		return answerError{status: status, message: c.quote(messageIn(answer), body.Bytes()), retryAfter: retryAfter(response.Header)}
 	case json.Unmarshal(answer, out) != nil:
 		return errStrangeAnswer
 	}

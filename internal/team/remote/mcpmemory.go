@@ -17,10 +17,12 @@ import (
 type mcpMemory struct{ *run }
 
 type mcpMemoryRequest struct {
-	Content  string   `json:"content"`
-	Tags     []string `json:"tags"`
-	Type     string   `json:"memory_type"`
-	Metadata struct {
+	Content string   `json:"content"`
+	Tags    []string `json:"tags"`
+	Type    string   `json:"memory_type"`
+	// With a conversation the server refuses only the same text, and not a similar one, such as a correction.
+	Conversation string `json:"conversation_id"`
+	Metadata     struct {
 		Source     string    `json:"source"`
 		CapturedAt time.Time `json:"captured_at"`
 	} `json:"metadata"`
@@ -31,32 +33,67 @@ func (mcpMemory) text(m memory.Memory) string { return m.Content }
 func (s mcpMemory) put(ctx context.Context, m memory.Memory, known *store.Copy) error {
 	project := cmp.Or(s.to.NameThere(s.link, s.project), s.project.Name)
 	tags := slices.DeleteFunc(slices.Clone(m.Tags), func(tag string) bool { return tag == s.project.Name || tag == project })
-	request := mcpMemoryRequest{Content: m.Content, Tags: append(tags, project), Type: mcpMemoryType(m.Type)}
+	request := mcpMemoryRequest{Content: m.Content, Tags: append(tags, project), Type: mcpMemoryType(m.Type), Conversation: m.ID}
 	request.Metadata.Source, request.Metadata.CapturedAt = "auto-capture", m.CreatedAt
-	var answer struct {
-		Success *bool
-		Message string
-		Hash    string `json:"content_hash"`
-	}
-	switch err := s.client.call(ctx, http.MethodPost, "/api/memories", request, &answer); {
+	var answer mcpMemoryAnswer
+	err := s.client.call(ctx, http.MethodPost, "/api/memories", request, &answer)
+	switch {
 	case mayHaveArrived(err):
-		known.Ref = memory.ContentHash(m.Content)
+		known.Ref = unansweredRef(m.Content)
 		return err
 	case err != nil:
 		return err
 	case answer.Success == nil:
 		return errStrangeAnswer
 	case *answer.Success:
-		known.Ref = answer.Hash
-	case !strings.HasPrefix(answer.Message, "Duplicate"):
-		return answerError{http.StatusOK, s.client.quote(cmp.Or(answer.Message, "it was not stored"), []byte(m.Content))}
+		known.Ref = s.refOf(ctx, answer)
+	case !answer.isExactDuplicate():
+		return s.refusal(cmp.Or(answer.Message, "it was not stored"), m.Content)
 	}
 	return nil
 }
 
-func (s mcpMemory) retract(ctx context.Context, hash string) error {
-	return s.client.call(ctx, http.MethodDelete, "/api/memories/"+url.PathEscape(hash), nil, &struct{}{})
+// An mcpMemoryAnswer is that to a write. It has the status 200 also when the write failed.
+type mcpMemoryAnswer struct {
+	Success *bool
+	Message string
+	Hash    string `json:"content_hash"` // of the first chunk, if the text was split
+	Memory  storedText
 }
+
+// isExactDuplicate reports whether the server has this very text, whole or in chunks.
+// One that is only similar may be what the text corrects.
+func (a mcpMemoryAnswer) isExactDuplicate() bool {
+	return strings.Contains(a.Message, "Duplicate") && !strings.Contains(a.Message, "similar")
+}
+
+func (s mcpMemory) refusal(message, sent string) error {
+	return answerError{status: http.StatusOK, message: s.client.quote(message, []byte(sent))}
+}
+
+func (s mcpMemory) retract(ctx context.Context, ref string) error {
+	hashes, err := s.hashesOf(ctx, ref)
+	if err != nil {
+		return err
+	}
+	// The first chunk goes last, since a later attempt may need it to find the others.
+	for _, hash := range slices.Backward(hashes) {
+		var answer mcpMemoryAnswer
+		err := s.client.call(ctx, http.MethodDelete, memoryPath(hash), nil, &answer)
+		switch {
+		case statusOf(err) == http.StatusNotFound:
+		case err != nil:
+			return err
+		case answer.Success == nil:
+			return errStrangeAnswer
+		case !*answer.Success && !strings.Contains(strings.ToLower(answer.Message), "not found"):
+			return s.refusal("it was not deleted: "+cmp.Or(answer.Message, "no reason was given"), "")
+		}
+	}
+	return nil
+}
+
+func memoryPath(hash string) string { return "/api/memories/" + url.PathEscape(hash) }
 
 // mcpMemoryType returns a type from the server's own list. It files any other, a capitalised one too, as an observation.
 func mcpMemoryType(t memory.Type) string {

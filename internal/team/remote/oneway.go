@@ -28,6 +28,10 @@ func (r *run) sendEach(ctx context.Context, due []store.Unsent) error {
 	if r.to.Kind == config.RemoteZekra {
 		to = zekra{r}
 	}
+	due, err := r.removalsFirst(ctx, due)
+	if err != nil {
+		return err
+	}
 	for _, u := range due {
 		known, err := r.Store.Copy(ctx, r.to.Name, u.ID)
 		if err != nil {
@@ -60,6 +64,24 @@ func (r *run) sendEach(ctx context.Context, due []store.Unsent) error {
 		}
 	}
 	return nil
+}
+
+// removalsFirst moves what has gone out of use to the front. While a server
+// holds a text, it may take the correction for a duplicate, and keep neither.
+func (r *run) removalsFirst(ctx context.Context, due []store.Unsent) ([]store.Unsent, error) {
+	var removals, others []store.Unsent
+	for _, u := range due {
+		m, err := r.Store.Memory(ctx, u.ID)
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+		if m.Status != memory.StatusActive && u.Refusals == 0 {
+			removals = append(removals, u)
+		} else {
+			others = append(others, u)
+		}
+	}
+	return append(removals, others...), nil
 }
 
 // unanswered starts the base of a copy that the server may or may not hold.

@@ -143,7 +143,8 @@ func TestZekraFormat(t *testing.T) {
 	one.sync()
 	var got []string
 	for _, r := range u.take() {
-		if r.Header.Get("X-Zekra-Token") != "dummy-key" || r.Namespace != "shop" || strings.Contains(r.Body, "question") {
+		if r.Header.Get("X-Zekra-Token") != "dummy-key" || r.Header.Get("X-Cabrain-Token") != "dummy-key" ||
+			r.Namespace != "shop" || strings.Contains(r.Body, "question") {
 			t.Errorf("%+v", r)
 		}
 		got = append(got, strings.Join(strings.Fields(strings.Join([]string{r.Route, r.SourceKind, r.SourceRef, r.Content, r.ID}, " ")), " "))
@@ -251,8 +252,21 @@ func TestAnAnswerInAnotherProtocolDeliversNothing(t *testing.T) {
 	}
 }
 
-func TestUpstreamTimeouts(t *testing.T) {
-	for kind, want := range map[config.RemoteKind]string{config.RemoteMCPMemory: "no answer within 5s", config.RemoteZekra: "no answer within 2s"} {
+func TestZekraMayTakeLongerThanItsHookWaits(t *testing.T) {
+	t.Parallel()
+	u := newUpstream(t, func(http.ResponseWriter, request) bool {
+		time.Sleep(2100 * time.Millisecond)
+		return false
+	})
+	one := alone(t, config.RemoteZekra, u.url)
+	one.keep("Slow to embed.")
+	if result := one.try(); result.Sent != 1 {
+		t.Errorf("%+v", result)
+	}
+}
+
+func TestWhatTimesOutGoesLast(t *testing.T) {
+	for _, kind := range allKinds()[1:] {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
 			u := newUpstream(t, func(_ http.ResponseWriter, r request) bool {
@@ -262,12 +276,14 @@ func TestUpstreamTimeouts(t *testing.T) {
 				return false
 			})
 			one := alone(t, kind, u.url)
+			one.syncer.Timeout = time.Second
 			slow := one.keep("Slow.")
 			one.keep("Quick.")
-			if result := one.try(); result.Error != want {
+			if result := one.try(); result.Error != "no answer within 1s" {
 				t.Errorf("%+v", result)
 			}
 			u.take()
+			one.syncer.Timeout = 0
 			one.edit(slow, "Slow no more.")
 			one.keep("Newer.")
 			one.sync()

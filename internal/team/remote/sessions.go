@@ -51,7 +51,7 @@ func (r *run) reportSession(ctx context.Context, session store.SessionRecord) er
 		}
 	}
 	if strings.Contains(r.link.RemoteProject, "/") { // the capture routes would take its last part for the project
-		return answerError{http.StatusBadRequest, "sessions cannot go to a project with a slash in its name"}
+		return answerError{status: http.StatusBadRequest, message: "sessions cannot go to a project with a slash in its name"}
 	}
 	routed, err := r.Store.RoutedTurns(ctx, r.to.Name, session.ID)
 	if err != nil {

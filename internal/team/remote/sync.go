@@ -28,6 +28,8 @@ type Syncer struct {
 	// Here is the project that the environment belongs to, or 0.
 	Here int64
 	Now  func() time.Time // nil: the clock
+	// Timeout, if set, replaces the time that one request to each kind of remote may take.
+	Timeout time.Duration
 }
 
 // A Result is what one sync did with one destination.
@@ -66,6 +68,9 @@ func (s Syncer) syncOne(ctx context.Context, d outbox.Destination, result *Resul
 	if err != nil || d.Fault != "" || s.Patient && !s.Probe && outbox.Waiting(s.now(), state.RetryAt) {
 		return err
 	}
+	if !s.awaitServer(ctx, state) {
+		return nil
+	}
 	failure := s.syncLinks(ctx, d, result)
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // being cut short is no failure of the destination, and Sync reports it
@@ -75,6 +80,7 @@ func (s Syncer) syncOne(ctx context.Context, d outbox.Destination, result *Resul
 		if err != nil {
 			return err
 		}
+		state.NotBefore = notBefore(s.now(), failure)
 		if failure == nil {
 			state.SyncedAt, state.Failures, state.RetryAt, state.LastError = s.now(), 0, time.Time{}, ""
 		} else {
@@ -103,7 +109,7 @@ func (s Syncer) syncLinks(ctx context.Context, d outbox.Destination, result *Res
 	if err != nil {
 		return err
 	}
-	c := newClient(d)
+	c := newClient(d, s.Timeout)
 	for _, p := range projects {
 		link, err := s.Store.Link(ctx, d.Name, p.ID)
 		// Another project's environment may hold another account's key for the same server.
