@@ -115,7 +115,7 @@ func (f *filterFlags) add(command *cobra.Command, limit int) {
 	flags.StringSliceVar(&f.types, "type", nil, "only these `types`: decision, error, learning, context, pattern, solution, pitfall")
 	flags.StringArrayVar(&f.tags, "tag", nil, "only with this `tag`; repeat it to ask for several")
 	flags.StringSliceVar(&f.statuses, "status", nil, "these `statuses`: active, draft, superseded, rejected, retired or all (default: active,draft)")
-	flags.StringVar(&f.since, "since", "", "only from this `time` on: 36h, 7d, 2w, 2026-01-31 or RFC 3339")
+	flags.StringVar(&f.since, "since", "", "only from this `time` on: "+timeForms)
 	addLimitFlag(command, &f.limit, limit)
 }
 
@@ -161,6 +161,8 @@ func parseEach[T any](names []string, parse func(string) (T, error)) ([]T, error
 	}
 	return values, nil
 }
+
+const timeForms = "36h, 7d, 2w, 2026-01-31 or RFC 3339"
 
 // parseSince reads a time, a date in the local zone, or a span before now.
 func parseSince(text string, now time.Time) (time.Time, error) {

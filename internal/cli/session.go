@@ -77,6 +77,7 @@ func (a *env) recordOf(ctx context.Context, prefix string) (sessionRecord, error
 
 func (a *env) printSession(s sessionRecord) {
 	a.printField("Session", s.ID)
+	a.printField("Title", s.Title)
 	a.printField("Project", s.Project)
 	a.printField("Started", localTime(s.StartedAt))
 	if s.EndedAt != nil {

@@ -1,59 +1,90 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
 )
+
+type sessionsFlags struct {
+	scopeFlags
+	since string
+	limit int
+}
 
 func newSessionsCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "sessions",
-		Short: "List sessions, newest first",
-		Example: `  tacit sessions
+		Use:   "sessions [WORDS]",
+		Short: "List sessions, newest first; with WORDS, those that were about them",
+		Example: `  tacit sessions --since 1w
+  tacit sessions upload limit
   tacit sessions --all --limit 0 --json`,
-		Args: needArgs(0, 0),
 	}
-	var (
-		flags scopeFlags
-		limit int
-	)
+	var flags sessionsFlags
 	flags.add(command)
-	addLimitFlag(command, &limit, 50)
+	command.Flags().StringVar(&flags.since, "since", "", "only those active from this `time` on: "+timeForms)
+	addLimitFlag(command, &flags.limit, 50)
 	asJSON := jsonFlag(command)
-	command.RunE = func(command *cobra.Command, _ []string) error {
-		ctx := command.Context()
-		if err := checkLimit(limit); err != nil {
-			return err
-		}
-		db, err := a.openStore(ctx)
-		if err != nil {
-			return err
-		}
-		scope, err := flags.scope(ctx, a)
-		if err != nil {
-			return err
-		}
-		sessions, err := db.Sessions(ctx, scope, limit, 0)
+	command.RunE = func(command *cobra.Command, words []string) error {
+		digests, err := flags.find(command.Context(), a, strings.Join(words, " "))
 		switch {
 		case err != nil:
 			return err
 		case *asJSON:
+			sessions := make([]memory.Session, len(digests))
+			for i, d := range digests {
+				sessions[i] = d.Session
+			}
 			return a.printJSON(sessions)
-		case len(sessions) == 0:
+		case len(digests) == 0 && (len(words) > 0 || flags.since != ""):
+			flags.noteNone(a, "matching sessions")
+		case len(digests) == 0:
 			flags.noteNone(a, "sessions")
-			return nil
-		}
-		var rows [][]string
-		for _, s := range sessions {
-			rows = append(rows, []string{memory.ShortID(s.ID), s.Project, localTime(s.StartedAt), summaryOf(s)})
-		}
-		if flags.table(a, []string{"ID", "PROJECT", "STARTED", "SUMMARY"}, rows); len(sessions) == limit {
-			a.notef("The latest %d; --limit 0 shows all.", limit)
+		default:
+			flags.print(a, digests)
 		}
 		return nil
 	}
 	return command
+}
+
+func (f *sessionsFlags) find(ctx context.Context, a *env, words string) ([]store.SessionDigest, error) {
+	if err := checkLimit(f.limit); err != nil {
+		return nil, err
+	}
+	since, err := parseSince(f.since, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	db, err := a.openStore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	scope, err := f.scope(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	return db.SessionDigests(ctx, store.SessionFilter{Scope: scope, Since: since, Text: words, Limit: f.limit})
+}
+
+func (f *sessionsFlags) print(a *env, digests []store.SessionDigest) {
+	var rows [][]string
+	for _, d := range digests {
+		rows = append(rows, []string{
+			memory.ShortID(d.ID), d.Project, localTime(d.StartedAt), strconv.Itoa(d.Turns), cmp.Or(d.Title, summaryOf(d.Session)),
+		})
+	}
+	f.table(a, []string{"ID", "PROJECT", "STARTED", "TURNS", "TITLE"}, rows)
+	if len(digests) == f.limit {
+		a.notef("The latest %d; --limit 0 shows all.", f.limit)
+	}
 }
 
 func summaryOf(s memory.Session) string {

@@ -8,6 +8,7 @@ type Session struct {
 	Project   string     `json:"project"`
 	ProjectID int64      `json:"-"`
 	Agent     string     `json:"agent"` // its name, such as "claude"
+	Title     string     `json:"title"` // its topic; made from its first turns, and not stored
 	Summary   string     `json:"summary"`
 	StartedAt time.Time  `json:"started_at"`
 	EndedAt   *time.Time `json:"ended_at"`

@@ -3,37 +3,7 @@ package store
 import (
 	"context"
 	"time"
-
-	"github.com/tacit/tacit/internal/memory"
 )
-
-// A SessionDigest is a session with what a list shows of it.
-type SessionDigest struct {
-	memory.Session
-	Opening                memory.Turn // zero if it has no turn
-	Turns, Memories, Fixes int
-}
-
-// SessionDigests is [Reader.Sessions] with each one's digest.
-func (r Reader) SessionDigests(ctx context.Context, scope Scope, limit, offset int) ([]SessionDigest, error) {
-	sessions, err := r.Sessions(ctx, scope, limit, offset)
-	if err != nil {
-		return nil, err
-	}
-	const turns = " FROM turns WHERE session_id = s.id AND stage <> 'skipped'"
-	digests := make([]SessionDigest, len(sessions))
-	for i, session := range sessions {
-		digests[i], err = one(ctx, r, func(d *SessionDigest) []any { return []any{asJSON(&d.Opening), &d.Turns, &d.Memories, &d.Fixes} },
-			"SELECT COALESCE((SELECT detail"+turns+" ORDER BY started_at LIMIT 1), ''), (SELECT COUNT(*)"+turns+`),
-			(SELECT COUNT(*) FROM memories WHERE source_ref = s.id AND project_id + 0 = s.project_id),
-			(SELECT COUNT(*) FROM fixes WHERE session_id = s.id) FROM sessions s WHERE s.id = ?`, session.ID)
-		if err != nil {
-			return nil, err
-		}
-		digests[i].Session = session
-	}
-	return digests, nil
-}
 
 // CountSessions counts the sessions in scope that are open, or ended at since or later.
 func (r Reader) CountSessions(ctx context.Context, scope Scope, since time.Time) (int, error) {

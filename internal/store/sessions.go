@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/tacit/tacit/internal/activity/insight"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 )
@@ -81,9 +82,15 @@ func (r Reader) RecoverableSessions(ctx context.Context, idleSince time.Time, la
 		ORDER BY s.active_at DESC`, micros(idleSince), latest)
 }
 
-// FindSession returns the one session in scope whose id is, or starts with, prefix.
+// FindSession returns the one session in scope whose id is, or starts with, prefix. It has its title.
 func (r Reader) FindSession(ctx context.Context, scope Scope, prefix string) (memory.Session, error) {
-	return r.findSession(ctx, scope, prefix, "s.state <> 'off'")
+	session, err := r.findSession(ctx, scope, prefix, "s.state <> 'off'")
+	if err != nil {
+		return session, err
+	}
+	opening, err := r.firstTurns(ctx, session.ID, insight.TitleTurns)
+	session.Title = insight.Title(opening)
+	return session, err
 }
 
 // FindSessionToErase is [Reader.FindSession], and also finds one that was turned off after some of it had been captured.
@@ -112,9 +119,20 @@ func (r Reader) SessionIDs(ctx context.Context, scope Scope, prefix string) ([]s
 
 // Sessions returns a page of the sessions in scope, newest first. A limit of 0 is none.
 func (r Reader) Sessions(ctx context.Context, scope Scope, limit, offset int) ([]memory.Session, error) {
-	where := scope.conditions("s.project_id")
+	return r.sessions(ctx, SessionFilter{Scope: scope, Limit: limit, Offset: offset})
+}
+
+// sessions applies all of a filter but its text.
+func (r Reader) sessions(ctx context.Context, filter SessionFilter) ([]memory.Session, error) {
+	where := filter.conditions("s.project_id")
+	if !filter.Since.IsZero() {
+		where.add("s.active_at >= ?", micros(filter.Since))
+	}
+	if filter.Agent != "" {
+		where.add("s.agent = ?", filter.Agent)
+	}
 	return all(ctx, r, publicSessionFields, selectSessions+where.String()+
-		" AND s.state <> 'off' AND s.started_at <> 0 ORDER BY s.started_at DESC, s.id"+r.dialect.page(limit, offset), where.args...)
+		" AND s.state <> 'off' AND s.started_at <> 0 ORDER BY s.started_at DESC, s.id"+r.dialect.page(filter.Limit, filter.Offset), where.args...)
 }
 
 // PutSession stores all of a session but its summary.

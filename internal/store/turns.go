@@ -107,8 +107,14 @@ func (r Reader) UnsettledTurns(ctx context.Context, sessionID string) ([]TurnRec
 
 // Turns returns a session's turns in order, numbered from 1.
 func (r Reader) Turns(ctx context.Context, sessionID string) ([]memory.Turn, error) {
-	turns, err := all(ctx, r, func(t *memory.Turn) []any { return []any{asJSON(t), &t.Gist} },
-		"SELECT detail, gist FROM turns WHERE session_id = ? AND stage <> 'skipped' ORDER BY started_at, id", sessionID)
+	return r.firstTurns(ctx, sessionID, 0)
+}
+
+func publicTurnFields(t *memory.Turn) []any { return []any{asJSON(t), &t.Gist} }
+
+func (r Reader) firstTurns(ctx context.Context, sessionID string, limit int) ([]memory.Turn, error) {
+	turns, err := all(ctx, r, publicTurnFields,
+		"SELECT detail, gist FROM turns WHERE session_id = ? AND stage <> 'skipped' ORDER BY started_at, id"+r.dialect.page(limit, 0), sessionID)
 	for i := range turns {
 		turns[i].Number = i + 1
 		if turns[i].FilesModified == nil {

@@ -25,7 +25,7 @@ func (d *Dashboard) sessions(v *visit) error {
 	if err != nil {
 		return err
 	}
-	found, err := d.store.SessionDigests(v.ctx, v.scope(), pageSize+1, (number-1)*pageSize)
+	found, err := d.store.SessionDigests(v.ctx, store.SessionFilter{Scope: v.scope(), Limit: pageSize + 1, Offset: (number - 1) * pageSize})
 	if err != nil {
 		return err
 	}

@@ -219,7 +219,7 @@ func invokedAnotherWay(pass memory.Check, r *repair) bool {
 // isUserFile reports whether a file is the user's, and not an agent's notes or scratch.
 func isUserFile(file string) bool {
 	return !path.IsAbs(file) && !strings.Contains(file, ":/") || !slices.ContainsFunc(
-		[]string{"/tmp/", "/var/folders/", "/Temp/", "/.claude/"}, func(dir string) bool { return strings.Contains(file, dir) })
+		[]string{"/tmp/", "/var/folders/", "/Temp/", "/.claude/", "/.codex/", "/.gemini/"}, func(dir string) bool { return strings.Contains(file, dir) })
 }
 
 // couldFix reports whether changing a file could have cured a failure.

@@ -2,6 +2,7 @@ package insight
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -19,7 +20,7 @@ func SummarizeTurn(occurrences []memory.Occurrence) memory.TurnSummary {
 	)
 	stashed := underStash(occurrences)
 	for i, o := range occurrences {
-		files.add(o.Files...)
+		files.add(ProjectFiles(o.Files)...)
 		commits.add(shortCommit(o.Commit))
 		provoked := o.Incidental || stashed[i]
 		switch o.Type {
@@ -71,13 +72,18 @@ func SummarizeSession(turns []memory.Turn) string {
 		files set
 	)
 	for _, t := range turns {
-		files.add(t.FilesModified...)
+		files.add(ProjectFiles(t.FilesModified)...)
 		total.TestsRun += t.TestsRun
 		total.TestsPassed += t.TestsPassed
 		total.TestsFailed += t.TestsFailed
 	}
 	total.FilesModified = files.items
 	return sentence(append(appendCount(nil, len(turns), "turn"), work(total, memory.OutcomeUnknown)...))
+}
+
+// ProjectFiles returns the files without an agent's plans, notes and scratch files.
+func ProjectFiles(files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !isUserFile(file) })
 }
 
 func work(sum memory.TurnSummary, lastTest memory.Outcome) []string {
