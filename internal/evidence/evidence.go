@@ -94,6 +94,9 @@ func nameList(names []string) string {
 
 // localFiles returns the memory's first files that lie inside the worktree.
 func localFiles(root string, m memory.Memory) []string {
+	if m.Scope == memory.ScopePersonal { // its files are those of another repository
+		return nil
+	}
 	var files []string
 	for _, file := range m.Files {
 		if root != "" && len(files) < maxFiles && filepath.IsLocal(file) && !strings.HasPrefix(file, "~") {

@@ -65,7 +65,7 @@ func ScopeOf(project string) Scope {
 }
 
 // PersonalPlace selects [PersonalProject]. Its alias keeps a folder of that name from adopting it.
-func PersonalPlace() Place { return Place{Name: PersonalProject, Aliases: []string{"personal:"}} }
+func PersonalPlace() Place { return Place{Name: PersonalProject, Aliases: []string{AliasPersonal}} }
 
 // Released returns the type as released clients and the upstream protocols know it.
 func (t Type) Released() Type {

@@ -16,6 +16,8 @@ const (
 	AliasPath   = "path:"   // the main worktree's folder
 	AliasRemote = "remote:" // a remote, as host/path without credentials
 
+	AliasPersonal = "personal:" // the whole alias of [PersonalProject]
+
 	// Fingerprints, which survive moving the folder.
 	AliasReflog  = "git:"     // a hash of the first line of git's reflog
 	AliasCreated = "created:" // when the repository was made or cloned

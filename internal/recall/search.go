@@ -39,7 +39,7 @@ const (
 type Query struct {
 	Text   string
 	Filter store.Filter
-	// Root is a worktree to check the hits against. It counts only if the filter lists exactly one project.
+	// Root is a worktree to check the hits against. Set it only if the filter lists that project alone, with or without the personal memories.
 	Root string
 	// Prefix takes the last word as unfinished, for searching while someone types.
 	Prefix bool
@@ -56,10 +56,7 @@ func (s Service) Search(ctx context.Context, q Query) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	root := ""
-	if len(q.Filter.ProjectIDs) == 1 {
-		root = q.Root
-	}
+	root := q.Root
 	if root != "" {
 		best, err := s.load(ctx, first(picks, staleWindow))
 		if err != nil {

@@ -16,6 +16,8 @@ import (
 
 const maxProjectName = 200
 
+const errPersonal = memory.InvalidError(memory.PersonalProject + " holds the personal memories, and is neither renamed nor merged; `tacit edit ID --scope` moves one")
+
 // ProjectName returns a name as projects are stored under it.
 func ProjectName(name string) (string, error) {
 	if strings.TrimSpace(name) == store.EveryProject || new(privacy.Scrubber).Scrub(name).Rule != "" {
@@ -34,6 +36,9 @@ func (s Service) RenameProject(ctx context.Context, p memory.Project, name strin
 	if err != nil {
 		return p, err
 	}
+	if p.Name == memory.PersonalProject || name == memory.PersonalProject {
+		return p, errPersonal
+	}
 	err = s.Store.Write(ctx, func(tx *store.Tx) error { return tx.RenameProject(ctx, p.ID, name) })
 	if errors.Is(err, store.ErrConflict) {
 		return p, memory.InvalidError(fmt.Sprintf("a project named %q exists: choose another name, or merge the two", name))
@@ -47,6 +52,9 @@ func (s Service) RenameProject(ctx context.Context, p memory.Project, name strin
 func (s Service) MergeProjects(ctx context.Context, from, into memory.Project) error {
 	if from.ID == into.ID || from.OrgID != into.OrgID {
 		return memory.InvalidError("merging takes two different projects of one organisation")
+	}
+	if from.Name == memory.PersonalProject || into.Name == memory.PersonalProject {
+		return errPersonal
 	}
 	unfinished, err := s.Store.Job(ctx)
 	if err != nil {

@@ -36,11 +36,15 @@ func changeState(ctx context.Context, tx *store.Tx, old, changed memory.Memory, 
 
 // release brings back what a memory superseded, as if it never had.
 func release(ctx context.Context, tx *store.Tx, successor memory.Memory) error {
+	return releaseWhere(ctx, tx, successor, func(memory.Memory) bool { return true })
+}
+
+func releaseWhere(ctx context.Context, tx *store.Tx, successor memory.Memory, wanted func(memory.Memory) bool) error {
 	replaced, err := tx.SupersededBy(ctx, successor.ID)
 	if err != nil {
 		return err
 	}
-	for _, m := range replaced {
+	for _, m := range slices.DeleteFunc(replaced, func(m memory.Memory) bool { return !wanted(m) }) {
 		history, err := tx.Revisions(ctx, m.ID)
 		if err != nil {
 			return err

@@ -81,7 +81,7 @@ func (r Reader) CountOverTime(ctx context.Context, scope Scope, edges []time.Tim
 
 // MemoriesOfSession returns the memories that came from a session, whatever their status, oldest first.
 func (r Reader) MemoriesOfSession(ctx context.Context, session memory.Session, limit int) ([]memory.Memory, error) {
-	found, err := all(ctx, r, memoryFields, selectMemories+"m.source_ref = ? AND m.project_id + 0 = ? ORDER BY m.num"+
+	found, err := all(ctx, r, memoryFields, selectMemories+fromSession+" ORDER BY m.num"+
 		r.dialect.page(limit, 0), session.ID, session.ProjectID)
 	slices.SortStableFunc(found, func(a, b memory.Memory) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return found, err

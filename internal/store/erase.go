@@ -113,6 +113,6 @@ func (tx *Tx) DeleteSomeEvents(ctx context.Context, sessionID string) (more bool
 // RetireSessionMemories takes a session's memories out of use at one stroke, for a caller
 // that goes on to erase them. It numbers no change, and returns how many they are.
 func (tx *Tx) RetireSessionMemories(ctx context.Context, projectID int64, sessionID string) (int, error) {
-	n, err := tx.exec(ctx, "UPDATE memories SET status = 'retired' WHERE source_ref = ? AND project_id + 0 = ?", sessionID, projectID)
+	n, err := tx.exec(ctx, "UPDATE memories SET status = 'retired' WHERE "+fromSession, sessionID, projectID)
 	return int(n), err
 }

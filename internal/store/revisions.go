@@ -22,6 +22,7 @@ const (
 	ActionUnpin      Action = "unpinned"
 	ActionSupersede  Action = "superseded"
 	ActionInvalidate Action = "invalidated"
+	ActionMove       Action = "moved"
 	ActionUndo       Action = "undone"
 )
 

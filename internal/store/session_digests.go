@@ -40,8 +40,8 @@ func (r Reader) SessionDigests(ctx context.Context, filter SessionFilter) ([]Ses
 	for i, session := range sessions {
 		d, err := one(ctx, r, func(d *SessionDigest) []any { return []any{&d.Turns, &d.Memories, &d.Fixes} },
 			`SELECT (SELECT COUNT(*) FROM turns WHERE session_id = s.id AND stage <> 'skipped'),
-			(SELECT COUNT(*) FROM memories WHERE source_ref = s.id AND project_id + 0 = s.project_id),
-			(SELECT COUNT(*) FROM fixes WHERE session_id = s.id) FROM sessions s WHERE s.id = ?`, session.ID)
+			(SELECT COUNT(*) FROM memories WHERE `+fromSession+`), (SELECT COUNT(*) FROM fixes WHERE session_id = s.id)
+			FROM sessions s WHERE s.id = ?`, session.ID, session.ProjectID, session.ID)
 		if err != nil {
 			return nil, err
 		}
