@@ -1,4 +1,4 @@
-// Tacit is automatic memory for Claude Code. Run "tacit help" for its commands.
+// Tacit is automatic memory for coding agents. Run "tacit help" for its commands.
 package main
 
 import (

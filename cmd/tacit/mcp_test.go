@@ -71,7 +71,7 @@ func TestMCPListsFiveAnnotatedTools(t *testing.T) {
 			t.Errorf("%s is described as %q", tool.Name, tool.Description)
 		}
 	}
-	if want := []string{"forget false true", "get true false", "rate false false", "recall true false", "remember false false"}; !slices.Equal(got, want) {
+	if want := []string{"forget false false", "get true false", "rate false false", "recall true false", "remember false false"}; !slices.Equal(got, want) {
 		t.Errorf("name, read-only, destructive: %q, want %q", got, want)
 	}
 }

@@ -21,6 +21,8 @@ type Info struct {
 	Name       string // as --agent takes it, and as memories and sessions record it
 	Title      string // as people know it
 	SourceKind string // of the memories that are captured from it
+	// DirVariable names the variable, if any, in which an MCP server is told its session's folder.
+	DirVariable string
 }
 
 // Hooks is an agent's side of `tacit hook`.

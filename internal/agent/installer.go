@@ -1,6 +1,9 @@
 package agent
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // An Installer knows one agent's settings files, as a session in one repository sees them. It writes
 // nothing: it plans edits, and package setup shows, backs up and saves them. It is not safe for concurrent use.
@@ -11,7 +14,7 @@ type Installer interface {
 	// Detect reports whether the agent seems to be on this machine.
 	Detect() bool
 	// Register plans the edits after which the agent runs binary as its hook and its MCP server. It mends what
-	// earlier releases registered. It refuses a scope that the agent lacks, and a client that the edits would harm.
+	// earlier releases registered. It refuses a scope that the agent lacks with [ErrNoScope], and a client that the edits would harm.
 	Register(ctx context.Context, scope Scope, binary Binary) (Plan, error)
 	// Unregister plans the edits that take Tacit, and nothing else, out of a scope. For a scope that the agent lacks there are none.
 	Unregister(scope Scope) (Plan, error)
@@ -32,6 +35,9 @@ const (
 	ScopeLocal   Scope = "local"   // this user, in one repository
 	ScopeProject Scope = "project" // everybody who works in one repository; its files are committed
 )
+
+// ErrNoScope is wrapped by an agent's refusal of a scope that it lacks. An install for all agents passes such a one over.
+var ErrNoScope = errors.New("no such scope")
 
 // Scopes lists the scopes. Where Tacit is registered in several, the first does the work.
 func Scopes() []Scope { return []Scope{ScopeUser, ScopeLocal, ScopeProject} }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"time"
 
 	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/capture"
@@ -27,7 +28,7 @@ func React(ctx context.Context, service *capture.Service, owner agent.Agent, p a
 	}
 	reaction := Reaction{Outcome: outcome}
 	settings := service.Settings(service.Place(p.Transcript.Dir).Root)
-	if outcome.Off || outcome.Project.ID == 0 || settings.Excludes(p.Dir) {
+	if outcome.Off || outcome.Project.ID == 0 || settings.Excludes(p.Dir) || settings.Pauses.Cover(time.Now()) {
 		return reaction, captureErr
 	}
 	var err error

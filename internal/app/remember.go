@@ -40,6 +40,8 @@ func (a App) Permit(root, dir string, write bool) error {
 	switch {
 	case settings.Disabled:
 		return errors.New("memory is off in this session (TACIT_DISABLE)")
+	case settings.Pauses.Cover(time.Now()):
+		return errors.New("memory is paused (tacit pause)")
 	case settings.Excludes(dir):
 		return errors.New("memory is off in this folder (privacy.exclude)")
 	case write && settings.CaptureBlocked != "":

@@ -51,7 +51,7 @@ func (a App) Try(ctx context.Context, trial Trial) (result TrialResult, err erro
 		result = TrialResult{Settings: service.Settings(service.Place(trial.Dir).Root)}
 		result.CaptureOff = whyCaptureIsOff(result.Settings, trial.Dir)
 		result.Reason = result.CaptureOff
-		if result.Settings.Disabled || result.Settings.Excludes(trial.Dir) {
+		if result.Settings.Disabled || result.Settings.Pauses.Cover(time.Now()) || result.Settings.Excludes(trial.Dir) {
 			result.Silence = result.CaptureOff
 			return nil
 		}
@@ -138,6 +138,8 @@ func whyCaptureIsOff(settings config.Config, dir string) string {
 	switch {
 	case settings.Disabled:
 		return "TACIT_DISABLE is set"
+	case settings.Pauses.Cover(time.Now()):
+		return "Tacit is paused until `tacit resume`"
 	case settings.Excludes(dir):
 		return "privacy.exclude covers this folder"
 	case !settings.AutoCapture.Enabled:

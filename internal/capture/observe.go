@@ -241,6 +241,9 @@ func (s *Service) begin(ctx context.Context, ses *session, o agent.Observation) 
 		if r.stored.State != store.SessionFinalized { // it stays so until something happens in it
 			r.touch(o.At)
 		}
+		if err := r.noteHook(ctx, o.At); err != nil {
+			return err
+		}
 		r.record.Fresh, r.record.Unattended = r.record.Fresh || empty, ses.attendance == agent.Unattended
 		if o.Kind == agent.Forked && r.stored.State == "" {
 			r.record.Since = o.At.Truncate(time.Millisecond)

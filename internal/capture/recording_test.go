@@ -14,6 +14,7 @@ import (
 
 	"github.com/tacit/tacit/internal/agent/claudecode"
 	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
+	"github.com/tacit/tacit/internal/agent/hookfile"
 	"github.com/tacit/tacit/internal/memory"
 )
 
@@ -71,7 +72,7 @@ func (u *user) recorded(name string, begin time.Time) []scripted.Step {
 		due := max(0, hook.Lines-written[hook.File])
 		steps, unwritten = append(steps, unwritten[:due]...), unwritten[due:]
 		written[hook.File] += due
-		if slices.ContainsFunc(claudecode.Subscriptions(), func(s claudecode.Subscription) bool { return s.Event == hook.Event }) {
+		if slices.ContainsFunc(claudecode.Subscriptions(), func(s hookfile.Subscription) bool { return s.Event == hook.Event }) {
 			steps = append(steps, scripted.Step{Event: hook.Event, Payload: payload})
 		}
 		if hook.Event == "SubagentStop" && hook.AgentType != "" {

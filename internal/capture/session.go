@@ -39,6 +39,7 @@ func (s *Service) load(ctx context.Context, from Source, origin memory.Origin) (
 		return nil, err
 	}
 	record.ID, record.Agent, record.Dir = from.SessionID, from.Agent.Info().Name, cmp.Or(record.Dir, from.Dir)
+	record.SourceKind = from.Agent.Info().SourceKind
 	if from.Path != "" && !from.Subagent && (record.Transcript == "" || origin == memory.OriginLive) {
 		record.Transcript = from.Path
 	}
@@ -97,8 +98,13 @@ func (r *recorder) horizon(ctx context.Context) (since time.Time, importable boo
 		limit = store.MetaReinstalledAt
 	}
 	installed, err := r.tx.MetaTime(ctx, limit)
-	// Transcripts give times to the millisecond.
-	if installed = installed.Truncate(time.Millisecond); installed.After(since) {
+	if err == nil && !r.record.Fresh {
+		var inAgent time.Time
+		inAgent, err = r.tx.AgentMark(ctx, r.record.Agent, store.AgentInstalled)
+		installed = later(installed, inAgent)
+	}
+	installed = installed.Truncate(time.Millisecond) // as exact as transcripts are
+	if installed.After(since) {
 		return installed, true, err
 	}
 	return since, false, err

@@ -18,7 +18,7 @@ type step struct {
 	agent.Observation
 
 	hash       string           // of the raw text, whatever its spacing
-	screened   privacy.Screened // its Skip is also set for what took place in an excluded folder
+	screened   privacy.Screened // its Skip is also set for what took place in an excluded folder, or in a pause
 	opens      bool             // it is the first that is known of its turn
 	messages   []string         // of the commits and pull requests that the call made
 	occurrence *memory.Occurrence
@@ -44,7 +44,7 @@ func (s *Service) prepare(ctx context.Context, ses *session, observations []agen
 			}
 			st.screened.Skip = st.screened.Skip || excluded[dir]
 		}
-		st.screened.Skip = st.screened.Skip || o.Kind == agent.Garbled
+		st.screened.Skip = st.screened.Skip || o.Kind == agent.Garbled || ses.agent != nil && ses.settings.Pauses.Cover(o.At)
 		steps[i] = st
 	}
 	return steps

@@ -104,8 +104,8 @@ func (s *Service) Pending(ctx context.Context) ([]Source, error) {
 
 // pending is [Service.Pending] for some of an agent's transcripts, and leaves out those that have not changed since a time.
 func (s *Service) pending(ctx context.Context, owner agent.Agent, paths []string, since time.Time) ([]Source, error) {
-	installed, err := s.Store.MetaTime(ctx, store.MetaInstalledAt)
-	if err != nil {
+	installed, watched, err := s.watchedSince(ctx, owner)
+	if !watched {
 		return nil, err
 	}
 	var pending []Source

@@ -31,7 +31,7 @@ func newDemoCommand(a *env) *cobra.Command {
 		Use:   "demo",
 		Short: "See what Tacit keeps and recalls, on example sessions",
 		Long: `Runs made-up sessions through the real pipeline, in a temporary store that is removed afterwards.
-It needs no Claude Code, and neither reads nor changes your own settings or memories.`,
+It needs no agent, and neither reads nor changes your own settings or memories.`,
 		Example: `  tacit demo
   tacit demo --ui`,
 		Args: needArgs(0, 0),

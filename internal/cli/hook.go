@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/agent/registry"
+	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/hook"
 )
 
@@ -18,7 +20,7 @@ after 2 seconds. What went wrong is in the log that 'tacit doctor' reads.`,
 		Example: `  echo '{"hook_event_name":"SessionStart","session_id":"try","cwd":"'$PWD'"}' | tacit hook`,
 		Run:     func(_ *cobra.Command, args []string) { hook.Run(args, a.stdin, a.stdout) },
 	}
-	command.Flags().String("agent", "claude", "the `name` of the agent that runs it")
+	command.Flags().String("agent", registry.Agents(config.Paths{})[0].Info().Name, "the `name` of the agent that runs it")
 	return command
 }
 

@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/agent/registry"
 	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/retain"
@@ -33,13 +35,15 @@ path it reads all of them. It can be interrupted and run again, and adds nothing
 A file that is no transcript, or "-" for stdin, is read as memories in JSON Lines, as 'tacit export'
 writes them. A row needs only "content", and is restored as it is written.`,
 		Example: `  tacit import
-  tacit import ~/backup/claude/projects
+  tacit import --agent codex
+  tacit import ~/backup/transcripts
   tacit import memories.jsonl`,
 	}
 	project := command.Flags().String("project", "", "put restored memories in this project, whatever their rows say")
+	agents := command.Flags().StringSlice("agent", nil, "read only the transcripts of the agent of this `name` (default: all)")
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		report, err := importPaths(command.Context(), a, args, *project)
+		report, err := importPaths(command.Context(), a, args, *agents, *project)
 		if report == nil {
 			return err
 		}
@@ -56,9 +60,9 @@ writes them. A row needs only "content", and is restored as it is written.`,
 	return command
 }
 
-// importHistory reads all of the user's transcripts, and says what it found if there are any.
-func importHistory(ctx context.Context, a *env) error {
-	report, err := importPaths(ctx, a, nil, "")
+// importHistory reads all the transcripts of some agents, and says what it found if there are any.
+func importHistory(ctx context.Context, a *env, agents []string) error {
+	report, err := importPaths(ctx, a, nil, agents, "")
 	if report != nil && (report.Lines.Read > 0 || report.Files.Unreadable > 0) {
 		printImport(a, report)
 	}
@@ -66,7 +70,7 @@ func importHistory(ctx context.Context, a *env) error {
 }
 
 // importPaths returns a report unless it could not begin.
-func importPaths(ctx context.Context, a *env, args []string, project string) (*importReport, error) {
+func importPaths(ctx context.Context, a *env, args, agents []string, project string) (*importReport, error) {
 	paths, err := a.paths()
 	if err != nil {
 		return nil, err
@@ -75,6 +79,13 @@ func importPaths(ctx context.Context, a *env, args []string, project string) (*i
 	transcripts, exports, err := sortOutImports(a, service, args)
 	if err != nil {
 		return nil, err
+	}
+	agents, err = parseEach(agents, registry.ParseName)
+	if err != nil {
+		return nil, err
+	}
+	if len(agents) > 0 {
+		transcripts = slices.DeleteFunc(transcripts, func(from capture.Source) bool { return !slices.Contains(agents, from.Agent.Info().Name) })
 	}
 	settings, err := a.settings()
 	if err != nil {

@@ -49,7 +49,7 @@ that is in them. Run it again after an upgrade; otherwise a second run changes n
 			return nil
 		}
 		if !*noImport {
-			if err := importHistory(command.Context(), a); err != nil {
+			if err := importHistory(command.Context(), a, result.Agents); err != nil {
 				a.warnf("the hooks are in place, but your history is not all imported: %v; `tacit import` carries on", err)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/agent/registry"
 	"github.com/tacit/tacit/internal/mcp"
 	"github.com/tacit/tacit/internal/project"
 )
@@ -21,12 +22,12 @@ func newMCPCommand(a *env) *cobra.Command {
   tacit mcp --dir ~/src/shop`,
 		Args: needArgs(0, 0),
 	}
-	dir := command.Flags().String("dir", "", "the `folder` whose project is the current one (default: $CLAUDE_PROJECT_DIR, or the working directory)")
+	dir := command.Flags().String("dir", "", "the `folder` whose project is the current one (default: the one that the agent names, or the working directory)")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if info, err := os.Stat(cmp.Or(*dir, ".")); err != nil || !info.IsDir() {
 			return usagef("--dir %q is not a folder; give its full path, without ~ or variables", *dir)
 		}
-		return serveMCP(command.Context(), a, project.Resolve(cmp.Or(*dir, os.Getenv("CLAUDE_PROJECT_DIR"), ".")))
+		return serveMCP(command.Context(), a, project.Resolve(cmp.Or(*dir, registry.ProjectDir(), ".")))
 	}
 	return command
 }

@@ -196,7 +196,7 @@ func (s *sharing) remove(ctx context.Context, name string) error {
 		return unknown
 	}
 	if d.CarriedOver && d.Kind == config.RemoteZekra {
-		return errors.New("this remote comes from the environment; unset ZEKRA_CAPTURE and CABRAIN_CAPTURE, also in Claude Code's settings")
+		return errors.New("this remote comes from the environment; unset ZEKRA_CAPTURE and CABRAIN_CAPTURE, also in your agent's settings")
 	}
 	if err := s.save(ctx, name, nil); err != nil {
 		return err

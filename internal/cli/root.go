@@ -52,8 +52,8 @@ func Main() int {
 func newRootCommand(a *env) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "tacit",
-		Short: "Automatic memory for Claude Code",
-		Long: `Tacit is automatic memory for Claude Code. It keeps the decisions, fixes and learnings
+		Short: "Automatic memory for coding agents",
+		Long: `Tacit is automatic memory for coding agents. It keeps the decisions, fixes and learnings
 of your sessions, keeps secrets out, and hands the right memory back when it bears on the work.`,
 		Example: `  tacit install
   tacit search "why postgres"`,
@@ -72,6 +72,8 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 		newDemoCommand(a),
 		newInstallCommand(a),
 		newUninstallCommand(a),
+		newPauseCommand(a),
+		newResumeCommand(a),
 		newDoctorCommand(a),
 		newConfigCommand(a),
 	)

@@ -39,6 +39,7 @@ type Config struct {
 
 	Disabled bool   // TACIT_DISABLE: no capture and no recall
 	Project  string // TACIT_PROJECT
+	Pauses   Pauses // of `tacit pause`
 
 	// CaptureBlocked is why nothing may be captured until the settings are mended, or empty.
 	CaptureBlocked string

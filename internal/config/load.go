@@ -23,6 +23,11 @@ func Load(paths Paths, repoRoot string) (Config, []Problem) {
 	if repoRoot != "" {
 		l.read(filepath.Join(repoRoot, RepoFile), repoLayer)
 	}
+	pauses, err := readPauses(paths)
+	if err != nil {
+		l.problems = append(l.problems, unreadable(paths.pauseFile(), err))
+	}
+	l.config.Pauses = pauses
 	l.config.Project = strings.TrimSpace(os.Getenv("TACIT_PROJECT"))
 	switch strings.ToLower(os.Getenv("TACIT_DISABLE")) {
 	case "", "0", "false", "no", "off":

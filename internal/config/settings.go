@@ -10,7 +10,7 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 )
 
-// maxInjection is the most that Claude Code passes on from one hook.
+// maxInjection is the most that every agent passes on from one hook.
 const maxInjection = 10000
 
 // A setting ties a key to its field of one Config.

@@ -144,7 +144,7 @@ func LastCapture(path string) Check {
 			last, err = db.LastCapture(ctx)
 			return err
 		})
-		const remedy = "Hooks are read when Claude Code starts: start a new session, and check again after its first turn."
+		const remedy = "Hooks are read when the agent starts: start a new session, and check again after its first turn."
 		switch {
 		case err != nil:
 			return nil // [Database] has said why

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"time"
 
 	"github.com/tacit/tacit/internal/config"
 )
@@ -23,6 +24,9 @@ func Settings(paths config.Paths, repoRoot, dir string) Check {
 		}
 		if settings.Disabled {
 			warn("TACIT_DISABLE is set, so sessions started from this shell are neither captured nor given memories", "Unset it to turn Tacit back on.")
+		}
+		if settings.Pauses.Cover(time.Now()) {
+			warn("Tacit is paused, so nothing is captured or recalled", "Run `tacit resume`.")
 		}
 		if !settings.AutoCapture.Enabled {
 			warn("capture is turned off", "Change autoCapture.enabled at "+settings.Origin("autoCapture.enabled")+" to turn it on.")

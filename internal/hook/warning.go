@@ -26,6 +26,9 @@ func (h *hook) warning(fault error) string {
 	}
 	problem := h.persistentProblem(fault)
 	if problem == "" {
+		if p.Moment == agent.AtStart && h.service.Settings(h.service.Place(p.Transcript.Dir).Root).Pauses.Cover(h.began) {
+			return "Tacit is paused. `tacit resume` turns it back on."
+		}
 		return ""
 	}
 	warned, _ := faultlog.Read(log, faultlog.Warned, time.Time{})

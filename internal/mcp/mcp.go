@@ -51,6 +51,7 @@ const instructions = "Tacit keeps this project's decisions, fixes and learnings 
 var schemas = sync.OnceValue(sdk.NewSchemaCache)
 
 // NewServer returns a server with the five tools. It is cheap enough to build for each request.
+// None is marked destructive, as none erases anything, and clients refuse such a tool when nobody is there to approve it.
 func NewServer(access Access, version string) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "tacit", Title: "Tacit", Version: version},
 		&sdk.ServerOptions{Instructions: instructions, SchemaCache: schemas()})
@@ -61,7 +62,7 @@ func NewServer(access Access, version string) *sdk.Server {
 	addTool(server, access, "remember", "Keep a lasting decision, cause or constraint. State it so that it is clear alone, with its reason.",
 		sdk.ToolAnnotations{Title: "Remember", DestructiveHint: new(false)}, access.remember)
 	addTool(server, access, "forget", "Retire a memory that is wrong or out of date. The user can restore it.",
-		sdk.ToolAnnotations{Title: "Retire a memory", DestructiveHint: new(true), IdempotentHint: true}, access.forget)
+		sdk.ToolAnnotations{Title: "Retire a memory", DestructiveHint: new(false), IdempotentHint: true}, access.forget)
 	addTool(server, access, "rate", "Say whether a memory helped, which moves it up or down in later recall.",
 		sdk.ToolAnnotations{Title: "Rate a memory", DestructiveHint: new(false)}, access.rate)
 	return server

@@ -1,6 +1,7 @@
 package retain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,7 @@ func (s Service) PromoteEvent(ctx context.Context, sessionID, eventID string) (m
 			return fmt.Errorf("event %q: %w", eventID, store.ErrNotFound)
 		}
 		// Vouched, so that finalizing the session again does not withdraw it for missing the thresholds.
-		m.ProjectID, m.SourceKind, m.Origin = session.ProjectID, memory.SourceClaudeCode, memory.OriginLive
+		m.ProjectID, m.SourceKind, m.Origin = session.ProjectID, cmp.Or(session.SourceKind, memory.SourceClaudeCode), memory.OriginLive
 		m.Vouched, m.UpdatedAt = true, s.now()
 		if err := PutDraft(ctx, tx, scrubbed(m)); err != nil {
 			return err

@@ -82,12 +82,17 @@ func (c agentCheck) wasInstalled(ctx context.Context) bool {
 	if c.binary.isPackaged() || !exists(c.binary.path) {
 		return false
 	}
-	var uninstalled bool
-	err := doctor.WithStore(ctx, c.setup.Paths.Database, func(db *store.Store) (err error) {
-		uninstalled, err = db.Uninstalled(ctx)
+	var watched bool
+	err := doctor.WithStore(ctx, c.setup.Paths.Database, func(db *store.Store) error {
+		uninstalled, err := db.Uninstalled(ctx)
+		if err != nil || uninstalled {
+			return err
+		}
+		marks, err := db.AgentMarks(ctx, c.installer.Name())
+		watched = marks.Watched(c.installer == c.setup.Installers[0])
 		return err
 	})
-	return err == nil && !uninstalled
+	return err == nil && watched
 }
 
 // settings returns the agent's own findings.

@@ -9,6 +9,7 @@ import (
 func (s *Setup) Checks() []doctor.Check {
 	return []doctor.Check{
 		{Name: "registration", Run: s.checkRegistration},
+		{Name: "hooks", Run: s.checkHooks},
 		doctor.Settings(s.Paths, s.ProjectDir, project.Resolve(".")),
 		doctor.Database(s.Paths.Database),
 		doctor.LastCapture(s.Paths.Database),

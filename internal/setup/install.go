@@ -39,7 +39,9 @@ func (s *Setup) Install(ctx context.Context, options Options) (Result, error) {
 	}
 	var titles []string
 	for _, in := range installers {
-		titles = append(titles, in.Title())
+		if slices.Contains(result.Agents, in.Name()) {
+			titles = append(titles, in.Title())
+		}
 	}
 	agents := strings.Join(titles, " or ")
 	result.Advice = slices.Insert(result.Advice, 0, binary.pathAdvice())
@@ -67,25 +69,29 @@ func (s *Setup) rescrub(ctx context.Context) error {
 // register is the part of an install that doctor also uses. All that can refuse comes before the first change.
 func (s *Setup) register(ctx context.Context, installers []agent.Installer, binary stableBinary, options Options) (Result, error) {
 	var plans []agent.Plan
+	var result Result
 	var failures []error
 	for _, in := range installers {
 		plan, err := in.Register(ctx, options.Scope, agent.Binary{Path: binary.path, Portable: binary.portablePath()})
+		if errors.Is(err, agent.ErrNoScope) && len(options.Agents) == 0 && len(installers) > 1 {
+			result.Notes = append(result.Notes, fmt.Sprintf("%s has no %s scope, and was left out.", in.Title(), options.Scope))
+			continue
+		}
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%w. Nothing was changed in %s's settings", err, in.Title()))
 			continue
 		}
-		plans = append(plans, plan)
+		plans, result.Agents = append(plans, plan), append(result.Agents, in.Name())
 	}
-	var result Result
 	if len(plans) == 0 {
-		return result, errors.Join(failures...)
+		return result, cmp.Or(errors.Join(failures...), errors.New("no agent on this machine has that scope; nothing was changed"))
 	}
 	upToDate := sameProgram(binary.path, binary.running)
 	if !upToDate && s.isAnotherProgram(binary.path) {
 		return result, fmt.Errorf("%s is another program; move it away, or set TACIT_HOME to install elsewhere", binary.path)
 	}
 	if !options.DryRun {
-		if err := s.markInstalled(ctx); err != nil {
+		if err := s.markInstalled(ctx, result.Agents); err != nil {
 			return result, err
 		}
 	}
@@ -108,13 +114,30 @@ func (s *Setup) isAnotherProgram(path string) bool {
 	return !wasInstalled && lacksModulePath(path)
 }
 
-// markInstalled creates the store and, unless this is an upgrade, tells it that capture begins now.
-func (s *Setup) markInstalled(ctx context.Context) error {
+// markInstalled creates the store and tells it that capture begins now, in those of the agents for which this is no upgrade.
+func (s *Setup) markInstalled(ctx context.Context, agents []string) error {
+	absent := s.unregistered()
 	return s.updateStore(ctx, func(db *store.Store) error {
-		if len(s.registrations()) > 0 {
-			return nil
-		}
-		return db.Write(ctx, func(tx *store.Tx) error { return tx.MarkInstalled(ctx, time.Now()) })
+		return db.Write(ctx, func(tx *store.Tx) error {
+			now := time.Now()
+			for _, name := range absent {
+				marks, err := tx.AgentMarks(ctx, name)
+				switch {
+				case err != nil:
+				case slices.Contains(agents, name):
+					err = tx.MarkAgent(ctx, name, store.AgentInstalled, now)
+				case marks == (store.AgentMarks{}): // one that has marks may have Tacit in another repository
+					err = tx.MarkAgent(ctx, name, store.AgentUninstalled, now)
+				}
+				if err != nil {
+					return err
+				}
+			}
+			if len(absent) < len(s.Installers) {
+				return nil
+			}
+			return tx.MarkInstalled(ctx, now)
+		})
 	})
 }
 

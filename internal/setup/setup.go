@@ -56,6 +56,7 @@ const (
 // A Result is what the user should be told. It is worth showing even beside an error.
 type Result struct {
 	Changed  bool
+	Agents   []string // the names of those that an install registered with
 	Notes    []string // what was found
 	Warnings []string
 	Advice   []string // what is left to know or do
@@ -96,6 +97,17 @@ func (s *Setup) registrations() []agent.Registration {
 		all = append(all, found...)
 	}
 	return all
+}
+
+// unregistered names the agents that do not have Tacit in their settings.
+func (s *Setup) unregistered() []string {
+	var names []string
+	for _, in := range s.Installers {
+		if found, _ := in.Registrations(); len(found) == 0 {
+			names = append(names, in.Name())
+		}
+	}
+	return names
 }
 
 // updateStore opens the store, creating it if need be, for one job.

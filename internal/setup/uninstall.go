@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tacit/tacit/internal/agent"
@@ -41,7 +42,7 @@ func (s *Setup) Uninstall(ctx context.Context, options Options) (Result, error) 
 	if !result.Changed || options.DryRun {
 		return result, err
 	}
-	if err := s.markUninstalled(ctx); err != nil {
+	if err := s.markUninstalled(ctx, installers); err != nil {
 		result.Warnings = append(result.Warnings, fmt.Sprintf("could not note the uninstall in the store: %v", err))
 	}
 	if err == nil {
@@ -51,12 +52,23 @@ func (s *Setup) Uninstall(ctx context.Context, options Options) (Result, error) 
 	return result, err
 }
 
-// markUninstalled keeps doctor from undoing the removal of the last registration, or catching up with what follows it.
-func (s *Setup) markUninstalled(ctx context.Context) error {
-	if len(s.registrations()) > 0 || !exists(s.Paths.Database) {
+// markUninstalled keeps doctor from undoing the removal of a last registration, or catching up with what follows it.
+func (s *Setup) markUninstalled(ctx context.Context, installers []agent.Installer) error {
+	absent := s.unregistered()
+	if !exists(s.Paths.Database) {
 		return nil
 	}
 	return s.updateStore(ctx, func(db *store.Store) error {
-		return db.Write(ctx, func(tx *store.Tx) error { return tx.SetMetaTime(ctx, store.MetaUninstalledAt, time.Now()) })
+		return db.Write(ctx, func(tx *store.Tx) (err error) {
+			for _, in := range installers {
+				if err == nil && slices.Contains(absent, in.Name()) {
+					err = tx.MarkAgent(ctx, in.Name(), store.AgentUninstalled, time.Now())
+				}
+			}
+			if err != nil || len(absent) < len(s.Installers) {
+				return err
+			}
+			return tx.SetMetaTime(ctx, store.MetaUninstalledAt, time.Now())
+		})
 	})
 }

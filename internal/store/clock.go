@@ -42,7 +42,7 @@ func (r Reader) storingTime(ctx context.Context, projectID int64) (time.Time, er
 // A cut-off is a time before which nothing is captured: that of an install, of a folder's
 // last sweep, or of forgetting a project. Times in meta are RFC 3339 in UTC, and so sort as text.
 const (
-	installsAfter = "name IN ('" + MetaInstalledAt + "', '" + MetaReinstalledAt + "') AND value > ?"
+	installsAfter = "(name IN ('" + MetaInstalledAt + "', '" + MetaReinstalledAt + "') OR name LIKE 'agent % " + MetaInstalledAt + "') AND value > ?"
 	sweepsAfter   = "name LIKE 'swept %' AND value > ?"
 )
 

@@ -29,11 +29,12 @@ type SessionRecord struct {
 
 // SessionMarks are capture's notes on a session. None holds text of the conversation.
 type SessionMarks struct {
-	Dir        string    `json:"dir,omitempty"`        // where it was launched
-	Transcript string    `json:"journal,omitempty"`    // its path
-	Fresh      bool      `json:"fresh,omitempty"`      // it was seen to start with no history
-	Since      time.Time `json:"since,omitzero"`       // turns before this are not its to capture
-	Unattended bool      `json:"unattended,omitempty"` // its agent says that nobody is at the keyboard
+	Dir        string    `json:"dir,omitempty"`         // where it was launched
+	Transcript string    `json:"journal,omitempty"`     // its path
+	SourceKind string    `json:"source_kind,omitempty"` // of its agent; the first release kept none
+	Fresh      bool      `json:"fresh,omitempty"`       // it was seen to start with no history
+	Since      time.Time `json:"since,omitzero"`        // turns before this are not its to capture
+	Unattended bool      `json:"unattended,omitempty"`  // its agent says that nobody is at the keyboard
 }
 
 const selectSessions = `SELECT s.id, s.project_id, COALESCE((SELECT name FROM projects WHERE id = s.project_id), ''),

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -64,7 +65,7 @@ func Environ(home string) ([]string, error) {
 	return env, os.MkdirAll(temp, 0o700)
 }
 
-// pathWithoutTacit keeps a developer's own install out of the tests, unless git is in the same folder.
+// pathWithoutTacit keeps a developer's own Tacit and agents out of the tests, unless git is in the same folder.
 func pathWithoutTacit() string {
 	has := func(dir, program string) bool {
 		_, err := os.Stat(filepath.Join(dir, Executable(program)))
@@ -72,7 +73,8 @@ func pathWithoutTacit() string {
 	}
 	var dirs []string
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if !has(dir, "tacit") || has(dir, "git") {
+		own := slices.ContainsFunc([]string{"tacit", "codex", "gemini", "opencode"}, func(program string) bool { return has(dir, program) })
+		if !own || has(dir, "git") {
 			dirs = append(dirs, dir)
 		}
 	}
@@ -83,7 +85,7 @@ func pathWithoutTacit() string {
 func (h *Home) Enter() {
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
-		for _, prefix := range []string{"TACIT_", "XDG_", "CLAUDE_", "ZEKRA_", "CABRAIN_"} {
+		for _, prefix := range []string{"TACIT_", "XDG_", "CLAUDE_", "CODEX_", "GEMINI_", "OPENCODE", "ZEKRA_", "CABRAIN_"} {
 			if strings.HasPrefix(name, prefix) && !strings.HasPrefix(name, "TACIT_TEST_") {
 				h.t.Setenv(name, "")
 			}

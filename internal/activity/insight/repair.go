@@ -218,8 +218,12 @@ func invokedAnotherWay(pass memory.Check, r *repair) bool {
 
 // isUserFile reports whether a file is the user's, and not an agent's notes or scratch.
 func isUserFile(file string) bool {
-	return !path.IsAbs(file) && !strings.Contains(file, ":/") || !slices.ContainsFunc(
-		[]string{"/tmp/", "/var/folders/", "/Temp/", "/.claude/", "/.codex/", "/.gemini/"}, func(dir string) bool { return strings.Contains(file, dir) })
+	if !path.IsAbs(file) && !strings.Contains(file, ":/") {
+		return true
+	}
+	// Agents keep their plans and memories as Markdown, in hidden folders outside the repository.
+	notes := path.Ext(file) == ".md" && strings.Contains(path.Dir(file), "/.")
+	return !notes && !slices.ContainsFunc([]string{"/tmp/", "/var/folders/", "/Temp/"}, func(dir string) bool { return strings.Contains(file, dir) })
 }
 
 // couldFix reports whether changing a file could have cured a failure.

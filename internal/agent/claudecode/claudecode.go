@@ -18,7 +18,7 @@ var _ agent.Agent = Agent{}
 
 // Info implements [agent.Agent].
 func (Agent) Info() agent.Info {
-	return agent.Info{Name: "claude", Title: "Claude Code", SourceKind: memory.SourceClaudeCode}
+	return agent.Info{Name: "claude", Title: "Claude Code", SourceKind: memory.SourceClaudeCode, DirVariable: "CLAUDE_PROJECT_DIR"}
 }
 
 // Caller implements [agent.Hooks]. Older clients set only CLAUDECODE.

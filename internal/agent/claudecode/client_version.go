@@ -12,6 +12,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/agent/hookfile"
 )
 
 // A clientVersion is a version of Claude Code, such as "2.1.50". The empty one is unknown, and is taken to be recent.
@@ -48,8 +49,8 @@ func eventFrom(event string) clientVersion {
 }
 
 // subscriptions returns those that this client takes.
-func (v clientVersion) subscriptions() []Subscription {
-	return slices.DeleteFunc(Subscriptions(), func(s Subscription) bool { return v.before(eventFrom(s.Event)) })
+func (v clientVersion) subscriptions() []hookfile.Subscription {
+	return slices.DeleteFunc(Subscriptions(), func(s hookfile.Subscription) bool { return v.before(eventFrom(s.Event)) })
 }
 
 // versionNeeded returns the oldest client with which Tacit registers in a scope.

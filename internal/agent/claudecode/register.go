@@ -4,10 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/tacit/tacit/internal/agent"
-	"github.com/tacit/tacit/internal/jsonfile"
+	"github.com/tacit/tacit/internal/agent/hookfile"
 )
 
 // serverName is what Claude Code calls Tacit's MCP server, so its tools are mcp__tacit__*.
@@ -43,7 +42,8 @@ func (in *Installer) Register(ctx context.Context, scope agent.Scope, binary age
 	if err != nil {
 		return agent.Plan{}, err
 	}
-	if err := registerHooks(files.hooks, hookProgram(scope, binary, client), client.subscriptions()); err != nil {
+	hook := hookProgram(scope, binary, client)
+	if err := hookfile.Register(files.hooks, client.subscriptions(), func(hookfile.Subscription) hookfile.Program { return hook }); err != nil {
 		return agent.Plan{}, err
 	}
 	server := binary.Path
@@ -85,7 +85,7 @@ func (in *Installer) Unregister(scope agent.Scope) (agent.Plan, error) {
 	if err != nil {
 		return agent.Plan{}, err
 	}
-	removeHooks(files.hooks, tacitHooks(files.hooks))
+	hookfile.Remove(files.hooks, hookfile.Tacits(files.hooks))
 	if _, isTacit := files.serverProgram(); isTacit {
 		files.servers.Delete(files.serverKeys...)
 		if scope != agent.ScopeProject { // .mcp.json is not valid without its list
@@ -106,42 +106,10 @@ func (f scopeFiles) edits() []agent.Edit {
 	}
 }
 
-// registerHooks leaves one hook for each wanted subscription. One that is right stays, with whatever timeout its owner gave it.
-func registerHooks(file *jsonfile.File, hook Program, wanted []Subscription) error {
-	missing := slices.Clone(wanted)
-	var surplus []hookEntry
-	for _, entry := range tacitHooks(file) {
-		if i := slices.Index(missing, entry.Subscription); i >= 0 && entry.sameCommand(hook) {
-			missing = slices.Delete(missing, i, i+1)
-		} else {
-			surplus = append(surplus, entry)
-		}
-	}
-	// Adding first keeps an event from becoming empty, and so from losing its place in the file.
-	for _, subscription := range missing {
-		if err := file.Append(hookGroup{Matcher: subscription.Matcher, Hooks: []Program{hook}}, "hooks", subscription.Event); err != nil {
-			return err
-		}
-	}
-	removeHooks(file, surplus)
-	return nil
-}
-
-// removeHooks deletes entries, and the groups and events that held nothing else.
-func removeHooks(file *jsonfile.File, entries []hookEntry) {
-	for _, entry := range slices.Backward(entries) {
-		file.Delete(entry.keys...)
-		if list, group := entry.keys[:4], entry.keys[:3]; len(file.Keys(list...)) == 0 {
-			file.Delete(group...)
-			file.Prune(group[:2]...)
-		}
-	}
-}
-
 // registerServer leaves alone another server of the same name, such as a team's over HTTP.
 func (f scopeFiles) registerServer(binary string) error {
 	if f.servers.Get(f.serverKeys...) == nil {
-		return f.servers.Set(Program{Type: "stdio", Command: binary, Args: []string{"mcp"}}, f.serverKeys...)
+		return f.servers.Set(hookfile.Program{Type: "stdio", Command: binary, Args: []string{"mcp"}}, f.serverKeys...)
 	}
 	if _, isTacit := f.serverProgram(); !isTacit {
 		return nil
@@ -150,9 +118,9 @@ func (f scopeFiles) registerServer(binary string) error {
 }
 
 func (f scopeFiles) serverProgram() (binary string, isTacit bool) {
-	var server Program
-	if !decodeSetting(f.servers, &server, f.serverKeys...) {
+	var server hookfile.Program
+	if !hookfile.Decode(f.servers, &server, f.serverKeys...) {
 		return "", false
 	}
-	return server.runsTacit("mcp")
+	return server.RunsTacit("mcp")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/agent/hookfile"
 	"github.com/tacit/tacit/internal/jsonfile"
 )
 
@@ -24,8 +25,8 @@ func (s Settings) Registrations() ([]agent.Registration, error) {
 			plugin = []agent.Registration{{Scope: scope, Where: "the plugin"}}
 		}
 		var programs []string
-		for _, entry := range tacitHooks(files.hooks) {
-			binary, _ := entry.runsTacit("hook")
+		for _, entry := range hookfile.Tacits(files.hooks) {
+			binary, _ := entry.RunsTacit("hook")
 			programs = append(programs, binary)
 		}
 		if programs == nil {
@@ -43,7 +44,7 @@ func (s Settings) Registrations() ([]agent.Registration, error) {
 func (f scopeFiles) enabledPlugins() []string {
 	return slices.DeleteFunc(f.hooks.Keys("enabledPlugins"), func(plugin string) bool {
 		var enabled bool
-		decodeSetting(f.hooks, &enabled, "enabledPlugins", plugin)
+		hookfile.Decode(f.hooks, &enabled, "enabledPlugins", plugin)
 		return !enabled
 	})
 }
@@ -66,8 +67,8 @@ func (s Settings) Shadowed(args []string, event string) bool {
 		if err != nil || !file.Get().IsStandard() {
 			continue
 		}
-		for _, entry := range hookEntries(file) {
-			if entry.Event == event && entry.startsTacit() {
+		for _, entry := range hookfile.Entries(file) {
+			if entry.Event == event && startsTacit(entry) {
 				return true
 			}
 		}
@@ -76,8 +77,8 @@ func (s Settings) Shadowed(args []string, event string) bool {
 }
 
 // startsTacit reports whether the entry is Tacit's hook, and finds a binary to run.
-func (e hookEntry) startsTacit() bool {
-	binary, isTacit := e.runsTacit("hook")
+func startsTacit(e hookfile.Entry) bool {
+	binary, isTacit := e.RunsTacit("hook")
 	if !isTacit {
 		return false
 	}

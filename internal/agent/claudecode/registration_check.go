@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/agent/hookfile"
 )
 
 // Check implements [agent.Installer].
@@ -18,7 +19,7 @@ func (in *Installer) Check(ctx context.Context) []agent.Finding {
 		if err != nil {
 			continue // Registrations says why
 		}
-		check := scopeCheck{scopeFiles: files, scope: scope, entries: tacitHooks(files.hooks)}
+		check := scopeCheck{scopeFiles: files, scope: scope, entries: hookfile.Tacits(files.hooks)}
 		if len(check.entries) > 0 {
 			check.client = in.clientVersion(ctx)
 			check.forms()
@@ -34,7 +35,7 @@ func (in *Installer) Check(ctx context.Context) []agent.Finding {
 type scopeCheck struct {
 	scopeFiles
 	scope    agent.Scope
-	entries  []hookEntry // Tacit's
+	entries  []hookfile.Entry // Tacit's
 	client   clientVersion
 	findings []agent.Finding
 }
@@ -73,32 +74,24 @@ func (c *scopeCheck) forms() {
 			c.reportMendable(warning, "a Claude Code before %s would ignore all of %s, deny rules included, because of Tacit's %s hook", from, path, event)
 		}
 	}
-	hasArgs := slices.ContainsFunc(c.entries, func(e hookEntry) bool { return len(e.Args) > 0 })
+	hasArgs := slices.ContainsFunc(c.entries, func(e hookfile.Entry) bool { return len(e.Args) > 0 })
 	switch {
 	case hasArgs && c.client.before(argsFrom):
 		c.reportMendable(fault, `Claude Code %s drops the "args" of the hooks in %s; they need %s`, c.client, path, argsFrom)
 	case hasArgs && runtime.GOOS != "windows":
 		c.reportMendable(warning, "the hooks in %s work only in this home, and from Claude Code %s on", path, argsFrom)
-	case slices.ContainsFunc(c.entries, hookEntry.isOldProjectLine):
+	case slices.ContainsFunc(c.entries, hookfile.Entry.IsOldProjectLine):
 		c.reportMendable(warning, "the hooks in %s fail where Claude Code runs them in PowerShell", path)
 	}
 }
 
-func (c *scopeCheck) entriesFor(event string) []hookEntry {
-	return slices.DeleteFunc(slices.Clone(c.entries), func(e hookEntry) bool { return e.Event != event })
+func (c *scopeCheck) entriesFor(event string) []hookfile.Entry {
+	return slices.DeleteFunc(slices.Clone(c.entries), func(e hookfile.Entry) bool { return e.Event != event })
 }
 
 // completeness finds hooks that are missing or doubled, and a missing MCP server.
 func (c *scopeCheck) completeness() {
-	var missing, doubled []string
-	for _, want := range c.client.subscriptions() {
-		switch found := c.entriesFor(want.Event); {
-		case len(found) > 1:
-			doubled = append(doubled, want.Event)
-		case len(found) == 0 || found[0].Matcher != want.Matcher && found[0].Matcher != "":
-			missing = append(missing, want.Event)
-		}
-	}
+	missing, doubled := hookfile.Compare(c.entries, c.client.subscriptions())
 	if len(missing) > 0 {
 		s := fault
 		if slices.Equal(missing, []string{"SubagentStart"}) { // the first release did not register it, and works without
@@ -122,12 +115,12 @@ func (c *scopeCheck) obstacles() {
 			"Claude Code ignores all of %s, because it has comments or trailing commas", path)
 	}
 	var disabled bool
-	decodeSetting(c.hooks, &disabled, "disableAllHooks")
+	hookfile.Decode(c.hooks, &disabled, "disableAllHooks")
 	if disabled {
 		c.report(fault, "Remove it: Claude Code runs no hook while it is there.", "disableAllHooks is set in %s", path)
 	}
 	installed := c.enabledPlugins()
-	for _, entry := range hookEntries(c.hooks) {
+	for _, entry := range hookfile.Entries(c.hooks) {
 		installed = append(append(installed, entry.Command), entry.Args...)
 	}
 	names := strings.ToLower(strings.Join(installed, " "))

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/agent/hookfile"
 	"github.com/tacit/tacit/internal/jsonfile"
 )
 
@@ -40,7 +41,7 @@ func (s Settings) SessionEnv() map[string]string {
 	env := map[string]string{}
 	for _, scope := range []agent.Scope{agent.ScopeUser, agent.ScopeProject, agent.ScopeLocal} {
 		if file, err := jsonfile.Read(s.hooksFile(scope)); err == nil {
-			decodeSetting(file, &env, "env")
+			hookfile.Decode(file, &env, "env")
 		}
 	}
 	return env

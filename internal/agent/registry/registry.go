@@ -3,6 +3,7 @@ package registry
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/tacit/tacit/internal/agent"
@@ -25,4 +26,23 @@ func Named(paths config.Paths, name string) (agent.Agent, error) {
 		names = append(names, a.Info().Name)
 	}
 	return nil, fmt.Errorf("unknown agent %q: use one of %s", name, strings.Join(names, ", "))
+}
+
+// ParseName reads an agent's name in any letter case. No name stays none.
+func ParseName(name string) (string, error) {
+	named, err := Named(config.Paths{}, name)
+	if err != nil || name == "" {
+		return "", err
+	}
+	return named.Info().Name, nil
+}
+
+// ProjectDir returns the folder of the session that started this process, if its agent names it in the environment.
+func ProjectDir() string {
+	for _, a := range Agents(config.Paths{}) {
+		if dir := os.Getenv(a.Info().DirVariable); dir != "" {
+			return dir
+		}
+	}
+	return ""
 }

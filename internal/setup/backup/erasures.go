@@ -132,7 +132,11 @@ func (e erasures) ofSession(ctx context.Context, session store.SessionRecord, ta
 
 // ofCapture keeps hooks from catching up with what happened while Tacit was not installed.
 func (e erasures) ofCapture(ctx context.Context, tx *store.Tx) error {
-	for _, name := range [...]string{store.MetaInstalledAt, store.MetaReinstalledAt, store.MetaUninstalledAt} {
+	names, err := e.present.AgentMarkNames(ctx)
+	if err != nil {
+		return err
+	}
+	for _, name := range append(names, store.MetaInstalledAt, store.MetaReinstalledAt, store.MetaUninstalledAt) {
 		present, presentErr := e.present.MetaTime(ctx, name)
 		backup, err := tx.MetaTime(ctx, name)
 		switch {

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit/tacit/internal/config"
+)
+
+func newPauseCommand(a *env) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "pause",
+		Short: "Stop capturing and recalling, in every agent",
+		Long: `Takes effect at once, also in sessions that are running. A turn that falls in the pause, even
+in part, is skipped as if it said #skip, and no later import brings it in.`,
+		Example: `  tacit pause
+  tacit pause --for 2h`,
+		Args: needArgs(0, 0),
+	}
+	length := command.Flags().Duration("for", 0, "resume after this `time`, such as 30m or 2h (default: not until 'tacit resume')")
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		if command.Flags().Changed("for") && *length <= 0 {
+			return usagef("--for takes a time such as 30m or 2h")
+		}
+		paths, err := a.paths()
+		if err != nil {
+			return err
+		}
+		now := time.Now()
+		if err := config.StartPause(paths, now, *length); err != nil {
+			return err
+		}
+		until := "`tacit resume`"
+		if *length > 0 {
+			until = localTime(now.Add(*length)) + ", or " + until
+		}
+		a.printf("Paused. Nothing is captured or recalled until %s.", until)
+		return nil
+	}
+	return command
+}
+
+func newResumeCommand(a *env) *cobra.Command {
+	return &cobra.Command{
+		Use:     "resume",
+		Short:   "End a pause",
+		Example: "  tacit resume",
+		Args:    needArgs(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			paths, err := a.paths()
+			if err != nil {
+				return err
+			}
+			ended, err := config.EndPause(paths, time.Now())
+			switch {
+			case err != nil:
+				return err
+			case ended:
+				a.printf("Resumed. What happened during the pause stays out.")
+			default:
+				a.printf("Tacit is not paused; nothing changed.")
+			}
+			return nil
+		},
+	}
+}
