@@ -32,6 +32,8 @@ type Config struct {
 	Promotion   memory.Thresholds
 	Recall      memory.RecallRules
 	Retention   Retention
+	Notes       Notes
+	Distill     Distill
 	Remotes     map[string]Remote // by name
 
 	// MemoryService is the server that the MCP Memory Service hooks were set up to use, if any.
@@ -79,6 +81,8 @@ func Default() Config {
 		Promotion:   memory.DefaultThresholds(),
 		Recall:      memory.DefaultRecallRules(),
 		Retention:   Retention{EventDays: DefaultEventDays},
+		Notes:       Notes{AskAgent: true},
+		Distill:     defaultDistill(),
 	}
 }
 

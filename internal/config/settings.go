@@ -59,7 +59,8 @@ func (c *Config) settings() []setting {
 		budget("recall.edit", &c.Recall.Edit, "before an edit"),
 		[]setting{
 			number("retention.eventDays", &c.Retention.EventDays, 0, 36500, "Days that events are kept; 0 keeps them. Memories never expire.").repoMay(noValue),
-		})
+		},
+		c.noteSettings())
 }
 
 // field makes a setting that changes its field only to a value of the right type that valid accepts.

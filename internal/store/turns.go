@@ -43,6 +43,7 @@ type TurnMarks struct {
 
 	Reply
 	JudgedHash string `json:"judged_hash,omitempty"` // of the text that was last judged
+	Distilled  bool   `json:"distilled,omitempty"`   // a model has written the notes of that text
 }
 
 // Reply says how far the assistant has come with a turn.

@@ -21,3 +21,11 @@ UPDATE memories SET form = 'note' WHERE form = 'unnoted' AND turn_id = '' AND gi
 UPDATE memories SET form = 'note', written_by = 'agent' WHERE source_kind IN ('manual', 'mcp');
 UPDATE memories SET written_by = 'user' WHERE trigger_name = 'manual' AND vouched;
 CREATE INDEX memories_by_kept_turn ON memories (kept_turn_id) WHERE kept_turn_id <> '';
+
+-- The sessions that have ended and wait for the distiller.
+
+CREATE TABLE distill_queue (
+  session_id TEXT PRIMARY KEY,
+  due_at BIGINT NOT NULL,
+  failures BIGINT NOT NULL
+) $KEYED;
