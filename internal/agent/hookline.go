@@ -47,6 +47,7 @@ func joinFlags(flags []string) string { return strings.Join(append([]string{""},
 // HookLineProgram recognises the lines of [Binary.HookLine] and [SharedHookLine], and returns the
 // binary that one runs here, or else the first that it looks for.
 func HookLineProgram(line string) (program string, ok bool) {
+	line = unquiet(line)
 	if strings.HasPrefix(line, sharedLineStart) {
 		return FindShared(), true
 	}

@@ -74,6 +74,9 @@ type Batch struct {
 	Lines     LineCount
 }
 
+// BatchObservations is the number of observations at which a [Batch] is full.
+const BatchObservations = 200
+
 // LineCount tallies the lines of transcripts.
 type LineCount struct {
 	Read       int `json:"read"`

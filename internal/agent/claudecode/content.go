@@ -59,12 +59,3 @@ func element(text, name string) string {
 	inner, _, _ := strings.Cut(rest, "</"+name+">")
 	return strings.TrimSpace(inner)
 }
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
-}

@@ -174,7 +174,7 @@ func (c *conversation) readUser(e *entry, o agent.Observation) {
 			c.stop(o)
 		}
 	case results > 0, e.IsCompactSummary:
-	case hasAnyPrefix(text, "<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>", "Caveat: The messages below"):
+	case agent.HasAnyPrefix(text, "<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>", "Caveat: The messages below"):
 		c.command = nil
 		c.branch(e, o)
 	case e.IsMeta && (sameTurn || e.IsSidechain): // a command's expansion, a skill, or a hook's feedback

@@ -45,35 +45,18 @@ func isNotification(text string) bool {
 func isRelayed(text string) bool {
 	first, rest, _ := strings.Cut(text, "\n")
 	envelopes := []string{"<teammate-message", "<cross-session-message", "<agent-message", "<channel source=", "<scheduled-task", "<tick>"}
-	return hasAnyPrefix(first, envelopes...) || strings.HasSuffix(strings.TrimSpace(first), ":") && hasAnyPrefix(strings.TrimSpace(rest), envelopes...)
+	return agent.HasAnyPrefix(first, envelopes...) || strings.HasSuffix(strings.TrimSpace(first), ":") && agent.HasAnyPrefix(strings.TrimSpace(rest), envelopes...)
 }
 
 // asTyped strips what the client and the editor add to a prompt, and gives a slash command as it was typed.
 func asTyped(text string) string {
-	if hasAnyPrefix(strings.TrimSpace(text), "<command-name>", "<command-message>") {
+	if agent.HasAnyPrefix(strings.TrimSpace(text), "<command-name>", "<command-message>") {
 		return strings.TrimSpace(element(text, "command-name") + " " + element(text, "command-args"))
 	}
 	for _, name := range [...]string{"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics"} {
-		text = withoutElements(text, name)
+		text = agent.WithoutElements(text, name)
 	}
 	return strings.TrimSpace(text)
-}
-
-func withoutElements(text, name string) string {
-	var kept strings.Builder
-	for {
-		before, rest, opened := strings.Cut(text, "<"+name+">")
-		_, after, closed := strings.Cut(rest, "</"+name+">")
-		if !opened || !closed {
-			break
-		}
-		kept.WriteString(before)
-		text = after
-	}
-	if kept.Len() == 0 {
-		return text
-	}
-	return kept.String() + text
 }
 
 // notifications reads the notices of finished background work; several may arrive as one prompt.

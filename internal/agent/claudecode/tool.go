@@ -165,7 +165,7 @@ func failure(kind memory.ToolKind, end result) (ending memory.Ending, message, f
 	switch {
 	case end.interrupted, strings.HasPrefix(opening, "[Request interrupted"):
 		return memory.Interrupted, message, ""
-	case hasAnyPrefix(opening, "Exit code ", "Command exited with"):
+	case agent.HasAnyPrefix(opening, "Exit code ", "Command exited with"):
 		return memory.Failed, message, ""
 	case strings.HasPrefix(opening, "The user doesn't want to"):
 		message, feedback, _ = strings.Cut(message, "the user said:")
@@ -173,7 +173,7 @@ func failure(kind memory.ToolKind, end result) (ending memory.Ending, message, f
 		return memory.Refused, message, strings.TrimSpace(feedback)
 	case isDenial(opening):
 		return memory.Refused, message, ""
-	case hasAnyPrefix(opening, "<tool_use_error>", "InputValidationError", `Working directory "`):
+	case agent.HasAnyPrefix(opening, "<tool_use_error>", "InputValidationError", `Working directory "`):
 		return memory.Invalid, message, ""
 	case (kind == memory.ToolEdit || kind == memory.ToolWrite) && !isSystemError(opening):
 		return memory.Invalid, message, "" // older clients give their own objections no tag
@@ -182,7 +182,7 @@ func failure(kind memory.ToolKind, end result) (ending memory.Ending, message, f
 }
 
 func isDenial(line string) bool {
-	return hasAnyPrefix(line, "Claude requested permissions", "Permission to ", "Permission for this", "PreToolUse:",
+	return agent.HasAnyPrefix(line, "Claude requested permissions", "Permission to ", "Permission for this", "PreToolUse:",
 		"This command requires approval", "This Bash command contains multiple operations", "User rejected") ||
 		strings.Contains(line, "was blocked. For security") || strings.Contains(line, "operation blocked by hook")
 }

@@ -89,7 +89,7 @@ func launchDir(cwd, transcript string) string {
 
 // isHousekeeping recognises the subagents that compact a context, suggest prompts or take a side question.
 func isHousekeeping(path string) bool {
-	return hasAnyPrefix(filepath.Base(path), "agent-acompact", "agent-aprompt_suggestion", "agent-aside_question")
+	return agent.HasAnyPrefix(filepath.Base(path), "agent-acompact", "agent-aprompt_suggestion", "agent-aside_question")
 }
 
 func subagentsDir(path string) string {

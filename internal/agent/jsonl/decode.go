@@ -37,6 +37,9 @@ func (d *Deferred) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 // In returns the value's bytes, given the document that it was decoded from.
 func (d Deferred) In(document []byte) []byte { return document[d.start:d.end] }
 
+// Offset returns where the value starts in its document.
+func (d Deferred) Offset() int64 { return d.start }
+
 // Loose is a field that is left zero when it has some other type.
 type Loose[T any] struct{ Value T }
 

@@ -56,9 +56,8 @@ func (k LineKind) Count(count *agent.LineCount) {
 }
 
 const (
-	batchBytes        = 4 << 20
-	batchObservations = 200
-	anchorBytes       = 1 << 10
+	batchBytes  = 4 << 20
+	anchorBytes = 1 << 10
 	// maxLookBack bounds what is read again for the sake of a record that is held back.
 	maxLookBack = 2 * agent.MaxLineBytes
 	// tailBytes is more than nearly any turn takes, and quick to read.
@@ -109,7 +108,7 @@ func (r *reader) Next() (agent.Batch, error) {
 	batch := agent.Batch{Restarted: r.restarted}
 	r.restarted = false
 	limit := max(r.lines.offset, r.mark.Seen) + batchBytes
-	for !batch.Last && r.lines.offset < limit && len(batch.Observations) < batchObservations {
+	for !batch.Last && r.lines.offset < limit && len(batch.Observations) < agent.BatchObservations {
 		line, err := r.lines.next()
 		if err != nil && !errors.Is(err, io.EOF) {
 			return batch, err
@@ -172,13 +171,18 @@ func parse(parser Parser, line rawLine, count *agent.LineCount) (complete bool) 
 
 // Tail implements [agent.Transcripts.Tail].
 func Tail(path string, newParser NewParser) ([]agent.Observation, error) {
+	return TailOf(path, tailBytes, newParser)
+}
+
+// TailOf returns what the whole lines among a transcript's last bytes tell.
+func TailOf(path string, size int64, newParser NewParser) ([]agent.Observation, error) {
 	lines, err := openLines(path)
 	if err != nil {
 		return nil, err
 	}
 	defer lines.file.Close()
 	parser := newParser(lines.stamp, "")
-	from := max(0, lines.stamp.Size-tailBytes)
+	from := max(0, lines.stamp.Size-size)
 	lines.seek(from)
 	for {
 		line, err := lines.next()
