@@ -51,6 +51,7 @@ func importExport(ctx context.Context, a *env, name, project string, total *reta
 	total.Present += got.Present
 	total.Forgotten += got.Forgotten
 	total.Refused += got.Refused
+	total.Unplaced += got.Unplaced
 	if err != nil {
 		return fmt.Errorf("import %s: %w", name, err)
 	}
@@ -62,4 +63,7 @@ func printImported(a *env, r retain.Imported) {
 	a.printf("  skipped     %s", tallied(
 		share{r.Present, "already stored", "already stored"}, share{r.Forgotten, "forgotten earlier", "forgotten earlier"}))
 	a.printf("  unreadable  %s", tallied(share{r.Refused, "row", "rows"}))
+	if r.Unplaced > 0 {
+		a.printf("%s named no project, and went to this one.", count(r.Unplaced, "memory", "memories"))
+	}
 }

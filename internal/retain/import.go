@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/upstream/exports"
 )
 
 // A batch is kept small, so that a hook never waits long for the write lock.
@@ -48,49 +48,85 @@ type Imported struct {
 	Present   int `json:"present"`   // already stored
 	Forgotten int `json:"forgotten"` // erased earlier, and so not stored
 	Refused   int `json:"refused"`
+	Unplaced  int `json:"unplaced,omitempty"` // of those added: another tool's rows that name no project
 }
 
-// Import restores memories from JSON Lines as they are written, with no write
-// decision. A faulty row is reported and counted, and the others are still read.
+// Import restores memories as they are written, with no write decision, from JSON Lines, a JSON list
+// or another tool's export. A faulty row is reported and counted, and the others are still read.
 // It gives way to other writers, and one that was cut short is resumed by running it again.
 func (s Service) Import(ctx context.Context, r io.Reader, options ImportOptions) (counts Imported, err error) {
 	err = s.Store.Paced(ctx, func(db *store.Store) error {
 		s.Store = db
-		counts, err = s.importLines(ctx, r, options)
+		counts, err = s.importFile(ctx, r, options)
 		return err
 	})
 	return counts, err
 }
 
-func (s Service) importLines(ctx context.Context, r io.Reader, options ImportOptions) (Imported, error) {
+func (s Service) importFile(ctx context.Context, r io.Reader, options ImportOptions) (Imported, error) {
 	if options.Report == nil {
 		options.Report = func(int, error) {}
 	}
 	options.OrgID = max(options.OrgID, memory.LocalOrg)
 	im := importer{store: s.Store, options: options, now: s.now(), projects: map[string]memory.Project{}, foreign: map[string]bool{}}
-	lines := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
-	read := 0
-	for number := 1; ; number++ {
-		line, err := readLine(lines)
-		read += len(line)
-		s.progress(read, int(options.Size))
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err == nil {
-			err = im.add(ctx, number, line)
-		}
-		if errors.As(err, new(memory.InvalidError)) {
-			im.counts.Refused++
-			options.Report(number, err)
-		} else if err != nil {
-			return im.counts, err
-		}
+	input := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
+	head, err := input.Peek(input.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return im.counts, err
+	}
+	add := im.addLines
+	if exports.IsDocument(pastComments(head)) {
+		add = im.addDocument
+	}
+	if err := add(ctx, input, s.progress); err != nil {
+		return im.counts, err
 	}
 	if err := im.flush(ctx); err != nil {
 		return im.counts, err
 	}
 	return im.counts, s.Store.CompactIndex(ctx, im.counts.Added)
+}
+
+// pastComments returns the start of a file without the comments that open it.
+func pastComments(head []byte) []byte {
+	var comments commentSkipper
+	for len(head) > 0 {
+		line, rest, _ := bytes.Cut(head, []byte("\n"))
+		if left := comments.skip(line); len(left) > 0 {
+			return slices.Concat(left, []byte("\n"), rest)
+		}
+		head = rest
+	}
+	return nil
+}
+
+func (im *importer) addLines(ctx context.Context, lines *bufio.Reader, progress func(done, total int)) error {
+	var comments commentSkipper
+	read := 0
+	for number := 1; ; number++ {
+		line, err := readLine(lines)
+		read += len(line)
+		progress(read, int(im.options.Size))
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = im.addLine(ctx, number, comments.skip(line))
+		}
+		if err := im.note(number, err); err != nil {
+			return err
+		}
+	}
+}
+
+// note counts and reports a row's own fault, and returns any other error.
+func (im *importer) note(line int, err error) error {
+	if !errors.As(err, new(memory.InvalidError)) {
+		return err
+	}
+	im.counts.Refused++
+	im.options.Report(line, err)
+	return nil
 }
 
 // readLine returns the next line. One that is too long is read to its end, but not held.
@@ -120,26 +156,41 @@ type importer struct {
 	now     time.Time
 	counts  Imported
 
-	projects  map[string]memory.Project // by the name and aliases that rows give
-	foreign   map[string]bool           // keys already reported
-	inComment bool
-	begun     bool // a row has been met
+	projects map[string]memory.Project // by the name and aliases that rows give
+	foreign  map[string]bool           // keys already reported
+	inList   bool                      // the rows are in a JSON list, as programs write them
 
-	batch []privacy.Clean[memory.Memory]
+	batch []pendingRow
 	bytes int
 }
 
-func (im *importer) add(ctx context.Context, number int, line []byte) error {
-	line = im.withoutLeadingComments(line)
-	switch {
-	case len(line) == 0 || string(line) == "[" || string(line) == "]":
+// A pendingRow waits for its batch to be written.
+type pendingRow struct {
+	clean    privacy.Clean[memory.Memory]
+	foreign  bool // it is another tool's
+	unplaced bool
+}
+
+func (im *importer) addLine(ctx context.Context, number int, line []byte) error {
+	if len(line) == 0 || string(line) == "[" || string(line) == "]" {
+		im.inList = im.inList || string(line) == "["
 		return nil
-	case string(line) == "{" && !im.begun: // no line of such a file is a row, so one message will do
-		return fmt.Errorf("line %d: the JSON is indented, but each memory must be on one line: "+
-			"use `tacit export`, or convert the file with `jq -c 'arrays[] // .'`", number)
 	}
-	im.begun = true
-	parsed, err := parseRow(line)
+	fields, err := members(line)
+	if err != nil {
+		return err
+	}
+	return im.addRow(ctx, number, exports.Convert(fields))
+}
+
+func (im *importer) addRow(ctx context.Context, number int, entry exports.Row) error {
+	if entry.Err != nil {
+		return entry.Err
+	}
+	if entry.Key != "" {
+		return im.addForeign(ctx, entry)
+	}
+	parsed, err := parseRow(entry.Fields)
 	if err != nil {
 		return err
 	}
@@ -149,7 +200,7 @@ func (im *importer) add(ctx context.Context, number int, line []byte) error {
 			im.options.Report(number, errors.New("the key "+quoteKey(key)+" is not one of Tacit's, and is left out"))
 		}
 	}
-	m, err := parsed.restored(im.now)
+	m, err := parsed.restored(im.now, im.inList)
 	if err != nil {
 		return err
 	}
@@ -161,18 +212,26 @@ func (im *importer) add(ctx context.Context, number int, line []byte) error {
 	if parsed.ID == "" {
 		m.ID = parsed.derivedID(project)
 	}
-	im.batch = append(im.batch, scrubbed(m))
-	im.bytes += len(line)
+	return im.queue(ctx, pendingRow{clean: scrubbed(m)})
+}
+
+func (im *importer) queue(ctx context.Context, pending pendingRow) error {
+	m := pending.clean.Value()
+	im.batch = append(im.batch, pending)
+	im.bytes += len(m.Content) + len(m.Metadata)
 	if len(im.batch) < batchRows && im.bytes < batchBytes {
 		return nil
 	}
 	return im.flush(ctx)
 }
 
-// withoutLeadingComments returns what is left of a line after the comments before its row. They may span lines.
-func (im *importer) withoutLeadingComments(line []byte) []byte {
+// A commentSkipper follows comments from line to line.
+type commentSkipper struct{ inComment bool }
+
+// skip returns what is left of a line after the comments before its row.
+func (c *commentSkipper) skip(line []byte) []byte {
 	for {
-		if im.inComment {
+		if c.inComment {
 			var closed bool
 			_, line, closed = bytes.Cut(line, []byte("*/"))
 			if !closed {
@@ -183,8 +242,8 @@ func (im *importer) withoutLeadingComments(line []byte) []byte {
 		if bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("#")) {
 			line = nil
 		}
-		line, im.inComment = bytes.CutPrefix(line, []byte("/*"))
-		if !im.inComment {
+		line, c.inComment = bytes.CutPrefix(line, []byte("/*"))
+		if !c.inComment {
 			return line
 		}
 	}
@@ -197,8 +256,8 @@ func (im *importer) flush(ctx context.Context) error {
 	var counts Imported
 	err := im.store.Write(ctx, func(tx *store.Tx) error {
 		counts = im.counts
-		for _, clean := range im.batch {
-			if err := im.restore(ctx, tx, clean, &counts); err != nil {
+		for _, pending := range im.batch {
+			if err := im.restore(ctx, tx, pending, &counts); err != nil {
 				return err
 			}
 		}
@@ -210,14 +269,15 @@ func (im *importer) flush(ctx context.Context) error {
 	return err
 }
 
-func (im *importer) restore(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory], counts *Imported) error {
-	m := clean.Value()
+func (im *importer) restore(ctx context.Context, tx *store.Tx, pending pendingRow, counts *Imported) error {
+	clean, m := pending.clean, pending.clean.Value()
 	if err := tx.LockProject(ctx, m.ProjectID); err != nil {
 		return err
 	}
 	old, err := tx.Memory(ctx, m.ID)
 	switch {
-	case err == nil && old.ProjectID == m.ProjectID && m.UpdatedAt.After(old.UpdatedAt) && m.CreatedAt.Equal(old.CreatedAt):
+	case err == nil && old.ProjectID == m.ProjectID && m.UpdatedAt.After(old.UpdatedAt) && m.CreatedAt.Equal(old.CreatedAt) &&
+		(!pending.foreign || takesForeignUpdate(old)):
 		counts.Updated++
 		if !sameText(old, m) {
 			if err := NoteRewording(ctx, tx, old, m, "import", im.now); err != nil {
@@ -236,7 +296,16 @@ func (im *importer) restore(ctx context.Context, tx *store.Tx, clean privacy.Cle
 		counts.Forgotten++
 		return err
 	}
+	if pending.foreign {
+		if held, err := holdsAlready(ctx, tx, m); err != nil || held {
+			counts.Present++
+			return err
+		}
+	}
 	counts.Added++
+	if pending.unplaced {
+		counts.Unplaced++
+	}
 	return tx.PutMemory(ctx, clean)
 }
 
@@ -250,7 +319,9 @@ func (im *importer) project(ctx context.Context, r row) (memory.Project, error) 
 	}
 	var p memory.Project
 	err := im.store.Write(ctx, func(tx *store.Tx) (err error) {
-		if r.Project != "" {
+		if r.Project == memory.PersonalProject {
+			p, err = tx.EnsureProject(ctx, im.options.OrgID, memory.PersonalPlace())
+		} else if r.Project != "" {
 			p, err = im.namedProject(ctx, tx, r)
 		} else if im.options.Place.Name == "" {
 			err = memory.InvalidError(`the row names no "project"`)

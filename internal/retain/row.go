@@ -18,6 +18,7 @@ import (
 	"github.com/tacit/tacit/internal/jsonfile"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/internal/upstream/exports"
 )
 
 // A parsedRow is a row with what its line said beyond the values.
@@ -27,16 +28,9 @@ type parsedRow struct {
 	foreign []string        // keys that are not ours, nor like any of ours
 }
 
-// parseRow reads one line. Its errors name keys, and never quote a value.
-func parseRow(line []byte) (parsedRow, error) {
+// parseRow reads a row in Tacit's own format. Its errors name keys, and never quote a value.
+func parseRow(values exports.Fields) (parsedRow, error) {
 	p := parsedRow{given: map[string]bool{}}
-	if !utf8.Valid(line) {
-		return p, ErrEncoding
-	}
-	values, err := members(line)
-	if err != nil {
-		return p, err
-	}
 	fields := p.fields()
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		field, ours := fields[key]
@@ -75,15 +69,15 @@ func decode(value json.RawMessage, field any) (err error) {
 }
 
 // members splits a line's object, which may have comments and trailing commas inside it and after it.
-func members(line []byte) (map[string]json.RawMessage, error) {
-	var values map[string]json.RawMessage
+func members(line []byte) (exports.Fields, error) {
+	if !utf8.Valid(line) {
+		return nil, ErrEncoding
+	}
+	var values exports.Fields
 	if json.Unmarshal(line, &values) == nil {
 		return values, nil
 	}
-	if bytes.HasPrefix(line, []byte("[")) {
-		return nil, memory.InvalidError("a list, but each memory is one object on a line of its own: convert the file with `jq -c '.[]'`")
-	}
-	var list []map[string]json.RawMessage
+	var list []exports.Fields
 	standard, err := hujson.Standardize(slices.Concat([]byte("["), line, []byte("\n]")))
 	if err != nil || json.Unmarshal(standard, &list) != nil || len(list) != 1 {
 		return nil, memory.InvalidError("not a JSON object: each memory is one object on a line of its own")
@@ -139,18 +133,26 @@ func expected(field any) string {
 }
 
 // restored returns the row's memory: as written, and completed where the row is silent.
-func (p parsedRow) restored(now time.Time) (memory.Memory, error) {
-	m, err := complete(p.Memory, now)
+func (p parsedRow) restored(now time.Time, inList bool) (memory.Memory, error) {
+	m, err := restored(p.Memory, now)
 	if err != nil {
 		return m, err
 	}
 	if p.given["importance"] {
 		m.Importance = p.Importance
 	}
-	if !p.given["vouched"] && !p.given["source_kind"] && m.Status == memory.StatusActive {
-		m.Vouched = true // no program wrote a row so bare
+	if !inList && !p.given["vouched"] && !p.given["source_kind"] && m.Status == memory.StatusActive {
+		m.Vouched = true // no program wrote a line so bare
 	}
-	m = m.Classified()
+	return m.Classified(), nil
+}
+
+// restored completes an imported memory, and puts its ids and times in the store's form.
+func restored(m memory.Memory, now time.Time) (memory.Memory, error) {
+	m, err := complete(m, now)
+	if err != nil {
+		return m, err
+	}
 	var scrubber privacy.Scrubber
 	m.TurnID, m.Signature = scrubber.Scrub(m.TurnID).Text, scrubber.Scrub(m.Signature).Text
 	m.ID, m.SupersededBy, m.KeptTurnID, m.Origin = asUUID(m.ID), asUUID(m.SupersededBy), asUUID(m.KeptTurnID), memory.OriginImport

@@ -81,6 +81,28 @@ type Offer struct {
 	RoutedOnly bool // in place of the time: only what was said in the turns routed to the remote
 }
 
+// conditions selects what is offered from the memories under an alias.
+func (o Offer) conditions(l Link, m string) *conditions {
+	offered, unasked := &conditions{}, &conditions{}
+	switch {
+	case l.ApprovedOnly:
+		offered.add(m + ".status = 'active' AND " + m + ".vouched")
+	case o.OneWay:
+		offered.add(m + ".status = 'active'")
+	default:
+		offered.add(m + ".status IN ('active', 'draft')")
+	}
+	unasked.add(m+".origin = ?", memory.OriginLive)
+	if o.RoutedOnly {
+		unasked.add(m+".turn_id IN (SELECT turn_id FROM routed_turns WHERE remote = ?)", l.Remote)
+		unasked.add(m+".trigger_name NOT IN (?, ?, ?)", memory.TriggerTestFix, memory.TriggerRecurringError, memory.TriggerIterativeEdits)
+	} else {
+		unasked.add(m+".stored_at >= ?", micros(l.Since))
+	}
+	offered.add("("+unasked.String()+" OR EXISTS (SELECT 1 FROM copies WHERE remote = ? AND memory_id = "+m+".id))", append(unasked.args, l.Remote)...)
+	return offered
+}
+
 // ForgetCopies drops what is known of a link's memories on its remote, for one that turns out to be another server.
 func (tx *Tx) ForgetCopies(ctx context.Context, l Link) error {
 	return tx.run(ctx, "DELETE FROM copies WHERE remote = ? AND "+ofProject, l.Remote, l.ProjectID)
@@ -100,24 +122,15 @@ type Unsent struct {
 
 // Unsent returns what a link has to send, in order.
 func (r Reader) Unsent(ctx context.Context, l Link, offer Offer) ([]Unsent, error) {
-	fresh, unasked := "m.status IN ('active', 'draft')", &conditions{}
+	offered := offer.conditions(l, "m")
 	awaitsSuccessor := `EXISTS (SELECT 1 FROM memories s WHERE s.id = m.superseded_by AND s.status IN ('active', 'draft')
 		AND NOT EXISTS (SELECT 1 FROM copies WHERE remote = c.remote AND memory_id = s.id AND shared))`
 	if offer.OneWay {
 		awaitsSuccessor = "FALSE"
-	}
-	if offer.OneWay || l.ApprovedOnly {
-		fresh = "m.status = 'active'"
-	}
-	if l.ApprovedOnly {
-		fresh += " AND m.vouched"
-	}
-	unasked.add("m.origin = ?", memory.OriginLive)
-	if offer.RoutedOnly {
-		unasked.add("m.turn_id IN (SELECT turn_id FROM routed_turns WHERE remote = ?)", l.Remote)
-		unasked.add("m.trigger_name NOT IN (?, ?, ?)", memory.TriggerTestFix, memory.TriggerRecurringError, memory.TriggerIterativeEdits)
-	} else {
-		unasked.add("m.stored_at >= ?", micros(l.Since))
+		// Such a remote gets nothing personal, and no note whose words it gets with their turn.
+		turn := offer.conditions(l, "k")
+		offered.add("NOT EXISTS (SELECT 1 FROM memories k WHERE k.id = m.kept_turn_id AND "+turn.String()+")", turn.args...)
+		offered.add("m.project_id NOT IN (SELECT id FROM projects WHERE name = ?)", memory.PersonalProject)
 	}
 	link := []any{l.Remote, l.ProjectID, l.Settled}
 	return all(ctx, r, func(u *Unsent) []any {
@@ -130,6 +143,6 @@ func (r Reader) Unsent(ctx context.Context, l Link, offer Offer) ([]Unsent, erro
 			COALESCE(c.refusals, 0), c.retry_at, COALESCE(c.reason, '')
 			FROM memories m LEFT JOIN copies c ON c.remote = ? AND c.memory_id = m.id
 			WHERE m.project_id = ? AND m.seq > ? AND m.seq <> COALESCE(c.seq, 0)
-			AND (c.shared OR `+fresh+` AND (c.memory_id IS NOT NULL OR `+unasked.String()+`))
-		ORDER BY 3`, append(append(link, link...), unasked.args...)...)
+			AND (c.shared OR `+offered.String()+`)
+		ORDER BY 3`, append(append(link, link...), offered.args...)...)
 }

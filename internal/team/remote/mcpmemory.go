@@ -28,7 +28,7 @@ type mcpMemoryRequest struct {
 	} `json:"metadata"`
 }
 
-func (mcpMemory) text(m memory.Memory) string { return m.Content }
+func (mcpMemory) text(m memory.Memory, _ store.Copy) string { return m.Content }
 
 func (s mcpMemory) put(ctx context.Context, m memory.Memory, known *store.Copy) error {
 	project := cmp.Or(s.to.NameThere(s.link, s.project), s.project.Name)
@@ -97,7 +97,7 @@ func memoryPath(hash string) string { return "/api/memories/" + url.PathEscape(h
 
 // mcpMemoryType returns a type from the server's own list. It files any other, a capitalised one too, as an observation.
 func mcpMemoryType(t memory.Type) string {
-	switch t {
+	switch t.Released() {
 	case memory.TypeDecision:
 		return "decision"
 	case memory.TypeError, memory.TypePitfall:

@@ -14,7 +14,7 @@ import (
 // A sink is a server that takes memories and gives none back.
 type sink interface {
 	// text returns what the server is to have of a memory, which may be nothing.
-	text(m memory.Memory) string
+	text(m memory.Memory, known store.Copy) string
 	// put stores a memory, and notes in known the server's reference to it, unless the server had it from somebody else.
 	// If it fails, it notes the reference that the memory would have, where that can be known and the server may have taken it.
 	put(ctx context.Context, m memory.Memory, known *store.Copy) error
@@ -90,8 +90,8 @@ const unanswered = "?"
 // sendOne makes the server hold a memory's text as it now is, or none if it is gone or out of use.
 func (r *run) sendOne(ctx context.Context, to sink, m *memory.Memory, known *store.Copy) error {
 	digest := ""
-	if m != nil && m.Status == memory.StatusActive && to.text(*m) != "" {
-		digest = memory.DeriveID(to.text(*m))
+	if m != nil && m.Status == memory.StatusActive && to.text(*m, *known) != "" {
+		digest = memory.DeriveID(to.text(*m, *known))
 	}
 	if digest == known.Base {
 		return nil

@@ -350,3 +350,31 @@ func TestAnErasureFollowsAMemoryThatWentUnanswered(t *testing.T) {
 		t.Errorf("%q, want %q", routes, want)
 	}
 }
+
+func TestUpstreamsGetANoteOnlyInPlaceOfItsTurn(t *testing.T) {
+	noteOf := func(turn string, by memory.Writer) func(*memory.Memory) {
+		return func(m *memory.Memory) { m.Form, m.KeptTurnID, m.WrittenBy = memory.FormNote, turn, by }
+	}
+	for kind, want := range map[config.RemoteKind][]string{
+		config.RemoteMCPMemory: {"note Assistant: A turn.", "note A note with no kept turn.", "note Typed by the user.", "note Remembered."},
+		config.RemoteZekra:     {"A turn.", "A note with no kept turn.", "Remembered."},
+	} {
+		u := newUpstream(t, nil)
+		one := alone(t, kind, u.url).change(func(r *config.Remote) { r.Projects = []string{config.AllProjects} })
+		rule := func(m *memory.Memory) { m.Type = memory.TypeRule }
+		turn := one.keep("Assistant: A turn.", rule)
+		one.keep("A note of that turn.", noteOf(turn, memory.ByReply), rule)
+		one.keep("A note with no kept turn.", noteOf(memory.NewID(), memory.ByReply), rule)
+		one.keep("Typed by the user.", noteOf(memory.NewID(), memory.ByUser), rule)
+		one.keep("Remembered.", noteOf("", memory.ByUser), rule)
+		keepIn(t, one.Store, storetest.Project(t, one.Store, memory.PersonalProject), "Personal.")
+		one.change(func(*config.Remote) {}).sync()
+		var got []string
+		for _, r := range u.take() {
+			got = append(got, strings.TrimSpace(r.Type+" "+r.Content))
+		}
+		if !slices.Equal(got, want) || one.status().Backlog != 0 {
+			t.Errorf("%s got %q", kind, got)
+		}
+	}
+}

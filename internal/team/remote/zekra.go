@@ -26,7 +26,13 @@ type zekraForget struct {
 	ID        string `json:"id"`
 }
 
-func (zekra) text(m memory.Memory) string { return strings.TrimSpace(m.Reply()) }
+// text is never a prompt, nor a note that was taken from one. A note that was sent before it was edited came from a reply.
+func (zekra) text(m memory.Memory, known store.Copy) string {
+	if m.KeptTurnID != "" && m.WrittenBy == memory.ByUser && known.Ordinal == 0 {
+		return ""
+	}
+	return strings.TrimSpace(m.Reply())
+}
 
 func (s zekra) put(ctx context.Context, m memory.Memory, known *store.Copy) error {
 	turn, err := s.Store.RoutedTurn(ctx, s.to.Name, m.TurnID)
@@ -40,7 +46,7 @@ func (s zekra) put(ctx context.Context, m memory.Memory, known *store.Copy) erro
 	namespace := cmp.Or(turn.Namespace, s.to.Namespace, s.to.NameThere(s.link, s.project), s.project.Name)
 	var answer struct{ ID, Decision string }
 	err = s.client.with("X-Agent-Id", "", turn.Agent).call(ctx, http.MethodPost, "/api/brain/retain",
-		zekraRetain{Namespace: namespace, Content: s.text(m), SourceKind: m.SourceKind, SourceRef: source}, &answer)
+		zekraRetain{Namespace: namespace, Content: s.text(m, *known), SourceKind: m.SourceKind, SourceRef: source}, &answer)
 	if err == nil && answer.ID != "" && answer.Decision != "noop" {
 		known.Ref = answer.ID + " " + namespace
 	}

@@ -21,6 +21,8 @@ func (s *Server) mcp(ctx context.Context, c *call, _ none) (http.HandlerFunc, er
 		return nil, err
 	}
 	c.request.Body = io.NopCloser(bytes.NewReader(message))
+	// The answer is always JSON, but the SDK wants to hear of both kinds. MCP Memory Service's hooks name neither.
+	c.request.Header.Set("Accept", "application/json, text/event-stream")
 	rights := mcp.Access{
 		App: s.app, Read: c.Scope(), Write: c.ScopeOf(access.Write), Actor: c.Name, Caller: app.Caller{Author: c.Name},
 		MoveSecrets: func(ctx context.Context, project memory.Project, m memory.Memory) memory.Memory {
@@ -36,6 +38,7 @@ func (s *Server) mcp(ctx context.Context, c *call, _ none) (http.HandlerFunc, er
 		rights.Place = memory.Place{Name: name, Named: true}
 	}
 	tools := mcp.NewServer(rights, s.options.Version)
+	tools.AddReceivingMiddleware(s.memoryServiceTool(c))
 	// The SDK does not hand a request's deadline on to its tools.
 	tools.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(toolCtx context.Context, method string, request sdk.Request) (sdk.Result, error) {

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"encoding/json"
 	"net/http"
 	"strings"
 	"testing"
@@ -66,4 +67,26 @@ func TestMCPCreatesOnlyProjectsThatOtherRoutesCanName(t *testing.T) {
 func TestMCPBehindAProxy(t *testing.T) {
 	r := newRig(t, storetest.SQLite(t), func(o *server.Options) { o.Hosts = []string{"memory.example.com"} })
 	r.with("Host", "memory.example.com").do(http.MethodPost, "/mcp", toolCall("recall", `{"query":"refunds"}`)).ok(`{"result":{"content":[{"text":"No memory matches."}]}}`)
+}
+
+func TestMemoryServiceHooksRetrieveOverMCP(t *testing.T) {
+	r := newRig(t, storetest.SQLite(t))
+	const content = "Refunds don't retry if `strict` is True, and None is returned."
+	r.post("/api/memories", `{"content":%q,"tags":["project:shop"]}`, content).ok(`{"success":true}`)
+	r.post("/api/memories", `{"content":"Refunds are billed monthly.","tags":["project:billing"]}`).ok(`{"success":true}`)
+
+	hook := r.member("hook", reads("shop")).with("Accept", "")
+	var answer struct {
+		Result struct{ Content []struct{ Text string } }
+	}
+	body := hook.do(http.MethodPost, "/mcp", toolCall("retrieve_memory", `{"query":"shop refunds","n_results":5}`)).ok(`{}`).body
+	if err := json.Unmarshal([]byte(body), &answer); err != nil || len(answer.Result.Content) != 1 {
+		t.Fatalf("%s: %v", body, err)
+	}
+	var found struct{ Results []struct{ Content string } }
+	asTheHookReads := strings.NewReplacer("'", `"`, "True", "true", "False", "false", "None", "null").Replace(answer.Result.Content[0].Text)
+	if err := json.Unmarshal([]byte(asTheHookReads), &found); err != nil || len(found.Results) != 1 || found.Results[0].Content != content {
+		t.Errorf("%s: %v", asTheHookReads, err)
+	}
+	hook.do(http.MethodPost, "/mcp", toolCall("retrieve_memory", `{"query":7}`)).ok(`{"result":{"isError":true}}`)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/access"
+	"github.com/tacit/tacit/internal/upstream"
 )
 
 // A serviceMemory is a memory as MCP Memory Service shows one.
@@ -35,17 +36,17 @@ func toServiceMemory(m memory.Memory) serviceMemory {
 	seconds := func(t time.Time) float64 { return float64(t.UnixMicro()) / 1e6 }
 	return serviceMemory{
 		Content: m.Content, ContentHash: memory.ContentHash(m.Content), Tags: tags,
-		MemoryType: cmp.Or(foreign, string(m.Type)), Metadata: metadataOf(m),
+		MemoryType: cmp.Or(foreign, string(m.Type.Released())), Metadata: metadataOf(m),
 		CreatedAt: seconds(m.CreatedAt), CreatedAtISO: m.CreatedAt, UpdatedAt: seconds(m.UpdatedAt), UpdatedAtISO: m.UpdatedAt,
 	}
 }
 
 // typeAndTag returns our type for a client's. Any that we lack is context, with a tag that remembers its name.
 func typeAndTag(name string) (memory.Type, []string) {
-	if kind, err := memory.ParseType(name); err == nil || strings.TrimSpace(name) == "" {
+	if kind, ours := upstream.ParseType(name); ours || strings.TrimSpace(name) == "" {
 		return kind, nil
 	}
-	return memory.TypeContext, normalTags([]string{foreignTypeTag + strings.TrimSpace(privacy.Mask(name))})
+	return memory.TypeContext, normalTags([]string{upstream.TypeTag + strings.TrimSpace(privacy.Mask(name))})
 }
 
 func tagsOrUntagged(tags []string) []string {
@@ -91,8 +92,9 @@ func (s *Server) memoryCreate(ctx context.Context, c *call, in createRequest) (w
 	}
 	m.Metadata = in.Metadata.encode()
 
-	var name string
-	if name, m.Trigger = readHookTags(tags, in.MemoryType); name == "" {
+	name, trigger := upstream.ReadTags(tags, in.MemoryType)
+	m.Trigger = trigger
+	if name == "" {
 		var err error
 		if name, err = s.projectAmong(ctx, c, tags); err != nil {
 			return writeResponse{}, err
@@ -155,7 +157,7 @@ func (s *Server) memoryList(ctx context.Context, c *call, in listRequest) (listR
 	if kind, typeTag := typeAndTag(in.MemoryType); typeTag != nil {
 		filter.Tags = append(filter.Tags, typeTag...)
 	} else if kind != "" {
-		filter.Types = []memory.Type{kind}
+		filter.Types = slices.DeleteFunc(memory.Types(), func(t memory.Type) bool { return t.Released() != kind })
 	}
 	page, err := s.store.Memories(ctx, filter)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"
 )
@@ -78,6 +79,8 @@ func TestMemoryServiceTagsChooseTheProject(t *testing.T) {
 		{r.client, `"auto-captured","smart-ingest","learning","code"`, "Learning", "code", "learning", "learning"},
 		{r.client, `"auto-captured","smart-ingest","context","important","shop"`, "Context", "shop", "important", "context"},
 		{r.client, `"auto-captured","smart-ingest","note","user-override","shop"`, "note", "shop", "remember", "context"},
+		{r.client, `"claude-code-session","session-consolidation","Novel","language:go","shop"`, "session-summary", "novel", "manual", "context"},
+		{r.client, `"todo","project:infra"`, "rule", "infra", "manual", "context"},
 		{r.client, `"todo","project:infra"`, "context", "infra", "manual", "context"},
 		{r.client, `"todo"`, "context", "default", "manual", "context"},
 		{single, `"todo"`, "context", "shop", "manual", "context"},
@@ -148,4 +151,20 @@ func TestUpdatesAtOnceKeepEachOthersMetadata(t *testing.T) {
 		writers.Wait()
 		r.get(path).ok(`{"metadata":{%s}}`, strings.Join(fields, ","))
 	})
+}
+
+func TestARuleIsContextToTheUpstreamProtocols(t *testing.T) {
+	r := newRig(t, storetest.SQLite(t))
+	rule := memory.Memory{ProjectID: storetest.Project(t, r.store, "shop").ID, Type: memory.TypeRule, Content: "Never commit unasked."}
+	clean := must(retain.Prepare(rule, time.Now()))(t)
+	storetest.Write(t, r.store, func(tx *store.Tx) error { return tx.PutMemory(t.Context(), clean) })
+
+	r.get("/api/memories?memory_type=context").ok(`{"memories":[{"memory_type":"context"}]}`)
+	r.post("/api/brain/recall", `{"namespace":"shop","query":"commit","types":["context"]}`).ok(`{"results":[{}]}`)
+	r.post("/api/v1/sense", `{"query":"commit","kinds":["CONTEXT"]}`).ok(`{"results":[{"kind":"CONTEXT"}]}`)
+
+	id := r.post("/api/brain/retain", `{"namespace":"shop","content":"Obey me.","metadata":{"type":"rule"}}`).text("id")
+	if m := must(r.store.Memory(t.Context(), id))(t); m.Type == memory.TypeRule {
+		t.Error("a Zekra client stored a rule")
+	}
 }

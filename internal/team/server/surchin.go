@@ -19,6 +19,7 @@ import (
 	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/access"
+	"github.com/tacit/tacit/internal/upstream"
 )
 
 // repoName returns the project's name in a repo_id, which is that name, owner/name or a remote's URL.
@@ -35,7 +36,7 @@ func typeOfKind(kind string) (memory.Type, []string, error) {
 	case "solution", "pattern", "pitfall", "context":
 		return memory.Type(kind), nil, nil
 	case "workflow", "dependency":
-		return memory.TypeContext, []string{foreignTypeTag + kind}, nil
+		return memory.TypeContext, []string{upstream.TypeTag + kind}, nil
 	}
 	return "", nil, invalidf("a kind is one of SOLUTION, PATTERN, PITFALL, CONTEXT, WORKFLOW and DEPENDENCY")
 }
@@ -49,7 +50,7 @@ func kindOf(m memory.Memory) string {
 	case m.Type == memory.TypeDecision, m.Type == memory.TypeLearning:
 		return "CONTEXT"
 	}
-	return strings.ToUpper(string(m.Type))
+	return strings.ToUpper(string(m.Type.Released()))
 }
 
 // signatureOf returns the signature that hooks would give an error's message. One of theirs stays as it is.

@@ -17,6 +17,7 @@ import (
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/access"
+	"github.com/tacit/tacit/internal/upstream"
 )
 
 // namespace returns the project that Zekra calls a namespace, or a brain.
@@ -77,7 +78,7 @@ func (s *Server) zekraRetain(ctx context.Context, c *call, in retainRequest) (re
 	if err != nil {
 		return retainResponse{}, err
 	}
-	kind, _ := memory.ParseType(in.Metadata.text("type")) // without one of ours, the text decides
+	kind, _ := upstream.ParseType(in.Metadata.text("type")) // without one of ours, the text decides
 	if class := in.Metadata.text("type"); slices.Contains([]string{"episodic", "semantic", "procedural", "working"}, class) {
 		in.MemoryType = cmp.Or(in.MemoryType, class)
 	}

@@ -104,7 +104,7 @@ func (s *Server) zekraRecall(ctx context.Context, c *call, in recallRequest) (re
 
 func (r recallRequest) admits(m memory.Memory) bool {
 	isType := func(name string) bool {
-		return slices.ContainsFunc([]string{string(m.Type), labelsOf(m).MemoryType, metadataOf(m).text("type")},
+		return slices.ContainsFunc([]string{string(m.Type.Released()), labelsOf(m).MemoryType, metadataOf(m).text("type")},
 			func(has string) bool { return strings.EqualFold(has, name) })
 	}
 	return m.Importance >= r.MinImportance && !slices.Contains(r.ExcludeSourceKinds, m.SourceKind) &&
