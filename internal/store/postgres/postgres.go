@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"strings"
@@ -35,8 +36,19 @@ func Open(ctx context.Context, location string, options store.Options) (*store.S
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second
 	}
-	// The planner overrates a search's cost, and compiling the query then takes longer than running it.
+	config.RuntimeParams["client_encoding"] = "UTF8"
+	pooled, err := inspect(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	if pooled && config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
 	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		if pooled {
+			return nil
+		}
+		// The planner overrates a search's cost, and compiling the query then takes longer than running it.
 		_, err := conn.Exec(ctx, "SET jit = off")
 		return err
 	}))
@@ -44,6 +56,30 @@ func Open(ctx context.Context, location string, options store.Options) (*store.S
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	return store.OnPostgres(ctx, db, causeOf, options)
+}
+
+// inspect refuses a database that cannot hold every text, and reports whether a pooler such as PgBouncer stands before it.
+// A pooler may give each transaction another session, which rules out settings and prepared statements.
+// Those save so much that they are not given up everywhere.
+func inspect(ctx context.Context, config *pgx.ConnConfig) (pooled bool, err error) {
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return false, fmt.Errorf("%w: %w", dberr.Unavailable, err)
+	}
+	defer conn.Close(ctx)
+	var (
+		encoding string
+		backend  int64
+	)
+	err = conn.QueryRow(ctx, "SELECT current_setting('server_encoding'), pg_backend_pid()", pgx.QueryExecModeSimpleProtocol).Scan(&encoding, &backend)
+	if err != nil {
+		return false, fmt.Errorf("%w: %w", dberr.Unavailable, err)
+	}
+	if encoding != "UTF8" {
+		return false, fmt.Errorf("the database's encoding is %s, and Tacit needs UTF-8: create one with "+
+			"`createdb --encoding=UTF8 --locale=C --template=template0 NAME`, and restore any data into it", encoding)
+	}
+	return backend != int64(conn.PgConn().PID()), nil // a pooler tells its clients a process id of its own
 }
 
 func causeOf(err error) dberr.Cause {
