@@ -67,7 +67,8 @@ func newRemoteSendCommand(a *env) *cobra.Command {
 		Use:   "send NAME [ID...]",
 		Short: "Send earlier and imported memories",
 		Long: `What was stored before a project was shared, and what was imported, leaves only when you ask.
-This sends the memories with the given ids, or else all of this project's that are in use.`,
+So does what you wrote or changed while you were not connected, or could only read.
+This sends the memories with the given ids, or else all of your own in this project that are in use.`,
 		Example: `  tacit remote send team
   tacit remote send team --all
   tacit remote send team 3f2a9c1b`,
@@ -93,6 +94,9 @@ This sends the memories with the given ids, or else all of this project's that a
 		if err != nil {
 			return err
 		}
+		if err := s.checkWritable(ctx, d, wanted); err != nil {
+			return err
+		}
 		added := 0
 		for projectID, ids := range wanted {
 			n, err := outbox.Request(ctx, s.db, d, projectID, ids...)
@@ -106,6 +110,29 @@ This sends the memories with the given ids, or else all of this project's that a
 		return err
 	}
 	return command
+}
+
+// checkWritable refuses to ask for what the key may not write. It syncs first if that may have changed.
+func (s *sharing) checkWritable(ctx context.Context, d outbox.Destination, wanted map[int64][]string) error {
+	readOnly := func() (bool, error) {
+		links, err := s.db.RemoteLinks(ctx, d.Name)
+		return slices.ContainsFunc(links, func(l store.Link) bool {
+			_, isWanted := wanted[l.ProjectID]
+			return isWanted && l.ReadOnly
+		}), err
+	}
+	refused, err := readOnly()
+	if err != nil || !refused {
+		return err
+	}
+	if _, err := s.sync(ctx, remote.Syncer{}, d.Name); err != nil {
+		return err
+	}
+	refused, err = readOnly()
+	if err == nil && refused {
+		err = fmt.Errorf("your key may not write the project on %s; ask the server's admin for a grant, and run this again", d.Name)
+	}
+	return err
 }
 
 // wanted returns the ids that were asked for by their project's id; a project with none is wanted whole.
@@ -167,7 +194,8 @@ func newRemoteRemoveCommand(a *env) *cobra.Command {
 		Use:     "remove NAME",
 		Aliases: []string{"rm"},
 		Short:   "Stop sharing with a remote",
-		Long:    "Removes a remote with its key and its backlog. No memory is erased, here or there.",
+		Long: `Removes a remote with its key and its backlog. No memory is erased, here or there.
+What you erase or change afterwards stays on this machine, also if you add the remote again.`,
 		Example: `  tacit remote remove team
   tacit remote remove team --project shop`,
 		Args: needArgs(1, 1),

@@ -3,17 +3,21 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/outbox"
 	"github.com/tacit/tacit/internal/team/remote"
 )
 
@@ -31,7 +35,8 @@ func newRemoteAddCommand(a *env) *cobra.Command {
 		Short: "Share this project with a server",
 		Long: `Shares what this project's sessions yield from now on; 'tacit remote send' sends what came before.
 With a Tacit server, your teammates' memories come back. Run it again with the same name and URL
-to share another project, or to change the key or an option.`,
+to share another project, to change the key or an option, or to get back the team's memories
+that you erased only here. It fails, and saves nothing, if a Tacit server refuses the key.`,
 		Example: `  tacit remote add team https://memory.example.com --key -
   tacit remote add team https://memory.example.com --project api --approved-only
   tacit remote add old http://127.0.0.1:8000 --kind mcp-memory --key-env MCP_API_KEY --all`,
@@ -43,7 +48,7 @@ to share another project, or to change the key or an option.`,
 	flags.StringVar(&f.key, "key", "", "the `token` or API key, which is kept in config.json; - reads it from stdin")
 	flags.StringVar(&f.keyEnv, "key-env", "", "the environment `variable` to read the key from at each sync")
 	flags.StringSliceVar(&f.projects, "project", nil, "share this project instead, by its `name`")
-	flags.BoolVar(&f.all, "all", false, "share every project, also those yet to come")
+	flags.BoolVar(&f.all, "all", false, "share every project, also those yet to come, but not your personal memories")
 	flags.StringVar(&f.as, "as", "", "the project's `name` on the server, or its Zekra namespace, if not its own")
 	flags.BoolVar(&f.approvedOnly, "approved-only", false, "share only what you wrote, edited or approved")
 	flags.BoolVar(&f.sessions, "sessions", false, "also send the sessions' events (kind tacit)")
@@ -84,6 +89,9 @@ func addRemote(ctx context.Context, a *env, name, address string, f remoteAddFla
 			return err
 		}
 	}
+	if err := checkKey(ctx, name, entry); err != nil {
+		return err
+	}
 	shared, err := f.choose(ctx, s, name, &entry)
 	if err != nil {
 		return err
@@ -99,9 +107,46 @@ func addRemote(ctx context.Context, a *env, name, address string, f remoteAddFla
 	if entry.Kind != config.RemoteTacit {
 		return nil
 	}
+	if err := f.refetchDropped(ctx, s, name); err != nil {
+		return err
+	}
 	results, err := s.sync(ctx, remote.Syncer{}, name)
 	printSynced(a, results)
 	return err
+}
+
+// checkKey fails if a Tacit server refuses the key. One that is away is no reason to fail: the remote then syncs later.
+func checkKey(ctx context.Context, name string, entry config.Remote) error {
+	d := outbox.Destinations(config.Config{Remotes: map[string]config.Remote{name: entry}}, os.Getenv)[0]
+	if d.Kind != config.RemoteTacit || d.Key == "" || !remote.RefusesKey(ctx, d) {
+		return nil
+	}
+	return errors.New("the server refuses this token, which is unknown or revoked, so nothing was saved; check it, or ask the server's admin for a new one")
+}
+
+// refetchDropped has the team's memories come back that were erased only here, in the projects that are being shared.
+func (f remoteAddFlags) refetchDropped(ctx context.Context, s *sharing, name string) error {
+	links, err := s.db.RemoteLinks(ctx, name)
+	if err != nil {
+		return err
+	}
+	if !f.all {
+		projects, err := s.projects(ctx, f.projects)
+		if err != nil {
+			return err
+		}
+		links = slices.DeleteFunc(links, func(l store.Link) bool {
+			return !slices.ContainsFunc(projects, func(p memory.Project) bool { return p.ID == l.ProjectID })
+		})
+	}
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		for _, link := range links {
+			if err := tx.RefetchDropped(ctx, link); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // applyTo lays the flags that were given over a remote. A key is never carried over to another address.

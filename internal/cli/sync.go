@@ -94,8 +94,15 @@ func printSynced(a *env, results []remote.Result) {
 		if r.Refused > 0 {
 			a.warnf("%s refused %s; `tacit doctor` says why", r.Name, count(r.Refused, "memory", "memories"))
 		}
-		if r.Error != "" {
-			a.warnf("%s: %s. What is unsent is tried again later.", r.Name, oneLine(r.Error))
+		if r.Withheld > 0 {
+			a.notef("What you did to %s while you could not write to %s stays here; `tacit remote send %[2]s [ID…]` shares new and changed ones.",
+				count(r.Withheld, "memory", "memories"), oneLine(r.Name))
+		}
+		for _, problem := range r.Problems {
+			a.warnf("%s: %s.", r.Name, oneLine(problem))
+		}
+		if len(r.Problems) > 0 && !r.KeyRefused {
+			a.notef("What is unsent is tried again later.")
 		}
 	}
 }

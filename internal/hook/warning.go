@@ -1,7 +1,9 @@
 package hook
 
 import (
+	"context"
 	"errors"
+	"os"
 	"slices"
 	"time"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/faultlog"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/outbox"
 	"github.com/tacit/tacit/internal/text"
 )
 
@@ -65,6 +68,25 @@ func (h *hook) persistentProblem(fault error) string {
 	}
 	if len(h.problems) > 0 {
 		return "a setting is being ignored: " + h.problems[0].String()
+	}
+	return h.refusedKey()
+}
+
+// refusedKey says what to do about a token that a team's server has refused at the last sync, if there is one.
+func (h *hook) refusedKey() string {
+	if h.app.Store == nil {
+		return ""
+	}
+	states, _ := h.app.Store.RemoteStates(context.Background()) // a store that fails has its own warning
+	for _, state := range states {
+		if state.KeyRefusedAt.IsZero() {
+			continue
+		}
+		for _, d := range outbox.Destinations(h.service.Settings(""), os.Getenv) {
+			if d.Name == state.Name {
+				return "nothing is shared with " + d.Name + ", because your token is unknown or revoked. " + d.NewKeyAdvice()
+			}
+		}
 	}
 	return ""
 }

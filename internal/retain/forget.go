@@ -18,6 +18,9 @@ type Erased struct {
 // Forget erases memories for good, all of them or none. What they superseded stays superseded.
 func (s Service) Forget(ctx context.Context, ids ...string) error {
 	return s.Store.Write(ctx, func(tx *store.Tx) error {
+		if s.Local {
+			tx.KeepLocal()
+		}
 		for _, id := range distinct(ids) {
 			m, err := tx.Memory(ctx, id)
 			if err != nil {

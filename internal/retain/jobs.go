@@ -18,7 +18,7 @@ func (s Service) runJob(ctx context.Context, kind store.JobKind, name string, st
 	err = s.Store.Paced(ctx, func(db *store.Store) error {
 		s.Store = db
 		for {
-			job, err := s.startJob(ctx, store.Job{Kind: kind, Name: name, At: s.now()}, start)
+			job, err := s.startJob(ctx, store.Job{Kind: kind, Name: name, At: s.now(), Local: s.Local}, start)
 			started := err == nil
 			if !started && !errors.Is(err, errJobUnderWay) {
 				return err
@@ -46,6 +46,9 @@ func (s Service) startJob(ctx context.Context, wanted store.Job, start func(*sto
 			return errJobUnderWay
 		}
 		job = wanted
+		if job.Local {
+			tx.KeepLocal()
+		}
 		if err := start(tx, &job); err != nil {
 			return err
 		}
@@ -86,6 +89,9 @@ func (s Service) FinishJob(ctx context.Context, until time.Time) error {
 		job, err := lockedJob(ctx, tx)
 		if err != nil || job.Kind == "" || past(until) {
 			return false, err
+		}
+		if job.Local {
+			tx.KeepLocal()
 		}
 		more, err := stepJob(ctx, tx, &job)
 		if err != nil {

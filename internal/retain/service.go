@@ -16,6 +16,7 @@ type Service struct {
 	Store *store.Store
 	Actor string           // who is asking, for the history
 	Now   func() time.Time // nil: the clock
+	Local bool             // what it forgets stays on the remotes
 
 	Progress func(done, total int64) // if set, is told how far a long job has come
 }

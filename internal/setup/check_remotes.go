@@ -47,6 +47,8 @@ func remoteFindings(s outbox.Status) []doctor.Finding {
 	switch {
 	case s.Origin == "" && s.Backlog > 0:
 		warn("It is sent from the next session that has its ZEKRA_ variables; `tacit remote remove "+s.Name+"` drops it.", "%s; last sync: %s", summary, s.LastSync())
+	case s.KeyRefused:
+		warn(s.NewKeyAdvice+".", "%s; the server refuses your token, which is unknown or revoked, so nothing is sent or received", summary)
 	case s.LastError != "":
 		remedy := "Check its URL and key. `tacit sync` tries now"
 		if s.RetryAt.After(time.Now()) {
@@ -60,7 +62,8 @@ func remoteFindings(s outbox.Status) []doctor.Finding {
 		if p.LastError != "" {
 			warn("Ask the server's admin for a grant, or stop sharing the project.", "%s, for %s: %s", s.Name, p.Name, p.LastError)
 		} else if p.ReadOnly && p.Backlog > 0 {
-			warn("Ask the server's admin for a write grant.", "%s, for %s: the key may only read, so %d stay unsent", s.Name, p.Name, p.Backlog)
+			warn("To share them, ask the server's admin for a write grant, and then run `tacit remote send "+s.Name+"`.",
+				"%s, for %s: the key may only read, so %d stay unsent", s.Name, p.Name, p.Backlog)
 		}
 	}
 	for _, name := range s.Unknown {

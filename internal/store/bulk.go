@@ -73,9 +73,9 @@ func (tx *Tx) EraseSomeMemories(ctx context.Context, from, into int64, at time.T
 	}
 	where := numbered(entries)
 	chosen := " FROM memories WHERE " + where.String()
-	err = tx.run(ctx, `INSERT INTO tombstones (id, project_id, seq, at, content_hash)
-		SELECT id, CAST(? AS BIGINT), ? + ROW_NUMBER() OVER (ORDER BY num), CAST(? AS BIGINT), content_hash`+chosen+" ON CONFLICT DO NOTHING",
-		append([]any{into, seq, micros(at)}, where.args...)...)
+	err = tx.run(ctx, `INSERT INTO tombstones (id, project_id, seq, at, kept_local, content_hash)
+		SELECT id, CAST(? AS BIGINT), ? + ROW_NUMBER() OVER (ORDER BY num), CAST(? AS BIGINT), CAST(? AS BOOLEAN), content_hash`+chosen+" ON CONFLICT DO NOTHING",
+		append([]any{into, seq, micros(at), tx.local}, where.args...)...)
 	if err != nil {
 		return 0, err
 	}

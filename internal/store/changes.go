@@ -24,17 +24,18 @@ type Change struct {
 	ProjectID int64
 	Seq       int64
 	Kind      ChangeKind
+	Local     bool // an erasure that is meant for this store alone
 }
 
 // removals has a row for each memory that is gone.
-const removals = `SELECT id, project_id, seq, 'erased' AS kind FROM tombstones
-	UNION ALL SELECT id, project_id, seq, 'withdrawn' FROM withdrawals w
+const removals = `SELECT id, project_id, seq, 'erased' AS kind, kept_local FROM tombstones
+	UNION ALL SELECT id, project_id, seq, 'withdrawn', FALSE FROM withdrawals w
 		WHERE NOT EXISTS (SELECT 1 FROM memories WHERE id = w.id) AND NOT EXISTS (SELECT 1 FROM tombstones WHERE id = w.id)`
 
-const selectChanges = "SELECT id, project_id, seq, kind FROM (" + removals +
-	" UNION ALL SELECT id, project_id, seq, 'stored' FROM memories) changes WHERE "
+const selectChanges = "SELECT id, project_id, seq, kind, kept_local FROM (" + removals +
+	" UNION ALL SELECT id, project_id, seq, 'stored', FALSE FROM memories) changes WHERE "
 
-func changeFields(c *Change) []any { return []any{&c.ID, &c.ProjectID, &c.Seq, &c.Kind} }
+func changeFields(c *Change) []any { return []any{&c.ID, &c.ProjectID, &c.Seq, &c.Kind, &c.Local} }
 
 // Changes returns up to limit of a project's changes with a number above after, in order.
 func (r Reader) Changes(ctx context.Context, projectID, after int64, limit int) ([]Change, error) {
@@ -87,11 +88,17 @@ func (s *Store) Checkpoint(ctx context.Context, projectID int64) (string, error)
 
 // PassedCheckpoint reports whether the project's history includes a checkpoint.
 func (r Reader) PassedCheckpoint(ctx context.Context, projectID int64, checkpoint string) (bool, error) {
-	number, given, _ := strings.Cut(checkpoint, ".")
-	seq, _ := strconv.ParseInt(number, 10, 64) // what is no number matches no nonce either
-	nonce, err := one(ctx, r, column[string], selectNonce, projectID, seq)
+	_, given, _ := strings.Cut(checkpoint, ".")
+	nonce, err := one(ctx, r, column[string], selectNonce, projectID, CheckpointSeq(checkpoint))
 	if errors.Is(err, ErrNotFound) {
 		return false, nil
 	}
 	return err == nil && nonce == given, err
+}
+
+// CheckpointSeq returns the number of the last change before a checkpoint, or 0 for what is no checkpoint.
+func CheckpointSeq(checkpoint string) int64 {
+	number, _, _ := strings.Cut(checkpoint, ".")
+	seq, _ := strconv.ParseInt(number, 10, 64)
+	return seq
 }

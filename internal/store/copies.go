@@ -17,6 +17,10 @@ type Copy struct {
 	Base     string // the version that the remote was last known to hold
 	Ref      string // the remote's own id for it
 
+	// Allowed are the versions that may be sent although they were made before the link's start:
+	// those that the remote has had, and those that were asked for.
+	Allowed memory.Versions
+
 	// It is the Ordinal-th memory of Source on a remote that keeps one memory for each source.
 	Source  string
 	Ordinal int
@@ -26,16 +30,22 @@ type Copy struct {
 	Reason   string
 }
 
+// BaseErased is the base of a copy that the remote is known to have erased.
+const BaseErased = "erased"
+
 // Delivered returns the copy with the remote known to have a change.
 func (c Copy) Delivered(seq int64) Copy {
 	c.Seq, c.Refusals, c.RetryAt, c.Reason = seq, 0, time.Time{}, ""
 	return c
 }
 
-const copyColumns = "remote, memory_id, seq, shared, base, ref, source, ordinal, refusals, retry_at, reason"
+const copyColumns = "remote, memory_id, seq, shared, base, ref, source, ordinal, refusals, retry_at, reason, allowed"
 
 func copyFields(c *Copy) []any {
-	return []any{&c.Remote, &c.MemoryID, &c.Seq, &c.Shared, &c.Base, &c.Ref, &c.Source, &c.Ordinal, &c.Refusals, timeField{&c.RetryAt}, &c.Reason}
+	return []any{
+		&c.Remote, &c.MemoryID, &c.Seq, &c.Shared, &c.Base, &c.Ref, &c.Source, &c.Ordinal,
+		&c.Refusals, timeField{&c.RetryAt}, &c.Reason, asJSON(&c.Allowed),
+	}
 }
 
 // Copy returns what is known of a memory on a remote, which may be nothing.
@@ -47,12 +57,17 @@ func (r Reader) Copy(ctx context.Context, remote, id string) (Copy, error) {
 	return c, err
 }
 
+// HasCopy reports whether anything is known of a memory on a remote.
+func (r Reader) HasCopy(ctx context.Context, remote, id string) (bool, error) {
+	return r.exists(ctx, "SELECT 1 FROM copies WHERE remote = ? AND memory_id = ?", remote, id)
+}
+
 // PutCopy stores what is known of a memory on a remote.
 func (tx *Tx) PutCopy(ctx context.Context, c Copy) error {
-	return tx.run(ctx, "INSERT INTO copies ("+copyColumns+") VALUES ("+placeholders(11)+`) ON CONFLICT (remote, memory_id) DO UPDATE
+	return tx.run(ctx, "INSERT INTO copies ("+copyColumns+") VALUES ("+placeholders(12)+`) ON CONFLICT (remote, memory_id) DO UPDATE
 		SET seq = excluded.seq, shared = excluded.shared, base = excluded.base, ref = excluded.ref, source = excluded.source,
-		ordinal = excluded.ordinal, refusals = excluded.refusals, retry_at = excluded.retry_at, reason = excluded.reason`,
-		c.Remote, c.MemoryID, c.Seq, c.Shared, c.Base, c.Ref, c.Source, c.Ordinal, c.Refusals, micros(c.RetryAt), c.Reason)
+		ordinal = excluded.ordinal, refusals = excluded.refusals, retry_at = excluded.retry_at, reason = excluded.reason, allowed = excluded.allowed`,
+		c.Remote, c.MemoryID, c.Seq, c.Shared, c.Base, c.Ref, c.Source, c.Ordinal, c.Refusals, micros(c.RetryAt), c.Reason, versionsJSON(c.Allowed))
 }
 
 // NextOrdinal returns the first number that no memory of a source has had on a remote.
@@ -62,16 +77,19 @@ func (r Reader) NextOrdinal(ctx context.Context, remote, source string) (int, er
 
 // RequestCopies asks for memories to be sent that would not leave by themselves: the one with this
 // id, or with none all of the project's that are in use and did not come from a remote.
+// Of those that the remote has, it asks for the changes that were withheld.
 func (tx *Tx) RequestCopies(ctx context.Context, l Link, id string) error {
 	where := &conditions{}
-	where.add("project_id = ? AND status IN ('active', 'draft')", l.ProjectID)
+	where.add("project_id = ?", l.ProjectID)
+	where.add("(status IN ('active', 'draft') OR EXISTS (SELECT 1 FROM copies WHERE remote = ? AND memory_id = id AND shared))", l.Remote)
 	if id == "" {
 		where.add("origin <> ?", memory.OriginSync)
 	} else {
 		where.add("id = ?", id)
 	}
-	return tx.run(ctx, "INSERT INTO copies (remote, memory_id) SELECT ?, id FROM memories WHERE "+where.String()+" ON CONFLICT DO NOTHING",
-		append([]any{l.Remote}, where.args...)...)
+	return tx.run(ctx, "INSERT INTO copies (remote, memory_id, allowed) SELECT ?, id, versions FROM memories WHERE "+where.String()+`
+		ON CONFLICT (remote, memory_id) DO UPDATE SET allowed = excluded.allowed, seq = 0 WHERE copies.allowed <> excluded.allowed AND ?`,
+		append(append([]any{l.Remote}, where.args...), l.Protocol != 0)...) // only a link with a protocol withholds
 }
 
 // An Offer says which of a link's memories go out for the first time. The zero value offers
@@ -103,7 +121,7 @@ func (o Offer) conditions(l Link, m string) *conditions {
 	return offered
 }
 
-// ForgetCopies drops what is known of a link's memories on its remote, for one that turns out to be another server.
+// ForgetCopies drops what is known of a link's memories on its remote, so that it owes the remote none of their changes.
 func (tx *Tx) ForgetCopies(ctx context.Context, l Link) error {
 	return tx.run(ctx, "DELETE FROM copies WHERE remote = ? AND "+ofProject, l.Remote, l.ProjectID)
 }
@@ -136,9 +154,10 @@ func (r Reader) Unsent(ctx context.Context, l Link, offer Offer) ([]Unsent, erro
 	return all(ctx, r, func(u *Unsent) []any {
 		return append(changeFields(&u.Change), &u.Held, &u.Refusals, timeField{&u.RetryAt}, &u.Reason)
 	},
-		`SELECT g.id, g.project_id, g.seq, g.kind, FALSE, c.refusals, c.retry_at, c.reason FROM (`+removals+`) g
+		`SELECT g.id, g.project_id, g.seq, g.kind, FALSE, FALSE, c.refusals, c.retry_at, c.reason FROM (`+removals+`) g
 			JOIN copies c ON c.remote = ? AND c.memory_id = g.id WHERE g.project_id = ? AND g.seq > ? AND c.shared AND c.seq <> g.seq
-		UNION ALL SELECT m.id, m.project_id, m.seq, 'stored',
+			AND NOT g.kept_local
+		UNION ALL SELECT m.id, m.project_id, m.seq, 'stored', FALSE,
 			EXISTS (SELECT 1 FROM turns WHERE id = m.turn_id AND stage = 'open') OR `+awaitsSuccessor+`,
 			COALESCE(c.refusals, 0), c.retry_at, COALESCE(c.reason, '')
 			FROM memories m LEFT JOIN copies c ON c.remote = ? AND c.memory_id = m.id

@@ -14,19 +14,23 @@ type Tombstone struct {
 	ProjectID   int64
 	At          time.Time
 	ContentHash string // empty if the memory never reached this store
+	Local       bool   // no remote is to hear of it
 }
 
-// PutTombstone records an erasure and numbers it as a change of its project. The first record of an id stands.
+// PutTombstone records an erasure and numbers it as a change of its project. The first record of an id stands,
+// but stays local only if the later one is local too.
 func (tx *Tx) PutTombstone(ctx context.Context, t Tombstone) error {
-	if forgotten, err := tx.Forgotten(ctx, t.ID); err != nil || forgotten {
+	local := t.Local || tx.local
+	recorded, err := tx.exec(ctx, "UPDATE tombstones SET kept_local = (kept_local AND ?) WHERE id = ?", local, t.ID)
+	if err != nil || recorded > 0 {
 		return err
 	}
 	seq, err := tx.nextChange(ctx, t.ProjectID)
 	if err != nil {
 		return err
 	}
-	return tx.run(ctx, "INSERT INTO tombstones (id, project_id, seq, at, content_hash) VALUES (?, ?, ?, ?, ?)",
-		t.ID, t.ProjectID, seq, micros(t.At), t.ContentHash)
+	return tx.run(ctx, "INSERT INTO tombstones (id, project_id, seq, at, content_hash, kept_local) VALUES (?, ?, ?, ?, ?, ?)",
+		t.ID, t.ProjectID, seq, micros(t.At), t.ContentHash, local)
 }
 
 // Forgotten reports whether this id has a tombstone.
@@ -87,6 +91,11 @@ func (tx *Tx) BlankSession(ctx context.Context, sessionID string) error {
 	tx.PurgeEverywhere()
 	if err := tx.run(ctx, blankTurns, toJSON(sessionID), sessionID); err != nil {
 		return err
+	}
+	if tx.local {
+		if err := tx.run(ctx, "DELETE FROM routed_turns WHERE remote IN (SELECT name FROM remotes) AND session_id = ?", sessionID); err != nil {
+			return err
+		}
 	}
 	return tx.runAll(ctx, []string{
 		blankSessions + "id = ?",

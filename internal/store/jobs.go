@@ -25,6 +25,8 @@ type Job struct {
 	From int64     `json:"from"`           // the project that it takes rows from
 	Into int64     `json:"into,omitempty"` // the project that gets them, or their tombstones
 
+	Local bool `json:"local,omitempty"` // what it erases stays on the remotes
+
 	Memories int `json:"memories"` // at its start
 	Sessions int `json:"sessions"`
 	Done     int `json:"done"` // of the two together

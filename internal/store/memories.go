@@ -197,6 +197,9 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 	if err != nil {
 		return err
 	}
+	if err := tx.advanceVersions(ctx, m); err != nil {
+		return err
+	}
 	err = tx.run(ctx, "UPDATE memories SET ("+writtenColumns+") = ("+placeholders(len(values)-1)+") WHERE id = ?", values...)
 	if err != nil {
 		return err

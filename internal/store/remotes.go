@@ -21,6 +21,8 @@ type RemoteState struct {
 	RetryAt   time.Time `json:"retry_at,omitzero"`
 	NotBefore time.Time `json:"not_before,omitzero"` // as the server asked with Retry-After
 	LastError string    `json:"last_error,omitempty"`
+	// KeyRefusedAt is when a Tacit server began to refuse the key, or zero once it takes one.
+	KeyRefusedAt time.Time `json:"key_refused_at,omitzero"`
 }
 
 func remoteStateFields(s *RemoteState) []any { return []any{asJSON(s)} }
@@ -59,7 +61,7 @@ type Link struct {
 	ProjectID int64  `json:"-"`
 	// ChosenAs is the name that the settings have for the project, which may have been renamed since.
 	ChosenAs string `json:"chosen_as,omitempty"`
-	// Since is when sharing began. What was stored before leaves only on request.
+	// Since is when sharing began, or the key was last granted write. What was stored or changed before leaves only on request.
 	Since        time.Time `json:"since"`
 	ApprovedOnly bool      `json:"approved_only,omitempty"`
 
@@ -70,9 +72,13 @@ type Link struct {
 	Settled    int64  `json:"settled,omitempty"` // no change up to this number is still to be sent
 	Pulled     int64  `json:"pulled,omitempty"`  // the number of the server's last change that was received
 	Checkpoint string `json:"checkpoint,omitempty"`
+	Protocol   int    `json:"protocol,omitempty"` // the one in which those changes were received
+
+	ReadOnly      bool      `json:"read_only,omitempty"`
+	ReadOnlyAt    time.Time `json:"read_only_at,omitzero"`   // when the server last said so
+	WritableSince time.Time `json:"writable_since,omitzero"` // by the server's clock
 
 	RemoteProject string             `json:"remote_project,omitempty"`
-	ReadOnly      bool               `json:"read_only,omitempty"`
 	Thresholds    *memory.Thresholds `json:"thresholds,omitempty"` // the organisation's, if it has set any
 	LastError     string             `json:"last_error,omitempty"`
 }
@@ -102,7 +108,7 @@ func (tx *Tx) PutLink(ctx context.Context, l Link) error {
 		ON CONFLICT (project_id, remote) DO UPDATE SET state = excluded.state`, l.Remote, toJSON(l), l.ProjectID)
 }
 
-// DeleteLink ends a link. Its copies stay known, so that sharing the project again catches them up.
+// DeleteLink ends a link. Its copies stay known, so that a one-way remote is not sent them twice.
 func (tx *Tx) DeleteLink(ctx context.Context, l Link) error {
 	return tx.run(ctx, "DELETE FROM links WHERE project_id = ? AND remote = ?", l.ProjectID, l.Remote)
 }
@@ -110,7 +116,8 @@ func (tx *Tx) DeleteLink(ctx context.Context, l Link) error {
 // ResendLink makes all that a link has shared due again, for a server that has lost some of it.
 func (tx *Tx) ResendLink(ctx context.Context, l Link) error {
 	return tx.runAll(ctx, []string{
-		"UPDATE copies SET seq = 0, base = '', refusals = 0, retry_at = 0, reason = '' WHERE remote = ? AND " + ofProject,
+		"UPDATE copies SET seq = 0, base = CASE base WHEN '" + BaseErased + `' THEN base ELSE '' END, refusals = 0, retry_at = 0, reason = ''
+			WHERE remote = ? AND ` + ofProject,
 		`UPDATE routed_turns SET sent = '` + PartlySent + `', finalized = FALSE
 			WHERE remote = ? AND sent <> '' AND session_id IN (SELECT id FROM sessions WHERE project_id = ?)`,
 	}, l.Remote, l.ProjectID)

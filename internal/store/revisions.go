@@ -58,6 +58,7 @@ func (r Reader) StepRevisions(ctx context.Context, step string) ([]Revision, err
 
 // AddRevision appends to a memory's history, with previous in place of the revision's own.
 func (tx *Tx) AddRevision(ctx context.Context, r Revision, previous privacy.Clean[memory.Memory]) error {
+	tx.lastRevision = r
 	return tx.run(ctx, "INSERT INTO revisions (memory_id, at, action, actor, step, previous) VALUES (?, ?, ?, ?, ?, ?)",
 		r.MemoryID, micros(r.At), r.Action, r.Actor, r.Step, toJSON(previous.Value()))
 }
@@ -76,6 +77,9 @@ func (tx *Tx) DeleteRevisions(ctx context.Context, memoryID, step string) error 
 func (tx *Tx) SetMemoryState(ctx context.Context, m memory.Memory) error {
 	seq, err := tx.nextChange(ctx, m.ProjectID)
 	if err != nil {
+		return err
+	}
+	if err := tx.advanceVersions(ctx, m, memory.StateFields()...); err != nil {
 		return err
 	}
 	if err := tx.indexAsLive(ctx, m.ID, m.Live()); err != nil {

@@ -47,10 +47,13 @@ func (r Reader) Totals(ctx context.Context) (Totals, error) {
 		(SELECT COUNT(*) FROM projects), (SELECT COUNT(*) FROM secrets)`)
 }
 
-// Tombstones returns a project's tombstones.
+// Tombstones returns a project's tombstones. Those of memories that no remote is known to hold are local.
 func (r Reader) Tombstones(ctx context.Context, projectID int64) ([]Tombstone, error) {
-	return all(ctx, r, func(t *Tombstone) []any { return []any{&t.ID, &t.ProjectID, timeField{&t.At}, &t.ContentHash} },
-		"SELECT id, project_id, at, content_hash FROM tombstones WHERE project_id = ? ORDER BY seq", projectID)
+	return all(ctx, r, func(t *Tombstone) []any {
+		return []any{&t.ID, &t.ProjectID, timeField{&t.At}, &t.ContentHash, &t.Local}
+	},
+		`SELECT id, project_id, at, content_hash, kept_local OR NOT EXISTS (SELECT 1 FROM links l JOIN copies c ON c.remote = l.remote
+			WHERE l.project_id = t.project_id AND c.memory_id = t.id AND c.shared) FROM tombstones t WHERE project_id = ? ORDER BY seq`, projectID)
 }
 
 // SessionsOff returns those of a project's sessions that are off.

@@ -98,6 +98,8 @@ type Tx struct {
 	Reader
 	purge        bool
 	purgeBackups bool
+	local        bool // see [Tx.KeepLocal]
+	lastRevision Revision
 }
 
 func (s *Store) newTx(sqlTx *sql.Tx) *Tx {

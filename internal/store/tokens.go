@@ -32,6 +32,8 @@ type Grant struct {
 	ProjectID int64  `json:"-"`
 	Read      bool   `json:"read"`
 	Write     bool   `json:"write"`
+	// WriteSince is when Write last became true. It is zero where that is not known.
+	WriteSince time.Time `json:"-"`
 }
 
 const (
@@ -43,7 +45,9 @@ func tokenFields(t *Token) []any {
 	return []any{&t.ID, &t.OrgID, &t.Name, &t.Label, &t.Admin, timeField{&t.CreatedAt}, timeField{&t.RevokedAt}}
 }
 
-func grantFields(g *Grant) []any { return []any{&g.Name, &g.Project, &g.ProjectID, &g.Read, &g.Write} }
+func grantFields(g *Grant) []any {
+	return []any{&g.Name, &g.Project, &g.ProjectID, &g.Read, &g.Write, timeField{&g.WriteSince}}
+}
 
 // TokenByHash returns a token, revoked or not, with its grants. Every request asks, so it is one query.
 func (r Reader) TokenByHash(ctx context.Context, hash string) (Token, []Grant, error) {
@@ -53,7 +57,8 @@ func (r Reader) TokenByHash(ctx context.Context, hash string) (Token, []Grant, e
 	}
 	rows, err := all(ctx, r, func(r *row) []any { return append(tokenFields(&r.token), grantFields(&r.grant)...) },
 		"SELECT "+tokenColumns+", COALESCE(g.name, ''), "+grantProject+`, COALESCE(g.project_id, 0), COALESCE(g.can_read, FALSE),
-		COALESCE(g.can_write, FALSE) FROM tokens t LEFT JOIN grants g ON g.org_id = t.org_id AND g.name = t.name WHERE t.hash = ?`, hash)
+		COALESCE(g.can_write, FALSE), g.write_since
+		FROM tokens t LEFT JOIN grants g ON g.org_id = t.org_id AND g.name = t.name WHERE t.hash = ?`, hash)
 	if err != nil {
 		return Token{}, nil, err
 	}
@@ -77,7 +82,7 @@ func (r Reader) Tokens(ctx context.Context, orgID int64) ([]Token, error) {
 // Grants returns an organisation's grants by name and project.
 func (r Reader) Grants(ctx context.Context, orgID int64) ([]Grant, error) {
 	return all(ctx, r, grantFields, "SELECT g.name, "+grantProject+
-		", g.project_id, g.can_read, g.can_write FROM grants g WHERE g.org_id = ? ORDER BY 1, 2", orgID)
+		", g.project_id, g.can_read, g.can_write, g.write_since FROM grants g WHERE g.org_id = ? ORDER BY 1, 2", orgID)
 }
 
 // AddToken stores a token under the hash of its key.
@@ -93,9 +98,10 @@ func (tx *Tx) RevokeToken(ctx context.Context, id string, at time.Time) error {
 
 // PutGrant stores a grant, in place of any that its name has on its project.
 func (tx *Tx) PutGrant(ctx context.Context, orgID int64, g Grant) error {
-	return tx.run(ctx, `INSERT INTO grants (org_id, name, project_id, can_read, can_write) VALUES (?, ?, ?, ?, ?)
-		ON CONFLICT (org_id, name, project_id) DO UPDATE SET can_read = excluded.can_read, can_write = excluded.can_write`,
-		orgID, g.Name, g.ProjectID, g.Read, g.Write)
+	return tx.run(ctx, `INSERT INTO grants (org_id, name, project_id, can_read, can_write, write_since) VALUES (?, ?, ?, ?, ?, ?)
+		ON CONFLICT (org_id, name, project_id) DO UPDATE SET can_read = excluded.can_read, can_write = excluded.can_write,
+		write_since = CASE WHEN grants.can_write THEN grants.write_since ELSE excluded.write_since END`,
+		orgID, g.Name, g.ProjectID, g.Read, g.Write, micros(time.Now()))
 }
 
 // DeleteGrant removes a name's grant on a project, if it has one.

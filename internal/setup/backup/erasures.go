@@ -14,6 +14,7 @@ import (
 
 // repeatErasures does to a backup's store, made at a time, what has been done to the present one and must not be undone:
 // forgetting memories, sessions and projects, revoking tokens, and turning capture off. Doing it twice changes nothing.
+// The backup owes a remote only the erasures that the present store owes it.
 func repeatErasures(ctx context.Context, present, backup *store.Store, made time.Time) error {
 	orgs, err := present.Orgs(ctx)
 	if err != nil {
@@ -108,7 +109,7 @@ func (e erasures) counterpart(ctx context.Context, org store.Org, p memory.Proje
 	if err != nil || !forgottenAt.After(known) || forgottenAt.Before(e.made) {
 		return target, err
 	}
-	service := retain.Service{Store: e.backup, Now: func() time.Time { return forgottenAt }}
+	service := retain.Service{Store: e.backup, Local: true, Now: func() time.Time { return forgottenAt }}
 	if _, err := service.ForgetProject(ctx, target); err != nil {
 		return target, err
 	}
@@ -126,7 +127,7 @@ func (e erasures) ofSession(ctx context.Context, session store.SessionRecord, ta
 	if err := errors.Join(presentErr, backupErr); err != nil || len(kept) > 0 || len(left) == 0 {
 		return err
 	}
-	_, err := retain.Service{Store: e.backup}.ForgetSession(ctx, session.ID)
+	_, err := retain.Service{Store: e.backup, Local: true}.ForgetSession(ctx, session.ID)
 	return err
 }
 

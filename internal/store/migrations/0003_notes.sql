@@ -29,3 +29,9 @@ CREATE TABLE distill_queue (
   due_at BIGINT NOT NULL,
   failures BIGINT NOT NULL
 ) $KEYED;
+-- Each field of a memory has a version. An erasure may be meant for this store alone, and a grant knows since when it lets its name write.
+
+ALTER TABLE memories ADD COLUMN versions TEXT NOT NULL DEFAULT '';
+ALTER TABLE copies ADD COLUMN allowed TEXT NOT NULL DEFAULT '';
+ALTER TABLE tombstones ADD COLUMN kept_local BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE grants ADD COLUMN write_since BIGINT NOT NULL DEFAULT 0;

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/store"
@@ -71,7 +72,7 @@ func (d Destination) adoptLinks(ctx context.Context, tx *store.Tx, projects []me
 		if entry := d.chosenAs(p.Name); chosenAs == "" && !slices.ContainsFunc(links, func(l store.Link) bool { return l.ChosenAs == entry }) {
 			chosenAs = entry
 		}
-		switch wanted := chosenAs != "" || d.TakesAll(); {
+		switch wanted := chosenAs != "" || d.TakesAll() && p.Name != memory.PersonalProject; {
 		case !wanted && i >= 0:
 			err = tx.DeleteLink(ctx, link)
 		case wanted && (i < 0 || link.ChosenAs != chosenAs || link.ApprovedOnly != d.ApprovedOnly):
@@ -79,12 +80,23 @@ func (d Destination) adoptLinks(ctx context.Context, tx *store.Tx, projects []me
 			if i < 0 {
 				link.Since, err = linkStart(ctx, tx, p.ID, since, now)
 			}
+			if err == nil && i < 0 && d.Kind == config.RemoteTacit {
+				err = forgetEarlierLink(ctx, tx, link)
+			}
 			if err == nil {
 				err = tx.PutLink(ctx, link)
 			}
 		}
 	}
 	return err
+}
+
+// forgetEarlierLink makes sure that nothing which was erased or changed while a project was not shared follows it now.
+func forgetEarlierLink(ctx context.Context, tx *store.Tx, link store.Link) error {
+	if err := tx.WithholdSessions(ctx, link, link.Since); err != nil {
+		return err
+	}
+	return tx.ForgetCopies(ctx, link)
 }
 
 // linkStart returns the time that parts a project's memories from before it was chosen from

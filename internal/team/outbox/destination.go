@@ -103,7 +103,7 @@ func carriedOver(r config.Remote) Destination {
 	return d
 }
 
-// TakesAll reports whether every project is chosen, also those yet to come.
+// TakesAll reports whether every project is chosen, also those yet to come. Personal memories are not: they go only by name.
 func (d Destination) TakesAll() bool { return slices.Contains(d.Projects, config.AllProjects) }
 
 // chosenAs returns the entry of the settings that is this name, in whatever letter case, or "".
@@ -117,6 +117,14 @@ func (d Destination) chosenAs(name string) string {
 // NameThere returns the name that was given to a project on the server, or "".
 func (d Destination) NameThere(link store.Link, p memory.Project) string {
 	return d.Names[cmp.Or(link.ChosenAs, p.Name)]
+}
+
+// NewKeyAdvice tells a member whose token a Tacit server refuses what to do.
+func (d Destination) NewKeyAdvice() string {
+	if d.KeyEnv != "" {
+		return "Ask the server's admin for a new one, and put it in $" + d.KeyEnv
+	}
+	return "Ask the server's admin for a new one, and run `tacit remote add " + d.Name + " " + d.URL + " --key -` in a shared project"
 }
 
 // KeyDigest stands for the key in the store.

@@ -29,6 +29,9 @@ type Status struct {
 	SyncedAt  time.Time `json:"synced_at,omitzero"`
 	RetryAt   time.Time `json:"retry_at,omitzero"`
 	LastError string    `json:"last_error,omitempty"`
+	// KeyRefused is set while a Tacit server refuses the token.
+	KeyRefused   bool   `json:"key_refused,omitempty"`
+	NewKeyAdvice string `json:"-"`
 }
 
 // SharedProjects says in words which projects go to the destination, and how.
@@ -57,10 +60,14 @@ func (s Status) LastSync() string {
 	if s.LastError != "" {
 		return "failed: " + s.LastError
 	}
+	var failed []string
 	for _, p := range s.Projects {
 		if p.LastError != "" {
-			return "failed for " + p.Name + ": " + p.LastError
+			failed = append(failed, "for "+p.Name+": "+p.LastError)
 		}
+	}
+	if len(failed) > 0 {
+		return "failed " + strings.Join(failed, "; ")
 	}
 	if s.SyncedAt.IsZero() {
 		return "never"
@@ -113,6 +120,7 @@ func (d Destination) status(ctx context.Context, db *store.Store) (Status, error
 		Name: d.Name, Kind: d.Kind, URL: d.URL, Origin: d.Origin, AllProjects: d.TakesAll(), ApprovedOnly: d.ApprovedOnly, Sessions: d.Sessions,
 		Projects: []ProjectStatus{}, Refused: []Refusal{},
 		SyncedAt: state.SyncedAt, RetryAt: nextTry(state), LastError: cmp.Or(d.Fault, state.LastError),
+		KeyRefused: !state.KeyRefusedAt.IsZero(), NewKeyAdvice: d.NewKeyAdvice(),
 	}
 	links, err := db.RemoteLinks(ctx, d.Name)
 	if err != nil {

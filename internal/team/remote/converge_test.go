@@ -129,11 +129,11 @@ func (w *world) alter(s retain.Service, n int, isMember bool) {
 	}
 }
 
-func versions(t *testing.T, db *store.Store, only func(memory.Memory) bool) map[string]replica.Version {
-	found := map[string]replica.Version{}
+func versions(t *testing.T, db *store.Store, only func(memory.Memory) bool) map[string]replica.Fingerprint {
+	found := map[string]replica.Fingerprint{}
 	for _, m := range everything(t, db) {
 		if only(m) {
-			found[m.ID] = replica.VersionOf(m)
+			found[m.ID] = replica.FingerprintOf(m)
 		}
 	}
 	return found

@@ -26,7 +26,8 @@ func (r *run) reportSessions(ctx context.Context) error {
 			case http.StatusGone:
 				err = r.unroute(ctx, session.ID)
 			case http.StatusInternalServerError: // it may be this one session's doing
-				r.result.Error, err = "a session was not taken: "+err.Error(), nil
+				r.result.report(r.project.Name + ": a session was not taken: " + err.Error())
+				err = nil
 			}
 		}
 	}
@@ -124,7 +125,8 @@ func (r *run) reportTurn(ctx context.Context, session capture.SessionRef, turn m
 func (r *run) report(ctx context.Context, path string, report any) error {
 	err := r.client.call(ctx, http.MethodPost, path, report, &struct{}{})
 	if status := statusOf(err); status == http.StatusBadRequest || status == http.StatusRequestEntityTooLarge {
-		r.result.Error, err = "passed over a part of a session: "+err.Error(), nil
+		r.result.report(r.project.Name + ": passed over a part of a session: " + err.Error())
+		return nil
 	}
 	return err
 }

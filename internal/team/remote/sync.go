@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -39,7 +40,20 @@ type Result struct {
 	Received int    `json:"received"`
 	Refused  int    `json:"refused"`
 	Turns    int    `json:"turns"` // of sessions, reported
-	Error    string `json:"error,omitempty"`
+	// Withheld counts the memories whose changes stay here, because they were made while the key could not write.
+	Withheld int    `json:"withheld,omitempty"`
+	Error    string `json:"error,omitempty"` // all of Problems, in one line
+
+	Problems   []string `json:"-"`
+	KeyRefused bool     `json:"-"`
+}
+
+// report adds a problem, unless it is known.
+func (r *Result) report(problem string) {
+	if problem != "" && !slices.Contains(r.Problems, problem) {
+		r.Problems = append(r.Problems, problem)
+		r.Error = strings.Join(r.Problems, "; ")
+	}
 }
 
 func (s Syncer) now() time.Time {
@@ -64,7 +78,7 @@ func (s Syncer) Sync(ctx context.Context, destinations []outbox.Destination) ([]
 
 func (s Syncer) syncOne(ctx context.Context, d outbox.Destination, result *Result) error {
 	state, err := s.Store.RemoteState(ctx, d.Name)
-	result.Error = d.Fault
+	result.report(d.Fault)
 	if err != nil || d.Fault != "" || s.Patient && !s.Probe && outbox.Waiting(s.now(), state.RetryAt) {
 		return err
 	}
@@ -84,8 +98,15 @@ func (s Syncer) syncOne(ctx context.Context, d outbox.Destination, result *Resul
 		if failure == nil {
 			state.SyncedAt, state.Failures, state.RetryAt, state.LastError = s.now(), 0, time.Time{}, ""
 		} else {
-			state.Failures, result.Error = state.Failures+1, explain(d, failure)
-			state.RetryAt, state.LastError = outbox.RetryAt(s.now(), state.Failures), result.Error
+			state.Failures, state.LastError = state.Failures+1, explain(d, failure)
+			state.RetryAt = outbox.RetryAt(s.now(), state.Failures)
+			if _, reported := errors.AsType[projectError](failure); !reported {
+				result.report(state.LastError)
+			}
+		}
+		result.KeyRefused = d.Kind == config.RemoteTacit && statusOf(failure) == http.StatusUnauthorized
+		if result.KeyRefused && state.KeyRefusedAt.IsZero() {
+			state.KeyRefusedAt = s.now()
 		}
 		return tx.PutRemoteState(ctx, state)
 	})
@@ -97,11 +118,18 @@ func explain(d outbox.Destination, failure error) string {
 	case d.CarriedOver:
 	case status == http.StatusUnauthorized && d.Key == "":
 		return fmt.Sprintf("the server needs a key; in a shared project, run `tacit remote add %s %s --key -`", d.Name, d.URL)
+	case status == http.StatusUnauthorized && d.Kind == config.RemoteTacit:
+		return "401 Unauthorized: the token is unknown or revoked. " + d.NewKeyAdvice()
 	case status == http.StatusNotFound:
 		return fmt.Sprintf("404 Not Found: no server of the kind %s is at %s; check the remote's URL and --kind", d.Kind, d.URL)
 	}
 	return failure.Error()
 }
+
+// A projectError is a fault of the server with one project. The others are tried all the same, and then the remote waits.
+type projectError struct{ error }
+
+func (e projectError) Unwrap() error { return e.error }
 
 // syncLinks stops at a failure that every project would meet. One that is a project's own is noted in its link.
 func (s Syncer) syncLinks(ctx context.Context, d outbox.Destination, result *Result) error {
@@ -110,6 +138,7 @@ func (s Syncer) syncLinks(ctx context.Context, d outbox.Destination, result *Res
 		return err
 	}
 	c := newClient(d, s.Timeout)
+	var fault error
 	for _, p := range projects {
 		link, err := s.Store.Link(ctx, d.Name, p.ID)
 		// Another project's environment may hold another account's key for the same server.
@@ -125,14 +154,21 @@ func (s Syncer) syncLinks(ctx context.Context, d outbox.Destination, result *Res
 		} else {
 			err = r.drain(ctx, r.sendEach)
 		}
-		if r.link.LastError = ""; statusOf(err) == http.StatusForbidden || statusOf(err) == http.StatusBadRequest {
-			r.link.LastError, result.Error, err = err.Error(), p.Name+": "+err.Error(), nil
+		r.link.LastError = ""
+		status := statusOf(err)
+		faulty := d.Kind == config.RemoteTacit && (status == http.StatusInternalServerError || status == http.StatusConflict)
+		if faulty {
+			fault = projectError{err}
+		}
+		if faulty || status == http.StatusForbidden || status == http.StatusBadRequest {
+			result.report(p.Name + ": " + err.Error())
+			r.link.LastError, err = err.Error(), nil
 		}
 		if err := cmp.Or(err, r.write(ctx, nil)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return fault
 }
 
 // A run is the syncing of one project with one destination.

@@ -1,11 +1,13 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 	"slices"
 
+	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/replica"
 )
@@ -40,15 +42,27 @@ func (r *run) pull(ctx context.Context) error {
 		var page replica.PullResponse
 		request := replica.PullRequest{Project: r.ref(), After: r.link.Pulled, Checkpoint: r.link.Checkpoint}
 		if err := r.client.call(ctx, http.MethodPost, replica.PullPath, request, &page); err != nil {
+			r.noteRefusal(err)
 			return err
 		}
+		page.Protocol = cmp.Or(page.Protocol, replica.ProtocolUnversioned)
 		if page.Server == "" || page.Rewound && request.Checkpoint == "" || page.More && page.Next <= request.After {
 			return errStrangeAnswer
 		}
 		if page.Rewound || r.link.Server != "" && r.link.Server != page.Server {
-			if err := r.startOver(ctx, page.Server); err != nil {
+			if err := r.startOver(ctx, page); err != nil {
 				return err
 			}
+			continue
+		}
+		if err := r.noteAccess(ctx, page); err != nil {
+			return err
+		}
+		// After an upgrade of either end, what was received before may lack fields that it can now have.
+		upgraded := r.link.Protocol != page.Protocol && request.After != 0
+		r.link.Protocol = page.Protocol
+		if upgraded {
+			r.link.Pulled = 0
 			continue
 		}
 		if err := r.receive(ctx, page); err != nil || !page.More {
@@ -59,13 +73,14 @@ func (r *run) pull(ctx context.Context) error {
 
 // startOver is for a server that lacks what it had. One restored from a backup gets all that was
 // shared again, erasures too. Another server or organisation gets none of the first one's memories.
-func (r *run) startOver(ctx context.Context, server string) error {
+func (r *run) startOver(ctx context.Context, page replica.PullResponse) error {
 	return r.write(ctx, func(tx *store.Tx, link *store.Link) error {
-		restored := link.Server == server
-		link.Server, link.Pulled, link.Checkpoint, link.Settled = server, 0, "", 0
+		restored := link.Server == page.Server
+		link.Server, link.Pulled, link.Checkpoint, link.Settled = page.Server, 0, "", 0
 		if err := tx.ResendLink(ctx, *link); err != nil || restored {
 			return err
 		}
+		link.WritableSince = page.WritableSince // its grant is new, and what the last one allowed is not withheld for that
 		return tx.ForgetCopies(ctx, *link)
 	})
 }
@@ -80,18 +95,21 @@ func (r *run) receive(ctx context.Context, page replica.PullResponse) error {
 		if change, err := replica.Admit(change, r.now()); err == nil {
 			admitted = append(admitted, change)
 		} else {
-			r.result.Error = "passed over a memory from the server: " + r.client.quote(err.Error(), nil)
+			r.result.report(r.project.Name + ": passed over a memory from the server: " + r.client.quote(err.Error(), nil))
 		}
 	}
 	// The checkpoint comes first: whatever is stored from this page, a restore from before it must be noticed.
-	r.link.Server, r.link.Checkpoint, r.link.RemoteProject, r.link.ReadOnly = page.Server, page.Checkpoint, page.Project, !page.Writable
+	r.link.Server, r.link.Checkpoint, r.link.RemoteProject = page.Server, page.Checkpoint, page.Project
 	if t, old := page.Thresholds, r.link.Thresholds; t == nil || t.Valid() && (old == nil || *old != *t) {
 		r.link.Thresholds = t
 	}
 	for changes := range slices.Chunk(admitted, changesPerCommit) {
 		received := 0
 		err := r.write(ctx, func(tx *store.Tx, link *store.Link) (err error) {
-			receiver := replica.Receiver{Tx: tx, ProjectID: r.project.ID, Actor: r.to.Name, Now: r.now()}
+			receiver := replica.Receiver{
+				Tx: tx, ProjectID: r.project.ID, Personal: r.project.Name == memory.PersonalProject,
+				Actor: "somebody on " + r.to.Name, Self: page.Caller, Now: r.now(),
+			}
 			received, err = receiver.AcceptPull(ctx, link, changes)
 			return err
 		})
@@ -104,33 +122,20 @@ func (r *run) receive(ctx context.Context, page replica.PullResponse) error {
 	return r.write(ctx, nil)
 }
 
-// An outgoing is a change on its way, with what is known of its memory before and after it arrives.
-type outgoing struct {
-	replica.Change
-	before, after store.Copy
-}
-
 func (r *run) pushAll(ctx context.Context, due []store.Unsent) error {
-	var batch []outgoing
+	var batch []replica.Offer
 	size := 0
 	for _, u := range due {
-		change, err := replica.Load(ctx, r.Store.Reader, u.Change)
+		next, err := replica.OfferOf(ctx, r.Store.Reader, r.link, u.Change)
 		if errors.Is(err, store.ErrNotFound) {
 			continue
 		}
 		if err != nil {
 			return err
 		}
-		known, err := r.Store.Copy(ctx, r.to.Name, u.ID)
-		if err != nil {
-			return err
-		}
-		next := outgoing{Change: change, before: known, after: known.Delivered(u.Seq)}
-		if next.after.Shared, next.after.Base = true, ""; change.Memory != nil {
-			next.Base, next.after.Base = replica.BaseOf(known), replica.VersionOf(*change.Memory).Encode()
-		}
-		if change.Memory != nil && next.after.Base == known.Base {
-			if err := r.putCopies(ctx, next.after); err != nil {
+		settled, isSettled := r.settleUnsent(next)
+		if isSettled {
+			if err := r.putCopies(ctx, settled); err != nil {
 				return err
 			}
 			continue
@@ -147,15 +152,26 @@ func (r *run) pushAll(ctx context.Context, due []store.Unsent) error {
 	return r.pushBatch(ctx, batch)
 }
 
+// settleUnsent returns what is to be noted of an offer that is not going to be sent, and whether it is one.
+func (r *run) settleUnsent(o replica.Offer) (store.Copy, bool) {
+	if len(o.Withheld) > 0 && !o.Needed {
+		r.result.Withheld++
+	}
+	if o.Needed && len(o.Withheld) > 0 && r.link.Protocol == replica.ProtocolUnversioned {
+		return r.refuse(o.Before, "it also has changes from when you could not write, and this older server takes a memory only whole; "+
+			"`tacit remote send "+r.to.Name+" "+memory.ShortID(o.ID)+"` sends them too"), true
+	}
+	return o.After, !o.Needed
+}
+
 // pushBatch halves a batch that is refused whole, as by a proxy's size limit, until it has the change that is to blame.
-func (r *run) pushBatch(ctx context.Context, batch []outgoing) error {
+func (r *run) pushBatch(ctx context.Context, batch []replica.Offer) error {
 	if len(batch) == 0 {
 		return nil
 	}
 	changes, copies := make([]replica.Change, len(batch)), make([]store.Copy, len(batch))
 	for i, o := range batch {
-		changes[i], copies[i] = o.Change, o.before
-		copies[i].Shared = true // if only the answer gets lost, an erasure must still follow
+		changes[i], copies[i] = o.Change, o.Sending
 	}
 	if err := r.putCopies(ctx, copies...); err != nil {
 		return err
@@ -178,9 +194,9 @@ func (r *run) pushBatch(ctx context.Context, batch []outgoing) error {
 	r.faults = 0
 	for i, o := range batch {
 		if at := slices.IndexFunc(refusals, func(refusal replica.Refusal) bool { return refusal.ID == o.ID }); at >= 0 {
-			copies[i] = r.refuse(o.before, r.client.quote(refusals[at].Reason, nil))
+			copies[i] = r.refuse(o.Before, r.client.quote(refusals[at].Reason, nil))
 		} else {
-			copies[i] = o.after
+			copies[i] = o.After
 			r.result.Sent++
 		}
 	}

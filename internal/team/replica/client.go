@@ -2,27 +2,14 @@ package replica
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 
+	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 )
-
-// Encode returns a version as a [store.Copy] keeps its base.
-func (v Version) Encode() string {
-	encoded, _ := json.Marshal(v) // its importance was checked, and nothing else can fail
-	return string(encoded)
-}
-
-// BaseOf returns the version that the server was last known to hold, or nil.
-func BaseOf(known store.Copy) *Version {
-	var base Version
-	if json.Unmarshal([]byte(known.Base), &base) != nil {
-		return nil
-	}
-	return &base
-}
 
 // AcceptPull stores the server's changes on a client, and returns how many changes that made here.
 func (r Receiver) AcceptPull(ctx context.Context, link *store.Link, changes []Change) (int, error) {
@@ -46,7 +33,7 @@ func (r Receiver) follow(ctx context.Context, link *store.Link, c Change) error 
 	if err != nil {
 		return err
 	}
-	agreed, err := r.take(ctx, c, known)
+	agreed, err := r.take(ctx, c, &known)
 	if errors.Is(err, ErrTaken) { // two projects here share one on the server, and the other has it
 		return nil
 	}
@@ -57,9 +44,6 @@ func (r Receiver) follow(ctx context.Context, link *store.Link, c Change) error 
 	if err != nil || last.Kind == "" {
 		return err
 	}
-	if known.Shared, known.Base = true, ""; c.Memory != nil {
-		known.Base = VersionOf(*c.Memory).Encode()
-	}
 	if agreed {
 		known = known.Delivered(last.Seq)
 	} else {
@@ -68,29 +52,112 @@ func (r Receiver) follow(ctx context.Context, link *store.Link, c Change) error 
 	return r.Tx.PutCopy(ctx, known)
 }
 
-// take applies a change, and reports whether the client then has just what the server has.
-func (r Receiver) take(ctx context.Context, c Change, known store.Copy) (agreed bool, err error) {
+// take applies a change and brings known up to date. It reports whether the client then has nothing to tell the server of the memory.
+func (r Receiver) take(ctx context.Context, c Change, known *store.Copy) (agreed bool, err error) {
 	last, err := r.Last(ctx, c.ID)
 	switch {
 	case err != nil:
 		return false, err
-	case last.Kind == store.ChangeErased:
-		return c.Kind == store.ChangeErased, nil
 	case c.Kind == store.ChangeErased:
+		known.Shared, known.Base, known.Allowed = true, store.BaseErased, nil
 		return true, r.Erase(ctx, c.ID)
-	case c.Kind == store.ChangeWithdrawn && last.Kind != store.ChangeStored:
-		return true, nil
-	case c.Kind == store.ChangeWithdrawn && known.Base == "":
-		return false, nil // it has come back here since
+	case last.Kind == store.ChangeErased:
+		return r.takeErased(ctx, c, last, known)
 	case c.Kind == store.ChangeWithdrawn:
-		if err := retain.Withdraw(ctx, r.Tx, c.ID); err != nil {
-			return false, err
-		}
-		last, err = r.Last(ctx, c.ID) // it stays if a person has vouched for it
-		return last.Kind == store.ChangeWithdrawn, err
+		return r.takeWithdrawal(ctx, last, known)
 	case last.Kind == store.ChangeWithdrawn && known.Shared && known.Seq != last.Seq && !c.Memory.Vouched:
 		return false, nil // the server has yet to hear that it was withdrawn
 	}
-	stored, err := r.Store(ctx, *c.Memory, BaseOf(known))
-	return VersionOf(stored) == VersionOf(*c.Memory), err
+	return r.takeStored(ctx, c, known, false)
+}
+
+// takeErased is for a memory that was erased here and not on the server. An erasure that was made while the server
+// was known to hold it either follows or is withheld. Any other was of this store's copy only, which now comes back.
+func (r Receiver) takeErased(ctx context.Context, c Change, last store.Change, known *store.Copy) (agreed bool, err error) {
+	madeWhileLinked, err := r.Tx.HasCopy(ctx, known.Remote, c.ID)
+	if err != nil || madeWhileLinked || c.Kind != store.ChangeStored {
+		return last.Local || !known.Shared, err
+	}
+	if err := r.Tx.DeleteTombstone(ctx, c.ID); err != nil {
+		return false, err
+	}
+	return r.takeStored(ctx, c, known, true)
+}
+
+func (r Receiver) takeWithdrawal(ctx context.Context, last store.Change, known *store.Copy) (agreed bool, err error) {
+	cameBackSince := known.Base == ""
+	known.Shared, known.Base = true, ""
+	if last.Kind != store.ChangeStored || cameBackSince {
+		return last.Kind != store.ChangeStored, nil
+	}
+	if err := retain.Withdraw(ctx, r.Tx, last.ID); err != nil {
+		return false, err
+	}
+	last, err = r.Last(ctx, last.ID) // it stays if a person has vouched for it
+	return last.Kind == store.ChangeWithdrawn, err
+}
+
+func (r Receiver) takeStored(ctx context.Context, c Change, known *store.Copy, returning bool) (agreed bool, err error) {
+	theirs := c.versioned()
+	old, found, err := r.find(ctx, theirs.Memory)
+	if err != nil {
+		return false, err
+	}
+	if !found {
+		theirs.Origin = memory.OriginSync
+		// Several people may use one token, so its name alone makes nothing the user's own.
+		if r.wrote(theirs) && (returning || r.Personal) {
+			theirs.Origin, theirs.Author = memory.OriginImport, ""
+		}
+		known.Shared, known.Base, known.Allowed = true, newBase(theirs).encode(), theirs.Versions
+		return true, r.put(ctx, theirs)
+	}
+	b := baseOf(*known)
+	ours, arrived := b.rebase(old), b.rebase(theirs)
+	if c.Detail == nil {
+		theirs = b.inferVersions(theirs.Memory, ours)
+		arrived = theirs
+	}
+	merged := Merge(b.fingerprint(), arrived, ours)
+	claimOwn(merged, arrived, ours)
+
+	unsent := merged.Versions.Ahead(theirs.Versions)
+	allowed := maps.Clone(merged.Versions)
+	for _, f := range unsent {
+		allowed[f] = known.Allowed[f]
+	}
+	known.Shared, known.Base, known.Allowed = true, newBase(theirs).encode(), allowed
+	return len(unsent) == 0, r.update(ctx, old, merged, theirs.Author)
+}
+
+// wrote reports whether a memory, and every change to its words, is by this client's token.
+func (r Receiver) wrote(m store.Versioned) bool {
+	return r.Self != "" && m.Author == r.Self && !slices.ContainsFunc(ruleFields(), func(f memory.Field) bool {
+		return m.Versions[f].Number != 0 && m.Versions[f].By != r.Self
+	})
+}
+
+// claimOwn settles the versions of a merge that both copies had. The client's say when it made the
+// change. Where its value has won all the same, that gets a higher version, which takes it to the others.
+func claimOwn(merged, server, client store.Versioned) {
+	won := sharedValues(server.Memory).Changed(sharedValues(merged.Memory))
+	lost := sharedValues(client.Memory).Changed(sharedValues(merged.Memory))
+	for f, own := range client.Versions {
+		if merged.Versions[f].Number == own.Number && !slices.Contains(lost, f) {
+			merged.Versions[f] = own
+		}
+	}
+	won = slices.DeleteFunc(won, func(f memory.Field) bool {
+		return merged.Versions[f].Number != server.Versions[f].Number || f == memory.FieldForm && (merged.Vouched || merged.Pinned)
+	})
+	edited := releasedValues(server.Memory).Changed(releasedValues(merged.Memory))
+	timed := merged.Versions.Advanced(won, client.Memory, memory.Version{MadeAt: client.UpdatedAt.UnixMicro()})
+	for _, f := range won {
+		version := merged.Versions[f]
+		version.Number++
+		if version.Number == 1 && slices.Contains(edited, f) { // a release made the change, and noted only its time
+			version = timed[f]
+		}
+		merged.Versions[f] = version
+	}
 }

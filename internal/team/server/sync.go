@@ -26,7 +26,7 @@ func (s *Server) syncProject(ctx context.Context, c *call, ref replica.ProjectRe
 	}
 	project = ref.Match(slices.DeleteFunc(projects, func(p memory.Project) bool { return !c.CanRead(p) && !c.CanWrite(p) }))
 	if project.ID == 0 && !c.Everywhere(access.Read) && !c.Everywhere(access.Write) {
-		err = refusal{http.StatusForbidden, "this token has no grant on a project of that name or repository; " +
+		err = refusal{http.StatusForbidden, replica.NoGrant + " of that name or repository; " +
 			"ask an admin for one, or name the server's project with `tacit remote add --as`"}
 	}
 	return project, err
@@ -56,7 +56,11 @@ func (s *Server) syncPull(ctx context.Context, c *call, in replica.PullRequest) 
 	}
 	out := replica.PullResponse{
 		Server: memory.DeriveID(s.storeID, strconv.FormatInt(c.OrgID, 10)), Project: project.Name,
-		Writable: c.Everywhere(access.Write) || c.CanWrite(project), Changes: []replica.Change{},
+		Writable: c.Everywhere(access.Write) || c.CanWrite(project), WritableSince: c.WritesSince(project),
+		Protocol: replica.Protocol, Now: time.Now().UTC(), Changes: []replica.Change{},
+	}
+	if c.TokenID != "" { // the other names stand for many people
+		out.Caller = c.Name
 	}
 	if out.Thresholds, err = s.chosenThresholds(ctx, c); err != nil {
 		return out, err
@@ -105,7 +109,7 @@ func (s *Server) syncPush(ctx context.Context, c *call, in replica.PushRequest) 
 		return out, err
 	}
 	out.Project = project.Name
-	if out.Refused, err = s.receive(ctx, c, project, in.Changes); err != nil {
+	if out.Refused, err = s.receive(ctx, c, project, in); err != nil {
 		return out, err
 	}
 	for _, id := range in.ErasedSessions {
@@ -156,10 +160,10 @@ func (s *Server) learnProject(ctx context.Context, c *call, project memory.Proje
 }
 
 // receive stores the changes in one transaction, but for those that it refuses.
-func (s *Server) receive(ctx context.Context, c *call, project memory.Project, changes []replica.Change) ([]replica.Refusal, error) {
+func (s *Server) receive(ctx context.Context, c *call, project memory.Project, in replica.PushRequest) ([]replica.Refusal, error) {
 	now, refused := time.Now().UTC().Truncate(time.Microsecond), []replica.Refusal{}
 	var admitted []replica.Change
-	for _, change := range changes {
+	for _, change := range in.Changes {
 		clean, err := replica.Admit(change, now)
 		if err != nil {
 			refused = append(refused, replica.Refusal{ID: change.ID, Reason: err.Error()})
@@ -172,7 +176,7 @@ func (s *Server) receive(ctx context.Context, c *call, project memory.Project, c
 	}
 	var taken []replica.Refusal
 	err := s.store.Write(ctx, func(tx *store.Tx) (err error) {
-		taken, err = replica.Receiver{Tx: tx, ProjectID: project.ID, Actor: c.Name, Now: now}.AcceptPush(ctx, admitted)
+		taken, err = replica.Receiver{Tx: tx, ProjectID: project.ID, Actor: c.Name, Now: now}.AcceptPush(ctx, admitted, store.CheckpointSeq(in.Checkpoint))
 		return err
 	})
 	return append(refused, taken...), err

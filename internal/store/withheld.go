@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// owedErasure holds for the copies whose remote would be told that they are gone, and has not confirmed that.
+const owedErasure = "shared AND base <> '" + BaseErased + "'"
+
+// WithholdAllRemovals keeps a link from sending any of the erasures and withdrawals that it still owes.
+func (tx *Tx) WithholdAllRemovals(ctx context.Context, l Link) error {
+	return tx.run(ctx, "UPDATE copies SET shared = FALSE WHERE remote = ? AND "+owedErasure+
+		" AND memory_id IN (SELECT id FROM ("+removals+") gone WHERE project_id = ?)", l.Remote, l.ProjectID)
+}
+
+// WithholdErasures keeps a link from sending the erasures that were made from one time up to another.
+func (tx *Tx) WithholdErasures(ctx context.Context, l Link, from, until time.Time) error {
+	return tx.run(ctx, "UPDATE copies SET shared = FALSE WHERE remote = ? AND "+owedErasure+
+		" AND memory_id IN (SELECT id FROM tombstones WHERE project_id = ? AND at >= ? AND at < ?)", l.Remote, l.ProjectID, micros(from), micros(until))
+}
+
+// WithholdSessions keeps a link from reporting the turns that began before a time, and the erasure of any session.
+func (tx *Tx) WithholdSessions(ctx context.Context, l Link, before time.Time) error {
+	return tx.run(ctx, `DELETE FROM routed_turns WHERE remote = ? AND EXISTS (SELECT 1 FROM sessions s WHERE s.id = session_id AND s.project_id = ?
+		AND (s.state = 'off' OR sent = '' AND turn_id IN (SELECT id FROM turns t WHERE t.session_id = s.id AND t.started_at < ?)))`,
+		l.Remote, l.ProjectID, micros(before))
+}
+
+// RefetchDropped has a link's next pull bring back the memories that were erased here and not on its remote.
+func (tx *Tx) RefetchDropped(ctx context.Context, l Link) error {
+	if l.ReadOnly {
+		if err := tx.WithholdAllRemovals(ctx, l); err != nil {
+			return err
+		}
+	}
+	dropped, err := tx.exec(ctx, "DELETE FROM copies WHERE remote = ? AND base <> '"+BaseErased+`' AND EXISTS
+		(SELECT 1 FROM tombstones WHERE id = memory_id AND project_id = ? AND (kept_local OR NOT shared))`, l.Remote, l.ProjectID)
+	if err != nil || dropped == 0 {
+		return err
+	}
+	l.Pulled = 0
+	return tx.PutLink(ctx, l)
+}
+
+// DeleteTombstone lets a memory that was erased only here come back from a remote.
+func (tx *Tx) DeleteTombstone(ctx context.Context, id string) error {
+	return tx.run(ctx, "DELETE FROM tombstones WHERE id = ?", id)
+}
+
+// An AuthorCount says how many memories are one person's.
+type AuthorCount struct {
+	Author   string
+	Memories int
+}
+
+// Authors counts what the filter selects by its author, the largest share first. What was written in this store has none.
+func (r Reader) Authors(ctx context.Context, filter Filter) ([]AuthorCount, error) {
+	where := filter.conditions(r.dialect)
+	return all(ctx, r, func(c *AuthorCount) []any { return []any{&c.Author, &c.Memories} },
+		"SELECT m.author, COUNT(*) FROM memories m WHERE "+where.String()+" AND m.author <> '' GROUP BY m.author ORDER BY 2 DESC, 1", where.args...)
+}
