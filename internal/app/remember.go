@@ -160,6 +160,9 @@ func (a App) ProjectFor(ctx context.Context, orgID int64, place memory.Place, na
 			return p, err
 		}
 	}
+	if place.Name == memory.PersonalProject && place.Named && a.DataDir != "" {
+		place = memory.PersonalPlace()
+	}
 	err = a.Store.Write(ctx, func(tx *store.Tx) (err error) {
 		p, err = tx.EnsureProject(ctx, orgID, place)
 		return err

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,28 +13,35 @@ import (
 
 // editFlags are what `tacit edit` was asked to do.
 type editFlags struct {
-	content, title, gist, kind  string
-	tags, files                 []string
+	bulkFlags                   // with an id, its type, tags and scope are the new ones
+	content, title, gist        string
+	files                       []string
 	importance                  float64
 	pin, unpin, retire, restore bool
 }
 
 func newEditCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "edit ID",
-		Short: "Correct, pin, retire or restore a memory; without flags, open it in $EDITOR",
+		Use:   "edit {ID | --retire {ID... | FILTER...}}",
+		Short: "Correct, pin, move, retire or restore a memory; without flags, open it in $EDITOR",
+		Long: `Correct, pin, move, retire or restore a memory; without flags, open it in $EDITOR.
+
+With --retire and no id it retires all that the filters of tacit list select. Then --type, --tag and --scope are filters.`,
 		Example: `  tacit edit 3f9a1c2e
   tacit edit 3f9a1c2e --content "We deploy on Wednesdays" --type decision
-  tacit edit 3f9a1c2e --restore`,
-		Args: needArgs(1, 1),
+  tacit edit 3f9a1c2e --scope personal
+  tacit edit 3f9a1c2e --restore
+  tacit edit --retire --type context --before 90d --dry-run`,
 	}
 	var f editFlags
 	flags := command.Flags()
 	flags.StringVar(&f.content, "content", "", "the new `text`, or - to read it from stdin")
 	flags.StringVar(&f.title, "title", "", "the new `title` (default: it follows the text)")
 	flags.StringVar(&f.gist, "gist", "", "the `text` that is injected (default: it follows the text)")
-	flags.StringVar(&f.kind, "type", "", "the new `type`")
-	flags.StringSliceVar(&f.tags, "tag", nil, "its `tags`, in place of those it has")
+	f.add(command)
+	flags.Lookup("type").Usage = "the new `type`"
+	flags.Lookup("tag").Usage = "its `tags`, in place of those it has"
+	flags.Lookup("scope").Usage = "move it to this `scope`: personal (every project), or project (this one, or --project)"
 	flags.StringArrayVar(&f.files, "file", nil, "a `file` that it concerns, in place of those it has; repeat it for several")
 	flags.Float64Var(&f.importance, "importance", 0, "a `number` from 0 to 1")
 	flags.BoolVar(&f.pin, "pin", false, "put it first in every session's brief")
@@ -44,6 +52,12 @@ func newEditCommand(a *env) *cobra.Command {
 	command.MarkFlagsMutuallyExclusive("retire", "restore")
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if f.retire && (len(args) != 1 || f.dryRun) {
+			return f.retireMany(command, a, args, *asJSON)
+		}
+		if err := f.checkOne(command, args); err != nil {
+			return err
+		}
 		old, service, err := a.findMemory(command.Context(), args[0])
 		if err != nil {
 			return err
@@ -64,6 +78,41 @@ func newEditCommand(a *env) *cobra.Command {
 	return command
 }
 
+// checkOne refuses what makes no sense for one memory, before anything is changed.
+func (f *editFlags) checkOne(command *cobra.Command, args []string) error {
+	if err := needArgs(1, 1)(command, args); err != nil {
+		return err
+	}
+	for _, name := range []string{"status", "form", "since", "before", "all", "dry-run"} {
+		if command.Flags().Changed(name) {
+			return usagef("--%s is for retiring many: give --retire, and no id", name)
+		}
+	}
+	if command.Flags().Changed("scope") {
+		scope, err := memory.ParseScope(f.only)
+		if err != nil {
+			return err
+		}
+		f.only = string(scope)
+	}
+	if f.project != "" && f.only != string(memory.ScopeProject) {
+		return usagef("with an id, --project goes with --scope project")
+	}
+	return nil
+}
+
+func (f *editFlags) retireMany(command *cobra.Command, a *env, ids []string, asJSON bool) error {
+	for _, name := range []string{"content", "title", "gist", "file", "importance", "pin", "unpin"} {
+		if command.Flags().Changed(name) {
+			return usagef("--%s changes one memory: give one id", name)
+		}
+	}
+	if len(ids) == 0 && !f.narrows() {
+		return usagef("give the ids of memories, or a filter such as --type or --before")
+	}
+	return retireMany(command.Context(), a, &f.bulkFlags, ids, asJSON)
+}
+
 func (f *editFlags) apply(command *cobra.Command, a *env, service retain.Service, m memory.Memory) (memory.Memory, error) {
 	ctx := command.Context()
 	change, err := f.change(command, a)
@@ -71,8 +120,11 @@ func (f *editFlags) apply(command *cobra.Command, a *env, service retain.Service
 	case err != nil:
 	case change != retain.Change{}:
 		m, err = service.Edit(ctx, m.ID, change)
-	case !f.pin && !f.unpin && !f.retire && !f.restore:
+	case !f.pin && !f.unpin && !f.retire && !f.restore && f.only == "":
 		m, err = a.editInEditor(ctx, service, m)
+	}
+	if err == nil && f.only != "" {
+		m, err = a.move(ctx, m, memory.Scope(f.only), f.project)
 	}
 	if err == nil && (f.pin || f.unpin) {
 		m, err = service.Pin(ctx, m.ID, f.pin)
@@ -94,8 +146,8 @@ func (f *editFlags) change(command *cobra.Command, a *env) (change retain.Change
 		Content:    ifGiven(command, "content", f.content),
 		Title:      ifGiven(command, "title", f.title),
 		Gist:       ifGiven(command, "gist", f.gist),
-		Type:       ifGiven(command, "type", memory.Type(f.kind)),
-		Tags:       ifGiven(command, "tag", f.tags),
+		Type:       ifGiven(command, "type", memory.Type(strings.Join(f.types, ","))),
+		Tags:       ifGiven(command, "tag", strings.Split(strings.Join(f.tags, ","), ",")),
 		Files:      ifGiven(command, "file", a.filesIn(a.place(), f.files)),
 		Importance: ifGiven(command, "importance", f.importance),
 	}, err

@@ -1,38 +1,110 @@
 package cli
 
 import (
+	"context"
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
 
 func newExportCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "export",
-		Short: "Write memories of every status as JSON Lines, which import restores",
+		Short: "Write memories as JSON Lines, which import restores, or the rules as Markdown",
 		Example: `  tacit export > shop.jsonl
-  tacit export --all > memories.jsonl`,
+  tacit export --all > memories.jsonl
+  tacit export --format rules >> CLAUDE.md
+  tacit export --format rules --scope personal`,
 		Args: needArgs(0, 0),
 	}
 	var flags scopeFlags
 	flags.add(command)
+	format := command.Flags().String("format", "jsonl", "`jsonl`: memories of every status; rules: the active rules, fit for CLAUDE.md or AGENTS.md")
+	only := command.Flags().String("scope", "", "only this `scope`: project or personal (default: project, and with --all both)")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		ctx := command.Context()
-		service, err := a.memories(ctx)
-		if err != nil {
-			return err
-		}
 		scope, err := flags.scope(ctx, a)
-		if err != nil {
+		if err == nil && *only != "" {
+			scope, err = a.narrowScope(ctx, scope, *only)
+		}
+		switch {
+		case err != nil:
 			return err
+		case *format == "jsonl":
+			return exportMemories(ctx, a, &flags, scope)
+		case *format == "rules":
+			return exportRules(ctx, a, &flags, scope)
 		}
-		n, err := service.Export(ctx, inertJSON{a.stdout}, store.Filter{Scope: scope})
-		if err == nil && n == 0 {
-			flags.noteNone(a, "memories")
-		} else if err == nil && isTerminal(a.stderr) {
-			a.notef("Exported %s.", count(n, "memory", "memories"))
-		}
-		return err
+		return usagef("unknown format %q; choose jsonl or rules", *format)
 	}
 	return command
+}
+
+func exportMemories(ctx context.Context, a *env, flags *scopeFlags, scope store.Scope) error {
+	service, err := a.memories(ctx)
+	if err != nil {
+		return err
+	}
+	n, err := service.Export(ctx, inertJSON{a.stdout}, store.Filter{Scope: scope})
+	if err == nil && n == 0 {
+		flags.noteNone(a, "memories")
+	} else if err == nil && isTerminal(a.stderr) {
+		a.notef("Exported %s.", count(n, "memory", "memories"))
+	}
+	return err
+}
+
+// exportRules prints a list for each project, the oldest rule first.
+func exportRules(ctx context.Context, a *env, flags *scopeFlags, scope store.Scope) error {
+	db, err := a.openStore(ctx)
+	if err != nil {
+		return err
+	}
+	rules, err := db.Memories(ctx, store.Filter{Scope: scope, Types: []memory.Type{memory.TypeRule}, Statuses: []memory.Status{memory.StatusActive}})
+	if err != nil {
+		return err
+	}
+	if len(rules) == 0 {
+		flags.noteNone(a, "rules")
+	}
+	slices.Reverse(rules)
+	slices.SortStableFunc(rules, func(a, b memory.Memory) int { return strings.Compare(a.Project, b.Project) })
+	for i, rule := range rules {
+		if i == 0 || rule.Project != rules[i-1].Project {
+			a.printf("\n## %s\n", rulesHeading(rule, flags.all)) // the blank line parts it from a file that it is appended to
+		}
+		text := rule.Content
+		if strings.HasPrefix(text, memory.PromptLabel) { // a kept turn that was made a rule
+			text = gistOf(rule)
+		}
+		a.printf("- %s", withoutImports(oneLine(text)))
+	}
+	return nil
+}
+
+func rulesHeading(rule memory.Memory, withProject bool) string {
+	switch {
+	case rule.Scope == memory.ScopePersonal:
+		return "Personal rules"
+	case withProject:
+		return "Rules of " + withoutImports(oneLine(rule.Project))
+	}
+	return "Rules"
+}
+
+// withoutImports puts each word that starts with @ in a code span, since an agent would load the file of that name.
+func withoutImports(line string) string {
+	words, ticks := strings.Split(line, " "), 0
+	for i, word := range words {
+		name := strings.TrimRight(word, ".,;:!?)")
+		if ticks%2 == 0 && len(name) > 1 && name[0] == '@' && !strings.Contains(name, "`") {
+			words[i] = "`" + name + "`" + word[len(name):]
+		}
+		ticks += strings.Count(word, "`")
+	}
+	return strings.Join(words, " ")
 }

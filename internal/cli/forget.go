@@ -19,39 +19,53 @@ const minErasingPrefix = 4
 
 func newForgetCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "forget {ID... | --session ID | --project NAME}",
+		Use:   "forget {ID... | FILTER... | --session ID | --project NAME}",
 		Short: "Erase memories, a session or a project, for good",
 		Long: `Erase memories, a session or a project. The text leaves the database file, its log, the search
 index and backups, and no later import brings it back. To take a memory out of use and keep it,
 use tacit edit ID --retire. What is shared with a remote is erased there too, at the next sync.
 
-A session or project is out of use at once. If erasing it is cut short, run the command again.`,
+With the filters of tacit list, it counts what they select and asks first. --project alone erases
+the whole project; with a filter it only says where to look. A session or project is out of use
+at once. If erasing it is cut short, run the command again.`,
 		Example: `  tacit forget 3f9a1c2e 77b0d4aa
+  tacit forget --status retired --before 90d --dry-run
   tacit forget --session 5c0375b4
   tacit forget --project shop --yes`,
 	}
 	session := command.Flags().String("session", "", "erase all of the session with this `id`")
-	project := command.Flags().String("project", "", "erase all of the project of this `name`")
-	yes := command.Flags().BoolP("yes", "y", false, "do not ask for confirmation")
+	var flags bulkFlags
+	flags.add(command)
+	command.Flags().Lookup("project").Usage = "erase all of the project of this `name`, or what the filters select in it"
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, ids []string) error {
 		ctx, confirm := command.Context(), a.confirm
-		if *yes {
+		if flags.yes {
 			confirm = func(context.Context, string) error { return nil }
 		}
 		var (
 			erased retain.Erased
 			err    error
 		)
-		switch {
-		case len(ids) > 0 && *session+*project == "":
-			erased, err = forgetMemories(ctx, a, ids)
-		case len(ids) == 0 && *session != "" && *project == "":
+		step := bulkStep{verb: "Erase", warning: " This cannot be undone.", asJSON: *asJSON}
+		switch some := len(ids) > 0 || flags.narrows(); {
+		case some && *session == "":
+			if err := checkErasingPrefixes(ids); err != nil {
+				return err
+			}
+			memories, goOn, chooseErr := flags.choose(ctx, a, step, ids)
+			if !goOn {
+				return chooseErr
+			}
+			erased, err = forgetMemories(ctx, a, memories)
+		case some || flags.all || (*session == "") == (flags.project == ""):
+			return usagef("give the ids of memories, or a filter, or --session, or --project")
+		case flags.dryRun:
+			return listWhole(ctx, a, &flags, step, *session)
+		case *session != "":
 			erased, err = forgetSession(ctx, a, *session, confirm)
-		case len(ids) == 0 && *session == "" && *project != "":
-			erased, err = forgetProject(ctx, a, *project, confirm)
 		default:
-			return usagef("give the ids of memories, or --session, or --project")
+			erased, err = forgetProject(ctx, a, flags.project, confirm)
 		}
 		if err != nil {
 			return err
@@ -73,7 +87,35 @@ func erasedInWords(e retain.Erased) string {
 	return count(e.Memories, "memory", "memories") + " and " + count(e.Sessions, "session", "sessions")
 }
 
-func forgetMemories(ctx context.Context, a *env, prefixes []string) (retain.Erased, error) {
+func checkErasingPrefixes(prefixes []string) error {
+	for _, prefix := range prefixes {
+		if len(prefix) < minErasingPrefix {
+			return usagef("%q is too short to erase by: give at least %d characters of the id", prefix, minErasingPrefix)
+		}
+	}
+	return nil
+}
+
+// listWhole is the dry run of erasing a session, or without one the project of the flags.
+func listWhole(ctx context.Context, a *env, flags *bulkFlags, step bulkStep, sessionID string) (err error) {
+	var memories []memory.Memory
+	if sessionID == "" {
+		flags.statuses, flags.only = []string{"all"}, string(memory.ScopeOf(flags.project))
+		memories, err = flags.selection(ctx, a)
+	} else {
+		var record sessionRecord
+		record, err = a.recordOf(ctx, sessionID)
+		memories = record.Memories
+	}
+	if err != nil {
+		return err
+	}
+	a.notef("The turns, events and fixes would be erased too.")
+	_, err = flags.agreed(ctx, a, step, memories)
+	return err
+}
+
+func forgetMemories(ctx context.Context, a *env, memories []memory.Memory) (retain.Erased, error) {
 	service, err := a.memories(ctx)
 	if err != nil {
 		return retain.Erased{}, err
@@ -83,17 +125,7 @@ func forgetMemories(ctx context.Context, a *env, prefixes []string) (retain.Eras
 		replaced []memory.Memory
 		remotes  []string
 	)
-	for _, prefix := range prefixes {
-		if len(prefix) < minErasingPrefix {
-			return retain.Erased{}, usagef("%q is too short to erase by: give at least %d characters of the id", prefix, minErasingPrefix)
-		}
-		m, _, err := a.findMemory(ctx, prefix)
-		if err != nil {
-			return retain.Erased{}, err
-		}
-		if slices.Contains(ids, m.ID) {
-			continue
-		}
+	for _, m := range memories {
 		earlier, err := service.Store.SupersededBy(ctx, m.ID)
 		if err != nil {
 			return retain.Erased{}, err
@@ -155,12 +187,12 @@ func forgetSession(ctx context.Context, a *env, prefix string, confirm confirmat
 	if err != nil {
 		return retain.Erased{}, withHint(err, sessionsHint)
 	}
-	n, err := service.Store.CountMemories(ctx, memoriesOfSession(session))
+	memories, err := service.Store.MemoriesOfSession(ctx, session, 0)
 	if err != nil {
 		return retain.Erased{}, err
 	}
 	err = confirm(ctx, fmt.Sprintf("Erase session %s of %s, begun %s, with its %s and all its events? This cannot be undone.",
-		memory.ShortID(session.ID), session.Project, localTime(session.StartedAt), count(n, "memory", "memories")))
+		memory.ShortID(session.ID), session.Project, localTime(session.StartedAt), count(len(memories), "memory", "memories")))
 	if err != nil {
 		return retain.Erased{}, err
 	}

@@ -14,12 +14,13 @@ func newListCommand(a *env) *cobra.Command {
 		Aliases: []string{"ls"},
 		Short:   "List memories, newest first",
 		Example: `  tacit list
-  tacit list --type decision --since 2w
+  tacit list --form note --type decision --since 2w
   tacit list --all --status superseded --limit 0 --json`,
 		Args: needArgs(0, 0),
 	}
 	var flags filterFlags
-	flags.add(command, 50)
+	flags.add(command)
+	addLimitFlag(command, &flags.limit, 50)
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return listMemories(command.Context(), a, &flags, *asJSON)
@@ -50,14 +51,18 @@ func listMemories(ctx context.Context, a *env, flags *filterFlags, asJSON bool) 
 		flags.noteNone(a, "memories")
 		return nil
 	}
-	var rows [][]string
-	for _, m := range memories {
-		rows = append(rows, []string{memory.ShortID(m.ID), m.Project, string(m.Type), ago(m.CreatedAt), markedTitle(m)})
-	}
-	flags.table(a, []string{"ID", "PROJECT", "TYPE", "KEPT", "TITLE"}, rows)
+	flags.printList(a, memories)
 	total, err := db.CountMemories(ctx, filter)
 	if total > len(memories) {
 		a.notef("%d of %d; --limit 0 shows all.", len(memories), total)
 	}
 	return err
+}
+
+func (f *scopeFlags) printList(a *env, memories []memory.Memory) {
+	var rows [][]string
+	for _, m := range memories {
+		rows = append(rows, []string{memory.ShortID(m.ID), m.Project, string(m.Type), ago(m.CreatedAt), markedTitle(m)})
+	}
+	f.table(a, []string{"ID", "PROJECT", "TYPE", "KEPT", "TITLE"}, rows)
 }

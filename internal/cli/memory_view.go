@@ -21,6 +21,9 @@ func standing(m memory.Memory) []string {
 	if m.Status != memory.StatusActive {
 		marks = append(marks, string(m.Status))
 	}
+	if m.Scope == memory.ScopePersonal {
+		marks = append(marks, "personal")
+	}
 	if m.Pinned {
 		marks = append(marks, "pinned")
 	}
@@ -106,7 +109,7 @@ func colourWidth(text string) int {
 // printHeading writes the line that opens a memory in a longer listing.
 func (a *env) printHeading(m memory.Memory, withProject bool) {
 	facts := append([]string{string(m.Type), ago(m.CreatedAt)}, standing(m)...)
-	if withProject {
+	if withProject && m.Scope != memory.ScopePersonal {
 		facts = append(facts, "in "+m.Project)
 	}
 	if m.Author != "" {

@@ -21,11 +21,13 @@ func newRememberCommand(a *env) *cobra.Command {
 		Use:   "remember [TEXT]",
 		Short: "Keep something in your own words; without TEXT, or with -, read it from stdin",
 		Example: `  tacit remember "We deploy on Tuesdays, because support is staffed then"
+  tacit remember --global "Never commit unless I ask"
   tacit remember --type decision --file db/queue.go --pin < note.md`,
 	}
 	m := memory.Memory{Reason: "it was written by hand"}
 	flags := command.Flags()
 	projectName := flags.StringP("project", "p", "", "the project's `name` (default: that of the working directory)")
+	global := flags.BoolP("global", "g", false, "make it personal: it applies in every project")
 	flags.StringVar((*string)(&m.Type), "type", "", "its `type` (default: taken from the text)")
 	flags.StringVar(&m.Title, "title", "", "its `title` (default: taken from the text)")
 	flags.StringSliceVar(&m.Tags, "tag", nil, "its `tags`")
@@ -35,6 +37,12 @@ func newRememberCommand(a *env) *cobra.Command {
 	asJSON := jsonFlag(command)
 	isSentence := func(arg string) bool { return strings.ContainsFunc(arg, unicode.IsSpace) }
 	runWithText(command, isSentence, func(words []string) (err error) {
+		if *global && *projectName != "" {
+			return usagef("give --global or --project, not both")
+		}
+		if *global {
+			*projectName = memory.PersonalProject
+		}
 		m.Content = strings.TrimSpace(strings.Join(words, " "))
 		if len(words) == 0 || m.Content == "-" {
 			if m.Content, err = a.readStdin(); err != nil {
@@ -45,7 +53,10 @@ func newRememberCommand(a *env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printRemembered(result, m.Content, *asJSON)
+		if err := a.printRemembered(result, m.Content, *asJSON); err != nil || result.Memory.Type != memory.TypeRule {
+			return err
+		}
+		return a.offerRepeatsOf(command.Context(), result.Memory)
 	})
 	return command
 }
@@ -106,7 +117,11 @@ func (a *env) printRemembered(result retain.Result, given string, asJSON bool) e
 		a.printf("Already known, and now more important: %s", mention(m))
 		return nil
 	}
-	a.printf("Remembered %s in %s, as %s: %s", memory.ShortID(m.ID), oneLine(m.Project), m.Type, oneLine(m.Title))
+	where := "in " + oneLine(m.Project)
+	if m.Scope == memory.ScopePersonal {
+		where = "for every project"
+	}
+	a.printf("Remembered %s %s, as %s: %s", memory.ShortID(m.ID), where, m.Type, oneLine(m.Title))
 	verb := "supersedes"
 	if result.Decision == retain.Invalidate {
 		verb = "retracts"

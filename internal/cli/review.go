@@ -12,6 +12,7 @@ import (
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/store"
 )
 
 func newReviewCommand(a *env) *cobra.Command {
@@ -19,7 +20,8 @@ func newReviewCommand(a *env) *cobra.Command {
 	command.Use, command.Short = "review", "Approve or reject drafts, one by one; without a terminal, list them"
 	command.Example = `  tacit review
   tacit review list --json
-  tacit review approve 3f9a1c2e 77b0d4aa`
+  tacit review approve 3f9a1c2e 77b0d4aa
+  tacit review reject --type pitfall --before 30d`
 
 	list := newReviewQueueCommand(a, false)
 	list.Use, list.Short, list.Example = "list", "List the drafts that await review", "  tacit review list --all"
@@ -34,7 +36,7 @@ func newReviewCommand(a *env) *cobra.Command {
 func newReviewQueueCommand(a *env, mayAsk bool) *cobra.Command {
 	command := &cobra.Command{Args: needArgs(0, 0)}
 	var (
-		flags       scopeFlags
+		flags       filterFlags
 		interactive bool
 	)
 	flags.add(command)
@@ -48,11 +50,14 @@ func newReviewQueueCommand(a *env, mayAsk bool) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		scope, err := flags.scope(ctx, a)
+		filter, err := flags.filter(ctx, a)
 		if err != nil {
 			return err
 		}
-		queue, err := service.ReviewQueue(ctx, scope)
+		queue, err := reviewQueue(ctx, service, filter)
+		if err == nil && !*asJSON && !flags.narrows() {
+			err = a.offerRepeatedRules(ctx, filter.Scope)
+		}
 		switch {
 		case err != nil:
 			return err
@@ -63,11 +68,21 @@ func newReviewQueueCommand(a *env, mayAsk bool) *cobra.Command {
 		case interactive || mayAsk && isTerminal(a.stdin) && isTerminal(a.stdout):
 			return (&reviewer{a: a, service: service, queue: queue, withProject: flags.all}).run(ctx)
 		default:
-			printQueue(a, &flags, queue)
+			printQueue(a, &flags.scopeFlags, queue)
 		}
 		return nil
 	}
 	return command
+}
+
+// reviewQueue returns the questions of the review that a filter selects.
+func reviewQueue(ctx context.Context, service retain.Service, filter store.Filter) ([]retain.ReviewItem, error) {
+	queue, err := service.ReviewQueue(ctx, filter.Scope)
+	if err != nil || !filter.Narrows() {
+		return queue, err
+	}
+	selected, err := idSet(ctx, service.Store, filter)
+	return slices.DeleteFunc(queue, func(item retain.ReviewItem) bool { return !selected[item.ID] }), err
 }
 
 func printQueue(a *env, flags *scopeFlags, queue []retain.ReviewItem) {
@@ -89,21 +104,31 @@ func groupNote(item retain.ReviewItem) string {
 type reviewStep func(retain.Service, context.Context, ...string) ([]memory.Memory, error)
 
 func newReviewStepCommand(a *env, verb, done, short string, step reviewStep) *cobra.Command {
-	command := &cobra.Command{Use: verb + " ID...", Short: short, Example: "  tacit review " + verb + " 3f9a1c2e", Args: needArgs(1, -1)}
+	command := &cobra.Command{Use: verb + " {ID... | FILTER...}", Short: short, Example: "  tacit review " + verb + " 3f9a1c2e"}
+	var flags bulkFlags
+	flags.add(command)
+	command.Flags().Lookup("status").Usage = "these `statuses` (default: draft; for undo there is none)"
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, prefixes []string) error {
 		ctx := command.Context()
-		var (
-			ids     []string
-			service retain.Service
-		)
-		for _, prefix := range prefixes {
-			m, found, err := a.findMemory(ctx, prefix)
-			if err != nil {
-				return err
-			}
-			ids, service = append(ids, m.ID), found
+		service, err := a.memories(ctx)
+		if err != nil {
+			return err
 		}
+		if len(prefixes) == 0 {
+			if !flags.narrows() && flags.here() || verb == "undo" && len(flags.statuses) == 0 {
+				return usagef("give the ids of memories, or a filter such as --type or --status")
+			}
+			if !command.Flags().Changed("status") {
+				flags.statuses = []string{string(memory.StatusDraft)}
+			}
+			service.Ungrouped = true
+		}
+		memories, goOn, err := flags.choose(ctx, a, bulkStep{verb: strings.ToUpper(verb[:1]) + verb[1:], asJSON: *asJSON}, prefixes)
+		if !goOn {
+			return err
+		}
+		ids := idsOf(memories)
 		changed, err := step(service, ctx, ids...)
 		switch {
 		case err != nil:

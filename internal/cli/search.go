@@ -9,6 +9,7 @@ import (
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/recall"
+	"github.com/tacit/tacit/internal/store"
 )
 
 func newSearchCommand(a *env) *cobra.Command {
@@ -20,7 +21,8 @@ func newSearchCommand(a *env) *cobra.Command {
   tacit search rm -rf --all --json`,
 	}
 	var flags filterFlags
-	flags.add(command, 10)
+	flags.add(command)
+	addLimitFlag(command, &flags.limit, 10)
 	asJSON := jsonFlag(command)
 	runWithText(command, func(string) bool { return true }, func(words []string) error {
 		if err := needArgs(1, -1)(command, words); err != nil {
@@ -50,15 +52,17 @@ func search(ctx context.Context, a *env, text string, flags *filterFlags, asJSON
 	if err != nil {
 		return err
 	}
+	if len(hits) == 0 {
+		if err := noteNoMatch(ctx, a, query, flags, asJSON); err != nil {
+			return err
+		}
+	}
 	if asJSON {
 		memories := make([]memory.Memory, len(hits))
 		for i, hit := range hits {
 			memories[i] = hit.Memory
 		}
 		return a.printMemories(memories)
-	}
-	if len(hits) == 0 {
-		flags.noteNone(a, "matching memories")
 	}
 	for i, hit := range hits {
 		if i > 0 {
@@ -67,6 +71,21 @@ func search(ctx context.Context, a *env, text string, flags *filterFlags, asJSON
 		a.printHit(hit, text, flags.all)
 	}
 	return nil
+}
+
+// noteNoMatch says where a search that found nothing would find something.
+func noteNoMatch(ctx context.Context, a *env, query recall.Query, flags *filterFlags, asJSON bool) (err error) {
+	var projects []string
+	if !flags.all {
+		projects, err = recall.Service{Store: a.store}.Elsewhere(ctx, query, store.Scope{})
+	}
+	switch {
+	case len(projects) > 0:
+		a.notef("No matching memories here, but there are some in %s; --all looks in every project.", oneLine(strings.Join(projects, ", ")))
+	case !asJSON:
+		a.notef("No matching memories, in any project.")
+	}
+	return err
 }
 
 // printHit shows the gist, and the passage that matched if the gist does not have it.

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -101,24 +99,6 @@ func (f *scopeFlags) table(a *env, header []string, rows [][]string) {
 	a.printTable(header, rows)
 }
 
-// filterFlags choose memories.
-type filterFlags struct {
-	scopeFlags
-	types, statuses, tags []string
-	since                 string
-	limit                 int
-}
-
-func (f *filterFlags) add(command *cobra.Command, limit int) {
-	f.scopeFlags.add(command)
-	flags := command.Flags()
-	flags.StringSliceVar(&f.types, "type", nil, "only these `types`: decision, error, learning, context, pattern, solution, pitfall")
-	flags.StringArrayVar(&f.tags, "tag", nil, "only with this `tag`; repeat it to ask for several")
-	flags.StringSliceVar(&f.statuses, "status", nil, "these `statuses`: active, draft, superseded, rejected, retired or all (default: active,draft)")
-	flags.StringVar(&f.since, "since", "", "only from this `time` on: "+timeForms)
-	addLimitFlag(command, &f.limit, limit)
-}
-
 func addLimitFlag(command *cobra.Command, limit *int, fallback int) {
 	command.Flags().IntVarP(limit, "limit", "n", fallback, "show at most `N`; 0 is no limit")
 }
@@ -128,62 +108,4 @@ func checkLimit(limit int) error {
 		return usagef("--limit takes a number from 0 up; 0 is no limit")
 	}
 	return nil
-}
-
-func (f *filterFlags) filter(ctx context.Context, a *env) (filter store.Filter, err error) {
-	filter = store.Filter{Tags: f.tags, Limit: f.limit}
-	if err := checkLimit(f.limit); err != nil {
-		return filter, err
-	}
-	if filter.Types, err = parseEach(f.types, memory.ParseType); err != nil {
-		return filter, err
-	}
-	if len(f.statuses) == 1 && strings.EqualFold(f.statuses[0], "all") {
-		filter.Statuses = memory.Statuses()
-	} else if filter.Statuses, err = parseEach(f.statuses, memory.ParseStatus); err != nil {
-		return filter, err
-	}
-	if filter.Since, err = parseSince(f.since, time.Now()); err != nil {
-		return filter, err
-	}
-	filter.Scope, err = f.scope(ctx, a)
-	return filter, err
-}
-
-func parseEach[T any](names []string, parse func(string) (T, error)) ([]T, error) {
-	var values []T
-	for _, name := range names {
-		value, err := parse(name)
-		if err != nil {
-			return nil, err
-		}
-		values = append(values, value)
-	}
-	return values, nil
-}
-
-const timeForms = "36h, 7d, 2w, 2026-01-31 or RFC 3339"
-
-// parseSince reads a time, a date in the local zone, or a span before now.
-func parseSince(text string, now time.Time) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			return at, nil
-		}
-	}
-	if n, err := strconv.ParseUint(text[:len(text)-1], 10, 16); err == nil {
-		switch text[len(text)-1] {
-		case 'd':
-			return now.AddDate(0, 0, -int(n)), nil
-		case 'w':
-			return now.AddDate(0, 0, -7*int(n)), nil
-		}
-	}
-	if span, err := time.ParseDuration(text); err == nil && span >= 0 {
-		return now.Add(-span), nil
-	}
-	return time.Time{}, usagef("--since %q: give a span such as 36h, 7d or 2w, a date such as 2026-01-31, or an RFC 3339 time", text)
 }

@@ -59,10 +59,6 @@ func (a *env) findSession(ctx context.Context, prefix string) (memory.Session, e
 	return session, withHint(err, sessionsHint)
 }
 
-func memoriesOfSession(s memory.Session) store.Filter {
-	return store.Filter{Scope: store.Scope{ProjectIDs: []int64{s.ProjectID}}, SourceRef: s.ID, Statuses: memory.Statuses()}
-}
-
 func (a *env) recordOf(ctx context.Context, prefix string) (sessionRecord, error) {
 	session, err := a.findSession(ctx, prefix)
 	if err != nil {
@@ -70,8 +66,7 @@ func (a *env) recordOf(ctx context.Context, prefix string) (sessionRecord, error
 	}
 	turns, turnsErr := a.store.Turns(ctx, session.ID)
 	events, eventsErr := a.store.Events(ctx, session.ID)
-	memories, memoriesErr := a.store.Memories(ctx, memoriesOfSession(session))
-	slices.Reverse(memories)
+	memories, memoriesErr := a.store.MemoriesOfSession(ctx, session, 0)
 	return sessionRecord{session, turns, events, memories}, errors.Join(turnsErr, eventsErr, memoriesErr)
 }
 

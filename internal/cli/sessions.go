@@ -5,7 +5,6 @@ import (
 	"context"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -59,7 +58,7 @@ func (f *sessionsFlags) find(ctx context.Context, a *env, words string) ([]store
 	if err := checkLimit(f.limit); err != nil {
 		return nil, err
 	}
-	since, err := parseSince(f.since, time.Now())
+	since, err := parseTime("--since", f.since)
 	if err != nil {
 		return nil, err
 	}

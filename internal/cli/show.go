@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -17,7 +18,7 @@ import (
 func newShowCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "show ID",
-		Short:   "Show a memory: why it was kept, where it was shown, and its history",
+		Short:   "Show a memory: why it was kept, its history, and the exchange that it came from",
 		Example: "  tacit show 3f9a1c2e",
 		Args:    needArgs(1, 1),
 	}
@@ -44,6 +45,7 @@ type story struct {
 	Supersedes []memory.Memory   `json:"supersedes"`
 	History    []historyEntry    `json:"history"`
 	Injections []store.Injection `json:"injections"` // the latest first
+	Source     *app.Source       `json:"source,omitempty"`
 }
 
 type historyEntry struct {
@@ -69,7 +71,7 @@ func (a *env) storyOf(ctx context.Context, prefix string) (story, error) {
 	if i := slices.IndexFunc(turns, func(t memory.Turn) bool { return t.ID == m.TurnID }); i >= 0 {
 		s.Turn = &turns[i]
 	}
-	if successor, err := db.Memory(ctx, m.SupersededBy); err == nil && successor.ProjectID == m.ProjectID {
+	if successor, err := db.Memory(ctx, m.SupersededBy); err == nil {
 		s.Successor = &successor
 	} else if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return s, err
@@ -79,6 +81,14 @@ func (a *env) storyOf(ctx context.Context, prefix string) (story, error) {
 	}
 	if s.Injections, err = db.InjectionsOf(ctx, m.ID, 0); err != nil {
 		return s, err
+	}
+	local, err := a.app(ctx)
+	if err != nil {
+		return s, err
+	}
+	s.Source, err = local.SourceOf(ctx, m)
+	if err != nil {
+		a.warnf("its transcript cannot be read: %v", err)
 	}
 	revisions, err := service.History(ctx, m.ID)
 	for _, r := range revisions {
@@ -94,8 +104,13 @@ func (a *env) storyOf(ctx context.Context, prefix string) (story, error) {
 func (a *env) printStory(s story) {
 	a.printf("%s\n", a.paint(bold, oneLine(s.Title)))
 	a.printField("Id", s.ID)
-	a.printField("Project", s.Project)
+	if s.Scope == memory.ScopePersonal {
+		a.printField("Scope", "personal: it applies in every project")
+	} else {
+		a.printField("Project", s.Project)
+	}
 	a.printField("Type", string(s.Type))
+	a.printField("Form", s.formInWords())
 	a.printField("Status", s.statusInWords())
 	a.printField("Stale", s.Stale)
 	a.printField("Importance", s.importanceInWords())
@@ -118,6 +133,14 @@ func (a *env) printStory(s story) {
 	a.printf("\n%s", inert(strings.TrimRight(s.Content, "\n")))
 	a.printHistory(s.History)
 	a.printInjections(s.Injections)
+	a.printSource(s.Memory, s.Source)
+}
+
+func (s story) formInWords() string {
+	if s.Form == memory.FormNote {
+		return "note, written by: " + string(s.WrittenBy)
+	}
+	return string(s.Form) + ", in the archive"
 }
 
 func (s story) statusInWords() string {

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -99,10 +98,6 @@ func (a Access) told(err error) error {
 
 func (a Access) service() retain.Service { return retain.Service{Store: a.Store, Actor: a.Actor} }
 
-func allows(scope store.Scope, projectID int64) bool {
-	return scope.ProjectIDs == nil || slices.Contains(scope.ProjectIDs, projectID)
-}
-
 // placeOf returns the place that a call's project argument stands for.
 func (a Access) placeOf(name string) memory.Place {
 	if name = strings.TrimSpace(name); name == "" {
@@ -114,7 +109,7 @@ func (a Access) placeOf(name string) memory.Place {
 // project finds a project in scope. One that is out of scope cannot be told from one that does not exist.
 func (a Access) project(ctx context.Context, scope store.Scope, place memory.Place) (memory.Project, error) {
 	p, err := a.Store.FindProject(ctx, scope.Org(), place)
-	if errors.Is(err, store.ErrNotFound) || err == nil && !allows(scope, p.ID) {
+	if errors.Is(err, store.ErrNotFound) || err == nil && !scope.Includes(p.ID) {
 		return memory.Project{}, fmt.Errorf("project %q: %w", place.Name, store.ErrNotFound)
 	}
 	return p, err

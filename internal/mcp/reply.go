@@ -44,7 +44,10 @@ func heading(m memory.Memory, withProject bool) string {
 		parts = append(parts, strings.ToUpper(string(m.Status)))
 	}
 	parts = append(parts, recall.Age(time.Since(m.CreatedAt)))
-	if !withProject {
+	if m.Scope == memory.ScopePersonal {
+		parts = append(parts, "for all of the user's projects")
+	}
+	if !withProject || m.Scope == memory.ScopePersonal {
 		m.Project = ""
 	}
 	for _, field := range [...][2]string{{"in ", m.Project}, {"on branch ", m.Branch}, {"by ", m.Author}, {"may be stale: ", m.Stale}} {

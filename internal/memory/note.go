@@ -53,6 +53,11 @@ const (
 	ScopePersonal Scope = "personal" // in every project of this user
 )
 
+// ParseScope reads a scope's name in any letter case.
+func ParseScope(name string) (Scope, error) {
+	return parseName("scope", name, []Scope{ScopeProject, ScopePersonal})
+}
+
 // PersonalProject holds the memories whose scope is personal.
 const PersonalProject = "(personal)"
 

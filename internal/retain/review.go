@@ -124,7 +124,7 @@ func (s Service) group(ctx context.Context, tx *store.Tx, id string) ([]memory.M
 	if err != nil {
 		return nil, fmt.Errorf("memory %q: %w", id, err)
 	}
-	if groupOf(m) == m.ID {
+	if s.Ungrouped || groupOf(m) == m.ID {
 		return []memory.Memory{m}, nil
 	}
 	others, err := tx.Memories(ctx, store.Filter{

@@ -18,6 +18,8 @@ type Service struct {
 	Now   func() time.Time // nil: the clock
 	Local bool             // what it forgets stays on the remotes
 
+	Ungrouped bool // a review changes the drafts that it names, and not the rest of their groups
+
 	Progress func(done, total int64) // if set, is told how far a long job has come
 }
 

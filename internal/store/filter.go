@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +22,11 @@ func In(project memory.Project) Scope {
 
 // Org returns the scope's organisation.
 func (s Scope) Org() int64 { return max(s.OrgID, memory.LocalOrg) }
+
+// Includes reports whether the scope has a project of its organisation.
+func (s Scope) Includes(projectID int64) bool {
+	return s.ProjectIDs == nil || slices.Contains(s.ProjectIDs, projectID)
+}
 
 // A Filter selects memories. Each empty field selects all, but for Statuses.
 type Filter struct {

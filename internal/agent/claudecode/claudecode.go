@@ -49,3 +49,8 @@ func attendanceOf(entrypoint string) agent.Attendance {
 	}
 	return ""
 }
+
+// ResumeCommand implements [agent.Resumer].
+func (Agent) ResumeCommand(sessionID string) []string {
+	return []string{"claude", "--resume", sessionID}
+}

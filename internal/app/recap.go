@@ -1,0 +1,143 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tacit/tacit/internal/activity/insight"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// A Day is what happened on one day, in the local zone.
+type Day struct {
+	Date    string      `json:"date"`
+	Worked  []RecapLine `json:"worked"`
+	Decided []RecapLine `json:"decided"`
+	Fixed   []RecapLine `json:"fixed"`
+	Open    []RecapLine `json:"open"`
+}
+
+// A RecapLine is one thing that happened. It leads to a memory, or else to a session.
+type RecapLine struct {
+	Project   string `json:"project"`
+	SessionID string `json:"session_id,omitempty"`
+	MemoryID  string `json:"memory_id,omitempty"`
+	Text      string `json:"text"`
+	Branch    string `json:"branch,omitempty"`
+	Summary   string `json:"summary,omitempty"` // of what the tools did
+}
+
+// Recap tells what was worked on, decided, fixed and left open since a time, the latest day first.
+func (a App) Recap(ctx context.Context, scope store.Scope, since time.Time) ([]Day, error) {
+	r := recap{since: since, days: map[string]*Day{}, fixedIn: map[string]bool{}}
+	memories, err := a.Store.Memories(ctx, store.Filter{
+		Scope: scope, Since: since, Statuses: []memory.Status{memory.StatusActive},
+		Types: []memory.Type{memory.TypeDecision, memory.TypeRule, memory.TypeError},
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range slices.Backward(memories) {
+		r.addMemory(m)
+	}
+	sessions, err := a.Store.SessionDigests(ctx, store.SessionFilter{Scope: scope, Since: since})
+	if err != nil {
+		return nil, err
+	}
+	for _, session := range slices.Backward(sessions) {
+		turns, err := a.Store.Turns(ctx, session.ID)
+		if err != nil {
+			return nil, err
+		}
+		fixes, err := a.Store.SessionFixes(ctx, session.ID)
+		if err != nil {
+			return nil, err
+		}
+		r.addWork(session.Session, turns)
+		r.addFixes(session.Session, fixes)
+	}
+	days := make([]Day, 0, len(r.days))
+	for _, date := range slices.Backward(slices.Sorted(maps.Keys(r.days))) {
+		days = append(days, *r.days[date])
+	}
+	return days, nil
+}
+
+type recap struct {
+	since   time.Time
+	days    map[string]*Day
+	fixedIn map[string]bool // the turns whose fix a note tells of
+}
+
+func (r recap) day(at time.Time) *Day {
+	date := at.Local().Format(time.DateOnly)
+	if r.days[date] == nil {
+		r.days[date] = &Day{Date: date, Worked: []RecapLine{}, Decided: []RecapLine{}, Fixed: []RecapLine{}, Open: []RecapLine{}}
+	}
+	return r.days[date]
+}
+
+func (r recap) addMemory(m memory.Memory) {
+	if m.Form != memory.FormNote && !m.Unnoted { // its notes speak for it
+		return
+	}
+	day, line := r.day(m.CreatedAt), RecapLine{Project: m.Project, MemoryID: m.ID, Text: cmp.Or(m.Gist, m.Title)}
+	if m.Type == memory.TypeError {
+		day.Fixed, r.fixedIn[m.TurnID] = append(day.Fixed, line), true
+	} else {
+		day.Decided = append(day.Decided, line)
+	}
+}
+
+// addWork gives a session a line on each day that it had turns, and says on its last how it stood.
+func (r recap) addWork(session memory.Session, turns []memory.Turn) {
+	byDay := map[*Day][]memory.Turn{}
+	for _, t := range turns {
+		if !t.StartedAt.Before(r.since) {
+			day := r.day(t.StartedAt)
+			byDay[day] = append(byDay[day], t)
+		}
+	}
+	for day, ofDay := range byDay {
+		last := ofDay[len(ofDay)-1]
+		line := RecapLine{Project: session.Project, SessionID: session.ID}
+		worked := line
+		worked.Text, worked.Branch, worked.Summary = cmp.Or(insight.Title(ofDay), session.Title), last.Branch, insight.SummarizeSession(ofDay)
+		day.Worked = append(day.Worked, worked)
+		line.Text = leftOpen(turns)
+		if line.Text != "" && last.ID == turns[len(turns)-1].ID {
+			day.Open = append(day.Open, line)
+		}
+	}
+}
+
+func (r recap) addFixes(session memory.Session, fixes []memory.Fix) {
+	told := map[string]bool{}
+	for _, fix := range fixes {
+		if fix.At.Before(r.since) || r.fixedIn[fix.TurnID] || told[fix.Problem] {
+			continue
+		}
+		day := r.day(fix.At)
+		day.Fixed, told[fix.Problem] = append(day.Fixed, RecapLine{Project: session.Project, SessionID: session.ID, Text: fix.Problem}), true
+	}
+}
+
+// leftOpen says what a session left to do, as far as its turns tell.
+func leftOpen(turns []memory.Turn) string {
+	var open []string
+	for _, t := range slices.Backward(turns) {
+		if t.TestsPassed+t.TestsFailed == 0 {
+			continue
+		}
+		if t.TestsPassed == 0 {
+			open = append(open, "The last test run failed.")
+		}
+		break
+	}
+	return strings.Join(open, " ")
+}
