@@ -64,10 +64,21 @@ type Payload struct {
 	Dir          string // the working directory
 	SubagentID   string
 	Attendance   Attendance
-	EditedPaths  []string // before an edit
+	EditedPaths  []string // before an edit, or after it if the client passes nothing on before
 	Emptied      bool     // the context was compacted or cleared
+	Brief        BriefTiming
 	Observations []Observation
 }
+
+// A BriefTiming moves the brief from a session's start to a prompt, for a client that cannot always take it there.
+type BriefTiming int
+
+// The timings. The zero value gives the brief at each start, and never with a prompt.
+const (
+	BriefLater     BriefTiming = iota + 1 // not with this start
+	BriefNow                              // with this prompt
+	BriefIfEmptied                        // with this prompt, if the context was compacted after the last brief
+)
 
 // An Answer is what a hook has to say.
 type Answer struct {

@@ -54,7 +54,7 @@ const (
 	Rewound                  // the conversation goes on from Parent, so any turns after that point are undone
 )
 
-// What happens to a session. Only hooks tell of these.
+// What happens to a session. Only hooks tell of these, but for a compaction that no hook follows.
 const (
 	Began     Kind = iota + 100 // with no history
 	Resumed                     // with its own history

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -34,4 +35,12 @@ func PatchedFiles(call memory.ToolCall, patch string) []memory.ToolCall {
 		}
 	}
 	return calls
+}
+
+// Resolve makes a tool's path absolute, if it is not, and the folder that the tool ran in is known.
+func Resolve(dir, path string) string {
+	if path == "" || dir == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }

@@ -45,6 +45,8 @@ func sceneOf(p agent.Payload, outcome capture.Outcome, rules memory.RecallRules)
 
 func recallFor(ctx context.Context, service recall.Service, scene recall.Scene, p agent.Payload, outcome capture.Outcome) (recall.Injection, error) {
 	switch {
+	case p.Brief != 0 || outcome.Compacted:
+		return recallWithLateBrief(ctx, service, scene, p, outcome)
 	case p.Moment == agent.AtStart:
 		var resetErr error
 		if p.Emptied {
@@ -56,7 +58,7 @@ func recallFor(ctx context.Context, service recall.Service, scene recall.Scene, 
 		return service.ForPrompt(ctx, scene, outcome.Prompt)
 	case p.Moment == agent.AfterCall && outcome.Failure != nil:
 		return service.ForFailure(ctx, scene, *outcome.Failure)
-	case p.Moment == agent.BeforeEdit:
+	case len(p.EditedPaths) > 0:
 		for _, path := range p.EditedPaths {
 			if !filepath.IsAbs(path) {
 				path = filepath.Join(p.Dir, path)

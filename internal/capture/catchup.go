@@ -163,6 +163,9 @@ func (r *recorder) applyBatch(ctx context.Context, steps []step, mark store.Book
 
 func (r *recorder) applyFromTranscript(ctx context.Context, st *step) (err error) {
 	switch {
+	case st.Kind == agent.Compacted:
+		r.compacted = true
+		return nil
 	case st.Kind == agent.Rewound:
 		return r.rewind(ctx, st)
 	case st.TurnKey != "":

@@ -17,13 +17,14 @@ import (
 
 // An Outcome is what a hook may want to act on, also after an error.
 type Outcome struct {
-	Project  memory.Project     // zero if nothing was ever kept of it
-	Place    memory.Place       // the worktree that the session is in
-	Failure  *memory.Occurrence // the tool call, if it failed
-	Prompt   string             // what the user typed, scrubbed
-	TurnID   string             // of the turn that was recorded, if any
-	Recorded bool               // the payload is in the store, or was not to be
-	Off      bool               // the session is not to be captured or recalled for
+	Project   memory.Project     // zero if nothing was ever kept of it
+	Place     memory.Place       // the worktree that the session is in
+	Failure   *memory.Occurrence // the tool call, if it failed
+	Prompt    string             // what the user typed, scrubbed
+	TurnID    string             // of the turn that was recorded, if any
+	Recorded  bool               // the payload is in the store, or was not to be
+	Compacted bool               // the transcript told of a compaction that no hook did
+	Off       bool               // the session is not to be captured or recalled for
 
 	Judgements []Judgement // of this session's turns, in order
 }
@@ -65,7 +66,7 @@ func (s *Service) Observe(ctx context.Context, owner agent.Agent, p agent.Payloa
 		err = s.observe(ctx, ses, p.Observations, &outcome)
 		outcome.Recorded = err == nil || outcome.TurnID != ""
 	}
-	outcome.Judgements = ses.judgements
+	outcome.Judgements, outcome.Compacted = ses.judgements, ses.compacted
 	outcome.Project = memory.Project{ID: ses.record.ProjectID, OrgID: cmp.Or(in.OrgID, memory.LocalOrg), Name: ses.record.Project}
 	if outcome.Project.ID == 0 {
 		outcome.Project, _ = s.Store.FindProject(ctx, memory.LocalOrg, ses.place) // none, if nothing was ever kept of it

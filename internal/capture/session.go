@@ -29,6 +29,7 @@ type session struct {
 	learned  []privacy.Digest // and has, since the last commit
 
 	mayHaveFixed bool // a turn was closed in which a command did not fail
+	compacted    bool // the transcript told of a compaction
 	judgements   []Judgement
 }
 

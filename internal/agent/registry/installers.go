@@ -3,6 +3,8 @@ package registry
 import (
 	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/agent/gemini"
+	"github.com/tacit/tacit/internal/agent/opencode"
 	"github.com/tacit/tacit/internal/config"
 )
 
@@ -11,5 +13,7 @@ import (
 func Installers(paths config.Paths, projectDir string) []agent.Installer {
 	return []agent.Installer{
 		&claudecode.Installer{Settings: claudecode.Settings{ConfigDir: paths.ClaudeDir, ProjectDir: projectDir}},
+		gemini.Installer{ConfigDir: gemini.ConfigDir(paths.Home), ProjectDir: projectDir},
+		opencode.Installer{Home: paths.Home, ProjectDir: projectDir},
 	}
 }

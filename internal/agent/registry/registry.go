@@ -8,12 +8,18 @@ import (
 
 	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/agent/gemini"
+	"github.com/tacit/tacit/internal/agent/opencode"
 	"github.com/tacit/tacit/internal/config"
 )
 
 // Agents returns every agent. The first is the one that is meant where none is named.
 func Agents(paths config.Paths) []agent.Agent {
-	return []agent.Agent{claudecode.Agent{ConfigDir: paths.ClaudeDir}}
+	return []agent.Agent{
+		claudecode.Agent{ConfigDir: paths.ClaudeDir},
+		gemini.Agent{ConfigDir: gemini.ConfigDir(paths.Home)},
+		opencode.Agent{DataDir: opencode.DataDir(paths.Home)},
+	}
 }
 
 // Named returns the agent of this name, or the first for "".

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package gemini
+
+func inspect(int) (p process, known bool) { return p, false }
