@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/tacit/tacit/internal/agent"
@@ -32,7 +33,9 @@ func React(ctx context.Context, service *capture.Service, owner agent.Agent, p a
 		return reaction, captureErr
 	}
 	var err error
-	reaction.Injection, err = recallFor(ctx, recall.Service{Store: service.Store}, sceneOf(p, outcome, settings.Recall), p, outcome)
+	scene := sceneOf(p, outcome, settings.Recall)
+	scene.Personal = service.DataDir != ""
+	reaction.Injection, err = recallFor(ctx, recall.Service{Store: service.Store}, scene, p, outcome)
 	return reaction, errors.Join(captureErr, err)
 }
 
@@ -40,6 +43,7 @@ func sceneOf(p agent.Payload, outcome capture.Outcome, rules memory.RecallRules)
 	return recall.Scene{
 		SessionID: p.Transcript.SessionID, AgentID: p.SubagentID, ProjectID: outcome.Project.ID, Project: outcome.Project.Name,
 		Root: outcome.Place.Root, Branch: outcome.Place.Branch, Rules: rules,
+		Compacted: slices.ContainsFunc(p.Observations, func(o agent.Observation) bool { return o.Kind == agent.Compacted }),
 	}
 }
 
@@ -54,6 +58,8 @@ func recallFor(ctx context.Context, service recall.Service, scene recall.Scene, 
 		}
 		injection, err := service.Brief(ctx, scene)
 		return injection, errors.Join(resetErr, err)
+	case p.Moment == agent.AtSubagentStart:
+		return service.ForSubagent(ctx, scene)
 	case p.Moment == agent.AtPrompt && outcome.Prompt != "":
 		return service.ForPrompt(ctx, scene, outcome.Prompt)
 	case p.Moment == agent.AfterCall && outcome.Failure != nil:

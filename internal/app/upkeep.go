@@ -16,7 +16,9 @@ func (a App) UpkeepDue(ctx context.Context) (bool, error) {
 	if err != nil {
 		return true, err
 	}
-	return !scrubbed || len(a.Capture().SetAsides()) > 0, nil
+	unnoted, notesErr := a.Capture().BackfillDue(ctx)
+	outdated, indexErr := a.Store.ReindexDue(ctx)
+	return !scrubbed || unnoted || outdated || len(a.Capture().SetAsides()) > 0, errors.Join(notesErr, indexErr)
 }
 
 // Upkeep does the work that is too long for a hook, in short transactions. It leaves it to another process that is at it already.
@@ -26,5 +28,6 @@ func (a App) Upkeep(ctx context.Context) error {
 		return err
 	}
 	defer release() //nolint:errcheck // nothing was written to the file
-	return errors.Join(a.Capture().ReadSetAside(ctx), retain.Service{Store: a.Store}.Rescrub(ctx))
+	_, indexErr := a.Store.Reindex(ctx, 0)
+	return errors.Join(indexErr, a.Capture().ReadSetAside(ctx), retain.Service{Store: a.Store}.Rescrub(ctx), a.Capture().Backfill(ctx))
 }

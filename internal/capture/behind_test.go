@@ -32,7 +32,7 @@ func (u *user) observeOutOfTime(step scripted.Step) {
 
 func TestStopJudgesItsTurnFromTheEndOfALongTranscript(t *testing.T) {
 	t.Parallel()
-	for prompt, kept := range map[string][]string{"Which queue?": {"Which queue?"}, "Which queue? #skip": nil} {
+	for prompt, kept := range map[string][]string{"Which queue?": {queueDecision}, "Which queue? #skip": nil} {
 		for client, strip := range map[string]*strings.Replacer{"new": strings.NewReplacer(), "old": strings.NewReplacer(`"prompt_id"`, `"a"`, `"promptId"`, `"a"`)} {
 			t.Run(client+" "+prompt, func(t *testing.T) {
 				u := installed(t)

@@ -41,6 +41,9 @@ func (r *recorder) finalize(ctx context.Context, over bool) error {
 	if err := r.promote(ctx, history); err != nil {
 		return err
 	}
+	if err := retain.Settle(ctx, r.tx, r.record.ID, history.Turns); err != nil {
+		return err
+	}
 	if err := r.replaceFixes(ctx, history); err != nil {
 		return err
 	}

@@ -12,12 +12,13 @@ import (
 	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // requestLength is how much of a prompt names its turn in a timeline.
 const requestLength = 160
 
-// A Judgement says what became of a turn's text, or of a subagent's report.
+// A Judgement says what became of a turn's text or a subagent's report. There is one for each memory that it made.
 type Judgement struct {
 	TurnID     string
 	Reason     string // why it was kept or not
@@ -46,22 +47,29 @@ func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 	default:
 		verdict = extract.Judge(x, rules)
 	}
-	t.Turn.Request, t.Turn.Cause, t.Turn.Verdict, t.Turn.Gist = opening(x.Prompt), verdict.Cause, verdict.Reason, ""
-	if verdict.Substantive {
-		t.Turn.Gist = verdict.Gist
-	}
-	id := memory.DeriveID("memory", t.Turn.ID)
+	t.Turn.Request, t.Turn.Cause, t.Turn.Verdict = text.Clip(text.OneLine(text.Head(x.Prompt, 8*requestLength)), requestLength), verdict.Cause, verdict.Reason
+	t.Turn.Gist, t.Turn.Handover = verdict.Gist, verdict.Handover
 	if again && r.keyed {
 		r.tx.Purge()
 	}
-	if verdict.Keep {
-		return r.keep(ctx, verdict, memory.Memory{ID: id, Branch: t.Turn.Branch, CreatedAt: t.Turn.StartedAt}, t)
+	if err := r.discountRoutine(ctx, t, verdict.Notes); err != nil {
+		return err
+	}
+	source := r.asMemory(t)
+	made, err := r.memoriesOf(ctx, verdict, source)
+	if err != nil {
+		return err
+	}
+	if err := r.withdrawOthers(ctx, t, made, source.ID, again); err != nil {
+		return err
+	}
+	if len(made) > 0 {
+		return r.keep(ctx, made, t)
 	}
 	r.debugf("Not stored: %s", verdict.Reason)
 	r.judgements = append(r.judgements, Judgement{TurnID: t.Turn.ID, Reason: verdict.Reason, SecretRule: t.SecretRule})
 	switch {
 	case again:
-		return retain.Withdraw(ctx, r.tx, id)
 	case t.Withheld:
 		r.tally.Withheld++
 	default:
@@ -70,17 +78,31 @@ func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 	return nil
 }
 
+// asMemory returns all that a turn gives to each of its memories.
+func (r *recorder) asMemory(t *turn) memory.Memory {
+	return r.stamp(memory.Memory{
+		ID: memory.DeriveID("memory", t.Turn.ID), TurnID: t.Turn.ID, Branch: t.Turn.Branch, Files: t.Turn.FilesModified, CreatedAt: t.Turn.StartedAt,
+	})
+}
+
+// memoriesOf returns what a verdict keeps. The notes come first, so that they and not their turn succeed what it outdates.
+func (r *recorder) memoriesOf(ctx context.Context, v extract.Verdict, source memory.Memory) ([]memory.Memory, error) {
+	alone := r.storedAsNotes(v)
+	made, err := r.notesOf(ctx, v.Notes, source, alone)
+	if err != nil || alone || !v.Keep {
+		return made, err
+	}
+	m := source
+	m.Type, m.Trigger, m.Title, m.Gist, m.Content = v.Type, v.Trigger, v.Title, v.Gist, clip(v.Content, memory.MaxContentBytes)
+	m.Importance, m.Reason, m.Tags = v.Importance, v.Reason, extract.Tags(v.Type, v.Trigger, m.Project)
+	m.Status, m.Form, m.WrittenBy = memory.StatusActive, memory.FormTurn, memory.ByReply
+	m.Unnoted = len(made) == 0 && r.settings.AutoCapture.Mode != memory.ModeAuto
+	return append(made, m), nil
+}
+
 func encode(x memory.Exchange) string {
 	encoded, _ := json.Marshal(x) //nolint:errchkjson // it has only strings and booleans
 	return string(encoded)
-}
-
-func opening(prompt string) string {
-	line := strings.Join(strings.Fields(clip(prompt, 8*requestLength)), " ")
-	if characters := []rune(line); len(characters) > requestLength {
-		return string(characters[:requestLength-1]) + "…"
-	}
-	return line
 }
 
 // judgeReport judges a subagent's report by itself. Its id comes from its text,
@@ -98,6 +120,7 @@ func (r *recorder) judgeReport(ctx context.Context, st *step) error {
 		return nil
 	}
 	verdict := extract.Judge(memory.Exchange{Reply: st.Text, UsedTools: true, Subagent: true}, r.settings.AutoCapture.CaptureRules)
+	verdict.Notes = nil // a subagent's findings count once the agent has passed them on
 	if !verdict.Keep {
 		r.debugf("Not stored: %s", verdict.Reason)
 		r.tally.Skipped++
@@ -106,37 +129,53 @@ func (r *recorder) judgeReport(ctx context.Context, st *step) error {
 	if r.keyed { // a hook may have written it before it knew of a private token
 		r.tx.Purge()
 	}
-	return r.keep(ctx, verdict, memory.Memory{ID: memory.DeriveID("report", r.record.ID, st.hash), Branch: st.Branch, CreatedAt: st.At}, t)
-}
-
-// keep completes a memory from its verdict and its turn, and makes the write decision.
-func (r *recorder) keep(ctx context.Context, v extract.Verdict, m memory.Memory, t *turn) error {
-	began := time.Now()
-	m.Type, m.Trigger, m.Title, m.Gist, m.Content = v.Type, v.Trigger, v.Title, v.Gist, v.Content
-	m.Importance, m.Reason, m.Tags = v.Importance, v.Reason, extract.Tags(v, r.record.Project)
-	m.Status, m.TurnID, m.Files = memory.StatusActive, t.Turn.ID, t.Turn.FilesModified
-	m.Content = clip(m.Content, memory.MaxContentBytes)
-	r.witness(&m)
-	result, err := retain.Retain(ctx, r.tx, r.scrubber.Memory(r.stamp(m)))
+	source := r.asMemory(t)
+	source.ID, source.Branch, source.CreatedAt, source.UpdatedAt = memory.DeriveID("report", r.record.ID, st.hash), st.Branch, st.At, st.At
+	made, err := r.memoriesOf(ctx, verdict, source)
 	if err != nil {
 		return err
 	}
-	r.judgements = append(r.judgements, Judgement{TurnID: t.Turn.ID, Reason: v.Reason, SecretRule: t.SecretRule, Result: result})
-	switch {
-	case result.Decision == retain.Forgotten:
-		t.change(memory.Forget)
-		t.Turn.Request, t.Turn.Gist, t.Turn.Cause = "", "", ""
-		r.tally.Withheld++
-	case result.Decision != retain.Noop:
-		r.tally.Kept++
-	case result.Memory.ID != m.ID:
-		r.tally.Known++
+	return r.keep(ctx, made, t)
+}
+
+// keep makes the write decision for each of a turn's memories.
+func (r *recorder) keep(ctx context.Context, made []memory.Memory, t *turn) error {
+	if id := made[0].KeptTurnID; id != "" { // the turn may have been forgotten under that id before it had these notes
+		if forgotten, err := r.tx.Forgotten(ctx, id); err != nil || forgotten {
+			r.forgotten(t, made[0].Reason)
+			return err
+		}
 	}
-	r.debugf("Matched pattern: %s", v.Trigger)
-	r.debugf("Storing %s memory...", v.Type)
-	r.debugf("Tags: %s", strings.Join(m.Tags, ", "))
-	r.debugf("Stored successfully in %dms (%s)", time.Since(began).Milliseconds(), result.Decision)
+	for _, m := range made {
+		began := time.Now()
+		r.witness(&m)
+		result, err := retain.Retain(ctx, r.tx, r.scrubber.Memory(m))
+		if err != nil {
+			return err
+		}
+		switch {
+		case result.Decision == retain.Forgotten:
+			r.forgotten(t, m.Reason)
+			return nil // the turn itself still has those words
+		case result.Decision != retain.Noop:
+			r.tally.Kept++
+		case result.Memory.ID != m.ID:
+			r.tally.Known++
+		}
+		r.judgements = append(r.judgements, Judgement{TurnID: t.Turn.ID, Reason: m.Reason, SecretRule: t.SecretRule, Result: result})
+		r.debugf("Matched pattern: %s", m.Trigger)
+		r.debugf("Storing %s memory...", m.Type)
+		r.debugf("Tags: %s", strings.Join(m.Tags, ", "))
+		r.debugf("Stored successfully in %dms (%s)", time.Since(began).Milliseconds(), result.Decision)
+	}
 	return nil
+}
+
+func (r *recorder) forgotten(t *turn, reason string) {
+	t.change(memory.Forget)
+	t.Turn = t.Turn.WithoutText()
+	r.tally.Withheld++
+	r.judgements = append(r.judgements, Judgement{TurnID: t.Turn.ID, Reason: reason, Result: retain.Result{Decision: retain.Forgotten}})
 }
 
 // witness notes which of a memory's identifiers are in its files. For a turn out of history it is too late to know.

@@ -245,7 +245,10 @@ func (s *Service) begin(ctx context.Context, ses *session, o agent.Observation) 
 		if err := r.noteHook(ctx, o.At); err != nil {
 			return err
 		}
-		r.record.Fresh, r.record.Unattended = r.record.Fresh || empty, ses.attendance == agent.Unattended
+		r.record.Fresh = r.record.Fresh || empty
+		if ses.attendance != "" {
+			r.record.Unattended = ses.attendance == agent.Unattended
+		}
 		if o.Kind == agent.Forked && r.stored.State == "" {
 			r.record.Since = o.At.Truncate(time.Millisecond)
 		}

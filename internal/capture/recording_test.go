@@ -117,8 +117,9 @@ func TestBugfixRecording(t *testing.T) {
 	if turn := s.Turns[0]; turn.TestsFailed != 1 || turn.TestsPassed != 1 || !slices.Equal(turn.FilesModified, []string{"cart/cart.go"}) {
 		t.Errorf("turn summary: %+v", turn)
 	}
-	kept := u.wantMemories("I decided to round each price", "Failing tests: TestTotalCents", "was edited 3 times")
-	m := kept[slices.IndexFunc(kept, func(m memory.Memory) bool { return m.Status == memory.StatusActive })]
+	m := u.ofType(memory.TypeError)[0]
+	wantContains(t, "the decision", u.ofType(memory.TypeDecision)[0].Content, "I decided to round each price")
+	wantContains(t, "the pattern", u.ofType(memory.TypePattern)[0].Content, "was edited 3 times")
 	wantContains(t, "the memory", m.Content, "The root cause was that TotalCents summed float64 dollars")
 	if m.SourceKind != "claude_code" || m.SourceRef != s.ID || m.Branch != "main" || !slices.Equal(m.Files, []string{"cart/cart.go"}) ||
 		!slices.Equal(m.Tags, []string{"auto-captured", "smart-ingest", string(m.Trigger), "shop"}) {

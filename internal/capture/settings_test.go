@@ -50,7 +50,7 @@ func TestMaxLengthCutsAtASentenceOfTheReply(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	u.configure(`{"autoCapture": {"maxLength": 120}}`)
-	u.Play(u.start("one").Prompt(strings.Repeat("Which queue is best? ", 20)).Reply(queueDecision + " " + imageDecision))
+	u.Play(u.start("one").Prompt(strings.Repeat("Which queue is best? ", 20)).Reply(queueDecision + " " + imageDecision + "\n\n```\nmake queue\n```"))
 	if content := u.wantMemories(queueDecision)[0].Content; utf8.RuneCountInString(content) > 120 || !strings.HasSuffix(content, "together.\n[truncated]") {
 		t.Errorf("got %q", content)
 	}

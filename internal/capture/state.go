@@ -89,7 +89,7 @@ func (r *recorder) summarize(ctx context.Context, t *turn) error {
 	}
 	memories, err := r.tx.MemoriesOfTurn(ctx, r.record.ID, t.Turn.ID)
 	for _, m := range memories {
-		if err == nil && !m.Vouched && !m.Type.Promoted() && m.Trigger != memory.TriggerManual {
+		if err == nil && !m.Vouched && !m.Type.Promoted() && m.Type != memory.TypeRule && m.Trigger != memory.TriggerManual {
 			m.Files = t.Turn.FilesModified
 			r.witness(&m)
 			err = r.tx.PutMemory(ctx, r.scrubber.Memory(m))
@@ -144,7 +144,7 @@ func (r *recorder) rewind(ctx context.Context, st *step) error {
 		}
 		t.change(memory.Rewind)
 		if t.State == memory.TurnRewound {
-			t.Turn.Gist, t.Turn.Verdict = "", "it was taken out of the conversation"
+			t.Turn.Gist, t.Turn.Handover, t.Turn.Verdict = "", memory.Handover{}, "it was taken out of the conversation"
 		}
 		if err := retain.RewindTurn(ctx, r.tx, r.record.ID, t.Turn.ID, st.At); err != nil {
 			return err

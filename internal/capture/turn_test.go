@@ -38,7 +38,7 @@ func TestTheUsersOtherWordsAreJudged(t *testing.T) {
 		s.Prompt("Plan it.").Call("PostToolUse", "ExitPlanMode", scripted.Fields{},
 			scripted.Fields{"plan": "# Thumbnails\n\nUse libvips instead of ImageMagick, because it streams."}).Reply("Started.")
 		play(s.End())
-		u.wantMemories("Memcached", "always use pnpm here", "libvips")
+		u.wantMemories("Memcached", "Always use pnpm here", "libvips")
 	})
 }
 

@@ -126,10 +126,13 @@ func (u *user) sql(statement string, args ...any) {
 	}
 }
 
-// wantMemories checks that each text is in exactly one memory, and that there are no others.
+// wantMemories checks that each text is in exactly one memory, and that there are no others. A kept turn counts for its notes.
 func (u *user) wantMemories(texts ...string) []memory.Memory {
 	u.t.Helper()
-	memories := u.memories()
+	all := u.memories()
+	memories := slices.DeleteFunc(slices.Clone(all), func(note memory.Memory) bool {
+		return slices.ContainsFunc(all, func(turn memory.Memory) bool { return turn.ID == note.KeptTurnID })
+	})
 	var contents []string
 	for _, m := range memories {
 		contents = append(contents, m.Content)

@@ -3,6 +3,7 @@ package extract
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/text"
@@ -28,19 +29,36 @@ func (t *turn) threshold() float64 {
 // worthKeeping reports whether the model would keep the reply.
 func (t *turn) worthKeeping() bool { return t.score >= t.threshold() }
 
-// byAuto tries each rule for keeping a turn, and takes the first whose pattern is enabled.
-func (t *turn) byAuto(rules memory.CaptureRules) outcome {
+// judgeAuto finds a turn's notes, and whether to keep the turn itself.
+func (t *turn) judgeAuto(rules memory.CaptureRules) (outcome, []Note) {
 	// Up to its default, minLength leaves short turns to the rules below, so that lowering it never keeps less.
 	if size := composedLength(t.whole()); rules.MinLength > memory.DefaultMinLength && size < rules.MinLength {
-		return dropped("its %d characters are fewer than minLength, %d", size, rules.MinLength)
+		return dropped("its %d characters are fewer than minLength, %d", size, rules.MinLength), nil
 	}
-	said := instructionsIn(&t.prompt, t.statements)
+	r, spans := t.byAuto(rules), t.scoredSpans()
+	var notes []Note
+	if !t.unattended { // a script's prompt is nobody's rule
+		notes = t.userNotes()
+	}
+	if len(notes) > 0 {
+		r.essential = notes[0].Text
+		if !strings.Contains(t.user, r.essential) {
+			r.essential = ""
+		}
+	}
+	notes = slices.DeleteFunc(append(notes, t.agentNotes(spans, r.keep)...), func(n Note) bool { return !slices.Contains(rules.Patterns, n.Trigger) })
+	if r.keep && r.gist.title == "" && len(spans) > 0 { // a gist may open with any line, but a title should stand alone
+		r.title = titleOf(slices.MaxFunc(spans, func(a, b scored) int { return cmp.Compare(a.probability, b.probability) }).Span)
+	}
+	return r, notes
+}
+
+// byAuto tries each rule for keeping a turn, and takes the first whose pattern is enabled.
+func (t *turn) byAuto(rules memory.CaptureRules) outcome {
 	keepRules := []func() outcome{
-		func() outcome { return t.byInstruction(said, true) },
 		t.byPlan,
 		t.byModel,
 		func() outcome { return t.byReplyStatement(rules.Patterns) },
-		func() outcome { return t.byInstruction(said, false) },
 		func() outcome { return t.byConclusion(rules.Patterns) },
 		t.byLength,
 	}
@@ -48,9 +66,6 @@ func (t *turn) byAuto(rules memory.CaptureRules) outcome {
 	for _, rule := range keepRules {
 		r := rule()
 		if r.keep && slices.Contains(rules.Patterns, r.trigger) {
-			if r.essential == "" && len(said) > 0 {
-				r.essential = said[0].text
-			}
 			return r
 		}
 		if disabled == "" {
@@ -61,24 +76,6 @@ func (t *turn) byAuto(rules memory.CaptureRules) outcome {
 		return dropped("it belongs to the %s pattern, which is not among the enabled patterns", disabled)
 	}
 	return dropped("%s (score %.2f, and %.2f keeps)", t.whyDropped(), t.score, t.threshold())
-}
-
-func (t *turn) byInstruction(said []instruction, standing bool) outcome {
-	var r outcome
-	for _, in := range said {
-		if in.standing != standing {
-			continue
-		}
-		if !r.keep {
-			r = kept(typeOf(in.trigger), in.trigger, "the user gave %s", in.what)
-			r.floor, r.essential = in.importance(), in.text
-		}
-		r.gist.add(in.text)
-	}
-	if r.keep && t.worthKeeping() {
-		r.gist.distil(&t.reply, t.scores)
-	}
-	return r
 }
 
 func (t *turn) byPlan() outcome {

@@ -2,56 +2,13 @@ package extract_test
 
 import (
 	"math/rand/v2"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 )
-
-// eachLine visits the lines of a file in testdata, with the [label] that each stands under.
-func eachLine(t *testing.T, file string, visit func(label, text string)) {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join("testdata", file))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var label string
-	for line := range strings.Lines(string(data)) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
-			label = strings.Trim(line, "[]")
-		} else if line != "" && label != "" {
-			visit(label, line)
-		}
-	}
-	if label == "" {
-		t.Fatalf("%s has no cases", file)
-	}
-}
-
-func TestShortStatementsAreKeptAndChatterIsNot(t *testing.T) {
-	eachLine(t, "replies.txt", func(label, reply string) {
-		v := auto(memory.Exchange{Prompt: "Go on.", Reply: reply})
-		wantTrigger(t, reply, v, memory.Trigger(strings.TrimPrefix(label, "dropped")))
-		if v.Keep && (len(v.Gist) < len(reply)/2 || v.Title == "") {
-			t.Errorf("%q has the title %q and the gist %q", reply, v.Title, v.Gist)
-		}
-	})
-}
-
-func TestTheUsersInstructionsAreKeptAndTheirTasksAreNot(t *testing.T) {
-	eachLine(t, "prompts.txt", func(label, prompt string) {
-		v := auto(memory.Exchange{Prompt: prompt, Reply: "Okay."})
-		if v.Keep != (label == "kept") {
-			t.Errorf("%q should be %s, but %s", prompt, label, v.Reason)
-		} else if v.Keep {
-			wantText(t, "the content", v.Content, prompt)
-			wantText(t, "the gist", v.Gist, prompt[len(prompt)-8:], "!Okay")
-		}
-	})
-}
 
 func TestTheModelTellsWorkFromTalk(t *testing.T) {
 	for _, c := range []struct {
@@ -103,14 +60,6 @@ func TestTheTypeComesFromTheGist(t *testing.T) {
 			t.Errorf("%.60q is a %q, want a %s; its gist is %q", reply, v.Type, want, v.Gist)
 		}
 	}
-}
-
-func TestAnInstructionLeadsTheGistOfATurnThatDidWork(t *testing.T) {
-	v := auto(memory.Exchange{Prompt: "Add the export. And from now on always stream large responses.", Reply: buildReport})
-	if !strings.HasPrefix(v.Gist, "From now on always stream large responses.") {
-		t.Errorf("the gist is %q", v.Gist)
-	}
-	wantText(t, "the gist", v.Gist, "csv.Writer", "!Add the export")
 }
 
 func TestRulesInPastedMaterialAreNotTheUsers(t *testing.T) {
@@ -174,11 +123,7 @@ func TestEarlierTextCountsOnlyWhereItConcludes(t *testing.T) {
 		"I found the root cause!\n\nThe worker reads the queue name too early.\n\nLet me fix it.": "I found the root cause! The worker reads the queue name too early.",
 		"Die Ursache ist ein fehlender Index. Ich schaue mir die Migration an.":                   "Die Ursache ist ein fehlender Index.",
 	} {
-		got := extract.Conclusions(text)
-		if got != want {
-			t.Errorf("Conclusions(%q) = %q, want %q", text, got, want)
-		}
-		if v := auto(memory.Exchange{Prompt: "Go on.", Earlier: []string{got}, Reply: "Done."}); v.Keep != (want != "") {
+		if v := auto(memory.Exchange{Prompt: "Go on.", Earlier: []string{text}, Reply: "Done."}); v.Keep != (want != "") {
 			t.Errorf("%q followed by Done: %s", text, v.Reason)
 		} else if v.Keep {
 			wantText(t, "the content", v.Content, want)
@@ -208,12 +153,17 @@ func TestChangedSettingsBindAuto(t *testing.T) {
 		{"a length that is met", 301, memory.Patterns(), fixReport, memory.TriggerError, "fault"},
 		{"a pattern that is off", 300, []memory.Trigger{memory.TriggerError}, decision, "", "decision pattern"},
 		{"a pattern that is on", 300, []memory.Trigger{memory.TriggerError}, fixReport, memory.TriggerError, "fault"},
-		{"the model's pick is off", 300, []memory.Trigger{memory.TriggerDecision}, buildReport, "", "implementation pattern"},
+		{"the model's pick is off", 300, []memory.Trigger{memory.TriggerImportant}, buildReport, "", "implementation pattern"},
 		{"no patterns", 300, nil, fixReport, "", "not among the enabled"},
 	} {
 		rules := memory.DefaultCaptureRules()
 		rules.MinLength, rules.Patterns = c.minLength, c.patterns
 		v := extract.Judge(memory.Exchange{Reply: c.reply}, rules)
+		for _, note := range v.Notes {
+			if !slices.Contains(c.patterns, note.Trigger) {
+				t.Errorf("%s: a note belongs to the %s pattern", c.name, note.Trigger)
+			}
+		}
 		wantTrigger(t, c.name, v, c.want)
 		wantText(t, c.name+": the reason", v.Reason, c.reason)
 	}

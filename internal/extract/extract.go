@@ -1,16 +1,16 @@
-// Package extract decides whether a turn is worth remembering, and distils it
-// into a title and a gist. It does no I/O.
+// Package extract decides whether a turn is worth keeping, and picks its notes. It does no I/O.
 //
 // Capture calls [Judge] once a turn. Text that is kept unjudged goes to [Describe].
 //
 // # Modes
 //
-// The patterns and markers modes are lists of keywords. The auto mode joins a
-// linear [Model], which weighs the shape of a reply and the cues in it, with rules
-// for what the model cannot see: short explicit statements, and the user's own words.
+// The patterns and markers modes are lists of keywords, and make no notes. The auto mode
+// uses a linear [Model]. It weighs a reply to say whether the turn is kept, and each [Span]
+// of the turn that could stand alone to say whether it is a [Note].
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,6 +31,12 @@ type Verdict struct {
 	Cause      string // a root cause as the assistant stated it, kept or not
 	// Substantive says that the turn can stand for where work stopped. Gist is then set, kept or not.
 	Substantive bool
+
+	// Notes are the turn's lasting facts. The patterns and markers modes look for none.
+	Notes []Note
+	// Whole says that the turn has nothing beyond its notes, and need not be kept beside them.
+	Whole    bool
+	Handover memory.Handover
 }
 
 // Judge judges a turn whose text is already scrubbed.
@@ -44,25 +50,30 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 	}
 	t := m.read(x, rules.UserOverrides.ForceRemember)
 	var r outcome
+	var notes []Note
 	switch {
-	case t.user+t.earlier+t.replyText == "":
+	case t.user+t.earlier+t.replyText == "" && len(t.messages) == 0:
 		r = dropped("the turn has no text")
 	case remember || x.Remember:
-		r = t.remembered()
+		r, notes = t.remembered(t.agentNotes(t.scoredSpans(), true))
 	case rules.Mode == memory.ModePatterns:
 		r = byPatterns(t.whole(), x.UsedTools, rules)
 	case rules.Mode == memory.ModeMarkers:
 		r, t.user = byMarkers(paragraphs(t.earlier, t.replyText)), ""
 	default:
-		r = t.byAuto(rules)
+		r, notes = t.judgeAuto(rules)
 	}
-	v := Verdict{Keep: r.keep, Type: r.kind, Trigger: r.trigger, Score: t.score, Reason: r.reason, Cause: t.cause()}
-	if r.gist.text == "" {
-		r.gist = t.anyGist(r.keep)
-	}
-	v.Substantive = r.keep || t.substantive()
+	v := Verdict{Keep: r.keep, Type: r.kind, Trigger: r.trigger, Score: t.score, Reason: r.reason, Cause: t.cause(), Handover: t.handover()}
+	v.Substantive = r.keep || t.substantive() || v.Handover.Commit != ""
 	if v.Substantive {
-		v.Title, v.Gist = r.gist.headline(), r.gist.text
+		if r.gist.text == "" {
+			r.gist = t.anyGist(true)
+		}
+		v.Title, v.Gist = cmp.Or(r.title, r.gist.headline()), r.gist.text
+	}
+	v.Notes, v.Whole = notes, len(notes) > 0 && t.saysNoMoreThan(notes)
+	if len(notes) > 0 && !v.Keep {
+		v.Reason = notes[0].Reason
 	}
 	if v.Keep {
 		v.Importance = importance(t.score, r)
@@ -91,6 +102,9 @@ func Describe(text string) Description {
 		r = t.byAuto(memory.DefaultCaptureRules())
 		if !r.keep {
 			r = outcome{kind: memory.TypeContext, gist: t.anyGist(true)}
+			if typed := t.userNotes(); len(typed) > 0 {
+				r.gist = gist{text: typed[0].Text}
+			}
 		}
 	}
 	if r.gist.text == "" {
@@ -101,9 +115,9 @@ func Describe(text string) Description {
 }
 
 // Tags returns the tags of a captured memory: two fixed ones, its type, its trigger and its project.
-func Tags(v Verdict, project string) []string {
+func Tags(kind memory.Type, trigger memory.Trigger, project string) []string {
 	tags := []string{"auto-captured", "smart-ingest"}
-	for _, tag := range []string{string(v.Type), string(v.Trigger), strings.ToLower(strings.TrimSpace(project))} {
+	for _, tag := range []string{string(kind), string(trigger), strings.ToLower(strings.TrimSpace(project))} {
 		if tag != "" && !slices.Contains(tags, tag) {
 			tags = append(tags, tag)
 		}

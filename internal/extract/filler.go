@@ -105,6 +105,7 @@ func afterOpeningClause(text string) string {
 	const connectives = "no/nope/nein/so/however/also/actually/wait/well/oh/additionally/finally/meanwhile/anyway/honestly/basically/yeah/agree/confirmed"
 	if len(tokens) == 1 && oneOf(tokens[0], connectives) ||
 		strings.HasPrefix(text[end:], ", ") && sourcePhrases.listsIn(tokens) != 0 && occurrences(tokens, name) == 0 ||
+		len(tokens) > 2 && tokens[0] == "i" && oneOf(tokens[1], "see/found/understand") && clause.contentWords == 0 ||
 		clause.cues.has(cueAgreement, cueStatus, cueRecap) && !clause.cues.has(cueRootCause, cueReversal, cueDecided) && clause.contentWords <= 1 && occurrences(tokens, name) == 0 {
 		return text[end+width:]
 	}

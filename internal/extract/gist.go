@@ -83,7 +83,7 @@ func (d *document) ranked(scores []float64) []candidate {
 	var all []candidate
 	for i := range d.blocks {
 		p := &d.blocks[i]
-		if p.start() < 0 {
+		if p.start() < 0 || p.form == formQuote || p.parent >= 0 && d.blocks[p.parent].quotes() {
 			continue
 		}
 		c := candidate{i, scores[i]}
@@ -212,14 +212,7 @@ func (s sentence) dangles() bool {
 
 // repeats reports whether the gist already has most of a sentence's topics.
 func (g *gist) repeats(s sentence) bool {
-	have, all := topics(g.text), topics(s.text)
-	known := 0
-	for _, topic := range all {
-		if _, found := slices.BinarySearch(have, topic); found {
-			known++
-		}
-	}
-	return known >= 3 && 3*known >= 2*len(all)
+	return g.text != "" && saysMuchOf(g.text, s.text)
 }
 
 // subjectOf returns the name in the heading of an item that has no subject of its own, such as "Returns nil on a miss".

@@ -2,6 +2,7 @@ package extract_test
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 	"unicode"
@@ -83,7 +84,7 @@ func TestLineEndingsAndByteOrderMarksChangeNothing(t *testing.T) {
 	for _, reply := range []string{fixReport, buildReport, "## Decision\n\nInvoices are numbered per tenant."} {
 		want := auto(memory.Exchange{Reply: reply})
 		got := auto(memory.Exchange{Reply: "\ufeff" + strings.ReplaceAll(reply, "\n", "\r\n")})
-		if got != want {
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v\nwant %+v", got, want)
 		}
 	}
@@ -118,7 +119,7 @@ func checkLimits(t *testing.T, prompt, reply string) {
 	}
 	for _, x := range []memory.Exchange{
 		{Prompt: prompt, Reply: reply},
-		{Statements: []string{prompt}, Earlier: []string{extract.Conclusions(reply)}},
+		{Statements: []string{prompt}, Earlier: []string{reply}},
 		{Plan: reply},
 	} {
 		if v := auto(x); v.Keep {

@@ -132,7 +132,8 @@ func TestTagsAreTheManuals(t *testing.T) {
 		"decided":     {"auto-captured", "smart-ingest", "decision", "shop"},
 		"implemented": {"auto-captured", "smart-ingest", "learning", "implementation", "shop"},
 	} {
-		if got := extract.Tags(byPatterns(padded(reply, 300)), "Shop"); !slices.Equal(got, want) {
+		v := byPatterns(padded(reply, 300))
+		if got := extract.Tags(v.Type, v.Trigger, "Shop"); !slices.Equal(got, want) {
 			t.Errorf("the tags are %q, want %q", got, want)
 		}
 	}

@@ -54,7 +54,7 @@ func kindPrefix(kind memory.Trigger) string { return string(kind[:len(memory.Tri
 func (r Parsed) kindOf(text string, table Table) memory.Trigger {
 	gist := sentences(text)
 	if len(gist) > 0 {
-		if trigger, _ := gist[0].claims(gist[0].cues, len(text) > r.reply.size/2, r.reply.size <= MaxGist); trigger != "" {
+		if trigger, _ := gist[0].states(gist[0].cues, len(text) > r.reply.size/2); trigger != "" {
 			return trigger
 		}
 	}

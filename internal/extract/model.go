@@ -1,7 +1,7 @@
 package extract
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"maps"
 	"math"
@@ -62,16 +62,21 @@ type Model struct {
 	Line Table // which line of a reply states its lasting fact, if any does
 	Keep Table // whether a turn is worth keeping
 	Kind Table // which pattern a gist belongs to
+
+	Note     Table // whether a span of the agent's is a note
+	NoteType Table // which of [NoteTypes] it is
+	User     Table // whether a span of the user's is a [UserRule] or a [UserFact]
 }
 
-var (
-	//go:embed weights/line.txt
-	lineWeights string
-	//go:embed weights/keep.txt
-	keepWeights string
-	//go:embed weights/kind.txt
-	kindWeights string
-)
+// Tables names each of a model's tables by its file in the folder weights.
+func (m *Model) Tables() map[string]*Table {
+	return map[string]*Table{
+		"line.txt": &m.Line, "keep.txt": &m.Keep, "kind.txt": &m.Kind, "note.txt": &m.Note, "note-type.txt": &m.NoteType, "user.txt": &m.User,
+	}
+}
+
+//go:embed weights/*.txt
+var weights embed.FS
 
 var (
 	parseWeights sync.Once
@@ -80,6 +85,11 @@ var (
 
 // Shipped returns the model that [Judge] uses.
 func Shipped() Model {
-	parseWeights.Do(func() { shipped = Model{ParseTable(lineWeights), ParseTable(keepWeights), ParseTable(kindWeights)} })
+	parseWeights.Do(func() {
+		for name, table := range shipped.Tables() {
+			rows, _ := weights.ReadFile("weights/" + name) // a test holds that each is there
+			*table = ParseTable(string(rows))
+		}
+	})
 	return shipped
 }

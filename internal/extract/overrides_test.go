@@ -85,7 +85,7 @@ func TestInjectedTextIsNeverCapturedAgain(t *testing.T) {
 		x.Reply = recalled + "\n" + fixReport
 		wantText(t, "the content", extract.Judge(x, rules).Content, "rounded each line", "!Postgres", "!"+memory.WrapperOpen)
 	})
-	if got := extract.Conclusions(recalled); got != "" {
+	if got := auto(memory.Exchange{Earlier: []string{recalled}, Reply: "Done."}).Content; got != "" {
 		t.Errorf("concluded %q", got)
 	}
 }

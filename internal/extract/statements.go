@@ -28,8 +28,6 @@ func (d *document) findStatements() []statement {
 		if p.form == formQuote || p.form == formFenced || p.form == formHeading || p.form == formRow {
 			continue
 		}
-		// An item among others is one of the things done, and implies nothing.
-		alone := d.size <= MaxGist && (p.form == formProse || len(d.blocks) <= 2)
 		for j, s := range p.sentences {
 			said := s.cues
 			if j == 0 {
@@ -37,7 +35,7 @@ func (d *document) findStatements() []statement {
 			} else if p.sentences[j-1].announces() {
 				said |= p.sentences[j-1].cues & announceable
 			}
-			if trigger, what := s.claims(said, d.size <= shortReply, alone); trigger != "" {
+			if trigger, what := s.states(said, d.size <= shortReply); trigger != "" {
 				found = append(found, statement{trigger, what, i, j})
 			}
 		}
@@ -78,7 +76,7 @@ func (s sentence) firm() bool {
 }
 
 func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what string) {
-	if !s.firm() || s.filler() || s.form().has(isAboutTheChat) && (s.contentWords < 4 || !said.has(cueDecided)) {
+	if !s.firm() || s.filler() || s.contentWords < 2 && countOf(s.words, "this/that/it") > 0 {
 		return "", ""
 	}
 	nextStep := said.has(cueNarration) && (said.has(cueTests, cueHandover) || oneOf(s.words[0], "now/first/next/then/jetzt/zuerst") || slices.Contains(s.words, "commit"))
@@ -104,10 +102,9 @@ func (s sentence) states(said cueSet, short bool) (trigger memory.Trigger, what 
 	return "", ""
 }
 
-// Conclusions returns the sentences of mid-turn text that state a decision or a cause,
+// conclusions returns the sentences of mid-turn text that state a decision or a cause,
 // each with the neighbour that it needs to be understood. Narration gives "".
-func Conclusions(text string) string {
-	d := parse(clean(text))
+func (d *document) conclusions() string {
 	var kept []string
 	for _, st := range d.statements {
 		sentences := d.blocks[st.block].sentences

@@ -3,6 +3,7 @@ package extract
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -15,6 +16,7 @@ type outcome struct {
 	kind      memory.Type
 	trigger   memory.Trigger
 	reason    string
+	title     string  // empty when the gist's will do
 	gist      gist    // empty when the reply's will do
 	floor     float64 // the least importance
 	essential string  // words of the user's that must survive cutting
@@ -52,40 +54,44 @@ func importance(score float64, r outcome) float64 {
 // A turn is an exchange without injected text and markers, parsed and scored.
 type turn struct {
 	Parsed
-	model      Model
-	user       string // all that the user typed
-	statements []string
-	earlier    string // the plan and the conclusions before the reply
-	replyText  string
-	language   text.Language // of the reply
-	plan       document
-	concluded  document
-	scores     []float64 // of the reply's blocks
-	score      float64
+	model        Model
+	user         string // all that the user typed
+	statements   []string
+	earlier      string // the plan and the conclusions before the reply
+	replyText    string
+	language     text.Language // of the reply
+	plan         document
+	concluded    document
+	earlierTexts []document
+	messages     []string
+	unattended   bool
+	scores       []float64 // of the reply's blocks
+	score        float64
 }
 
 // languageSample is how many bytes of a reply tell its language.
 const languageSample = 1000
 
 func (m Model) read(x memory.Exchange, marker string) *turn {
-	t := &turn{model: m, replyText: clean(x.Reply)}
+	t := &turn{model: m, replyText: clean(x.Reply), messages: x.Messages, unattended: x.Unattended}
 	prompt := withoutMarker(clean(x.Prompt), marker)
 	for _, prose := range x.Statements {
 		t.statements = append(t.statements, withoutMarker(clean(prose), marker))
 	}
 	var conclusions []string
 	for _, prose := range x.Earlier {
-		prose = clean(prose)
-		if !strings.Contains(t.replyText, prose) {
-			conclusions = append(conclusions, prose)
+		if prose = clean(prose); strings.Contains(t.replyText, prose) {
+			continue
 		}
+		d := parse(prose)
+		t.earlierTexts, conclusions = append(t.earlierTexts, d), append(conclusions, d.conclusions())
 	}
 	plan, concluded := clean(x.Plan), paragraphs(conclusions...)
 	t.user, t.earlier = paragraphs(prompt, paragraphs(t.statements...)), paragraphs(concluded, plan)
 	t.Parsed, t.plan, t.concluded = Parse(prompt, t.replyText), parse(plan), parse(concluded)
 	t.language = text.Detect(text.HeadBytes(t.replyText, languageSample))
 	t.scores = t.Rank(m.Line)
-	t.score = 1 / (1 + math.Exp(-m.Keep.Score(t.KeepFeatures(t.scores))))
+	t.score = sigmoid(m.Keep.Score(t.KeepFeatures(t.scores)))
 	return t
 }
 
@@ -140,18 +146,33 @@ func (t *turn) substantive() bool {
 	return false
 }
 
-// remembered keeps a turn at the user's request. A statement of theirs is the gist; after a task or a question, the reply is.
-func (t *turn) remembered() outcome {
+// remembered keeps a turn at the user's request, and returns its note. A statement of theirs
+// is the note, as they typed it. After a task or a question, the best of the reply is.
+func (t *turn) remembered(picked []Note) (outcome, []Note) {
 	r := kept(memory.TypeContext, memory.TriggerRemember, "the user asked to remember it")
 	r.floor, r.essential = importanceRemembered, t.user
-	said := parse(t.user)
-	if len(instructionsIn(&t.prompt, t.statements)) > 0 || !t.substantive() && len(t.reply.statements) == 0 || !said.requests() {
+	said, typed := parse(t.user), t.userNotes()
+	notes := slices.Concat(typed, picked)
+	switch {
+	case len(said.blocks) > 0 && (len(typed) > 0 || !t.substantive() && len(t.reply.statements) == 0 || !said.requests()):
 		r.gist = t.wholeOrDistilled(&said, t.rank(&said))
-		if t.worthKeeping() {
-			r.gist.distil(&t.reply, t.scores)
+		if len(typed) == 0 || said.size <= MaxGist && !said.requests() {
+			whole := Note{Text: r.gist.text, Title: r.gist.headline(), Type: t.model.read(memory.Exchange{Reply: t.user}, "").noted().kind, WrittenBy: memory.ByUser}
+			if i := slices.IndexFunc(typed, func(n Note) bool { return n.Type == memory.TypeRule }); i >= 0 {
+				whole.Type, whole.Personal = memory.TypeRule, typed[i].Personal
+			}
+			notes = append([]Note{whole}, picked...)
+		}
+	case len(picked) == 0:
+		g := t.anyGist(true)
+		notes = []Note{{Text: g.text, Title: g.headline(), Type: memory.TypeContext, WrittenBy: memory.ByReply}}
+	}
+	for i := range notes {
+		if i == 0 || notes[i].WrittenBy == memory.ByUser {
+			notes[i].Trigger, notes[i].Importance, notes[i].Reason = r.trigger, importanceRemembered, r.reason
 		}
 	}
-	return r
+	return r, slices.DeleteFunc(notes, func(n Note) bool { return n.Text == "" })
 }
 
 // requests reports whether a prompt asks for something, and is no statement.
@@ -159,10 +180,15 @@ func (d *document) requests() bool {
 	if countContentWords(d.words()) < 2 { // "Settle it." states nothing
 		return true
 	}
-	const verbs = "please/can/could/why/what/how/add/fix/implement/write/create/make/build/refactor/find/explain/check/update/change/remove/" +
-		"run/review/investigate/debug/set/show/tell/look/bitte/kannst/warum/wie/baue/implementiere/erklaere/behebe/pruefe"
 	first := d.blocks[0].sentences[0]
-	return first.asks() || len(first.words) > 0 && oneOf(first.words[0], verbs)
+	return first.asks() || first.ordersWork()
+}
+
+// ordersWork reports whether the sentence opens as a request does.
+func (s sentence) ordersWork() bool {
+	const verbs = "please/can/could/why/what/how/add/fix/implement/write/create/make/build/refactor/find/explain/check/update/change/remove/" +
+		"run/review/investigate/debug/set/show/tell/give/look/bitte/kannst/warum/wie/baue/implementiere/erklaere/behebe/pruefe"
+	return len(s.words) > 0 && oneOf(s.words[0], verbs)
 }
 
 // noted describes a note, which is kept without judging.

@@ -63,7 +63,15 @@ func padded(text string, size int) string {
 	return string([]rune(text + strings.Repeat(" lorem", size))[:size-1]) + "x"
 }
 
-func auto(x memory.Exchange) extract.Verdict { return extract.Judge(x, memory.DefaultCaptureRules()) }
+// auto judges a turn. One that is stored only as its notes is described by the first of them.
+func auto(x memory.Exchange) extract.Verdict {
+	v := extract.Judge(x, memory.DefaultCaptureRules())
+	if !v.Keep && len(v.Notes) > 0 {
+		n := v.Notes[0]
+		v.Keep, v.Type, v.Trigger, v.Title, v.Gist, v.Content, v.Importance = true, n.Type, n.Trigger, n.Title, n.Text, n.Text, n.Importance
+	}
+	return v
+}
 
 func inMode(mode memory.Mode) memory.CaptureRules {
 	rules := memory.DefaultCaptureRules()

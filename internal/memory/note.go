@@ -80,6 +80,11 @@ func (t Type) Released() Type {
 	return t
 }
 
+// IsUsersRule reports whether a memory is an instruction of this user's, in their words or with their approval. A teammate's is not.
+func (m Memory) IsUsersRule() bool {
+	return m.Type == TypeRule && m.Status == StatusActive && (m.WrittenBy == ByUser || m.Vouched) && m.Origin != OriginSync && m.Author == ""
+}
+
 // Classified fills in the form and the writer of a memory from a source that knows neither.
 // Whatever a person has vouched for or pinned is a note.
 func (m Memory) Classified() Memory {
@@ -87,7 +92,7 @@ func (m Memory) Classified() Memory {
 	if m.Form == "" {
 		whole := m.TurnID == "" && m.Gist == m.Content && utf8.RuneCountInString(m.Content) <= MaxNoteChars && !strings.HasPrefix(m.Content, PromptLabel)
 		m.Form, m.Unnoted = FormTurn, !m.Type.Promoted()
-		if asked || whole && !m.Type.Promoted() {
+		if asked || whole && !m.Type.Promoted() || m.Type.Promoted() && m.Status == StatusActive {
 			m.Form = FormNote
 		}
 	}

@@ -28,6 +28,22 @@ type Turn struct {
 	Cause   string `json:"cause,omitempty"`   // a root cause, as the assistant stated it
 	Verdict string `json:"verdict,omitempty"` // why its text was or was not kept, in words
 	Dropped string `json:"dropped,omitempty"` // the privacy rule that dropped its text
+
+	Handover Handover `json:"handover,omitzero"`
+}
+
+// WithoutText returns the turn with none of its words.
+func (t Turn) WithoutText() Turn {
+	t.Request, t.Gist, t.Cause, t.Handover = "", "", "", Handover{}
+	return t
+}
+
+// A Handover is what a turn says of how the work stands.
+type Handover struct {
+	Task     string `json:"task,omitempty"`     // what was asked for, if the prompt says it by itself
+	Question bool   `json:"question,omitempty"` // the task is only a question
+	Commit   string `json:"commit,omitempty"`   // the subject of its last commit
+	Open     string `json:"open,omitempty"`     // what the reply says is still to do
 }
 
 // TurnSummary counts what a turn's tools did.
@@ -37,6 +53,7 @@ type TurnSummary struct {
 	TestsRun      int      `json:"tests_run"`
 	TestsPassed   int      `json:"tests_passed"`
 	TestsFailed   int      `json:"tests_failed"`
+	LastTest      Outcome  `json:"last_test,omitempty"` // how its last test run ended
 }
 
 // An Exchange is the text of a turn: all that is judged.

@@ -2,10 +2,8 @@ package recall
 
 import (
 	"context"
-	"errors"
 	"slices"
 
-	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
@@ -13,13 +11,21 @@ import (
 
 // The tiers of a brief.
 const (
-	briefPattern = iota
-	briefOrdinary
+	briefNote = iota
+	briefRule
 	briefPinned
 )
 
-// Brief returns what a session should start out knowing: where work last
-// stopped, and the project's most important memories. An empty project has none.
+// What keeps a brief to the lines that are worth reading. None of it applies to what somebody asked to have kept.
+const (
+	briefBar      = 0.55 // the least importance of a picked note
+	briefBehind   = 0.12 // how far it may be behind the best of its session
+	briefPerTurn  = 2
+	briefMostRule = 0.75 // the share of the lines that rules may take from notes
+)
+
+// Brief returns what a session should start out knowing: where work last stopped,
+// the user's rules, the pins and the best notes. It is not filled up, so it may be empty.
 func (s Service) Brief(ctx context.Context, scene Scene) (Injection, error) {
 	budget := scene.Rules.Brief
 	if !scene.Rules.Enabled || !budget.Enabled {
@@ -29,29 +35,15 @@ func (s Service) Brief(ctx context.Context, scene Scene) (Injection, error) {
 	if err != nil {
 		return Injection{}, err
 	}
-	candidates, err := s.Store.TopByImportance(ctx, scene.ProjectID, max(0, budget.MaxMemories)+spare)
+	picks, err := s.briefPicks(ctx, scene, held)
 	if err != nil {
 		return Injection{}, err
 	}
-	// A resumed session is told what is new, and not what its first brief had no room for.
-	candidates = slices.DeleteFunc(candidates, func(c store.Candidate) bool { return c.CreatedAt.Before(held.briefed) })
-	now, picks := s.now(), make([]pick, len(candidates))
-	for i, c := range candidates {
-		picks[i] = pick{Candidate: c, tier: briefOrdinary, score: search.Priority(c.Memory, now), why: "among the project's most important"}
-		if c.Pinned {
-			picks[i].tier, picks[i].why = briefPinned, "pinned"
-		} else if c.Type == memory.TypePattern {
-			picks[i].tier = briefPattern
+	page := newPage(moment{store.InjectedBrief, budget, "Notes from earlier sessions in " + asLabel(scene.Project)}, scene, s.now())
+	if !scene.Compacted {
+		if err := s.addHandover(ctx, page, held); err != nil {
+			return Injection{}, err
 		}
-	}
-	if picks, err = s.choose(ctx, scene, held, picks, budget.MaxMemories); err != nil {
-		return Injection{}, err
-	}
-
-	at := moment{store.InjectedBrief, budget, "Notes from earlier sessions in " + asLabel(scene.Project)}
-	page := newPage(at, scene, now)
-	if picks, err = s.addLastWork(ctx, page, held, picks); err != nil {
-		return Injection{}, err
 	}
 	for _, p := range picks {
 		page.addMemory(p)
@@ -59,37 +51,75 @@ func (s Service) Brief(ctx context.Context, scene Scene) (Injection, error) {
 	return s.deliver(ctx, page)
 }
 
-// addLastWork says where work last stopped, and returns the picks that this leaves to be shown.
-// A turn that became a memory is shown as that memory, or not at all if the memory was taken back.
-func (s Service) addLastWork(ctx context.Context, page *page, held held, picks []pick) ([]pick, error) {
-	turn, err := s.Store.LastWork(ctx, page.scene.ProjectID, page.scene.Branch)
-	if errors.Is(err, store.ErrNotFound) || err == nil && held.has(turn.ID, turn.SessionID, turn.StartedAt) {
-		return picks, nil
+// briefPicks returns the memories of a brief in the order of their claim to its room.
+func (s Service) briefPicks(ctx context.Context, scene Scene, held held) ([]pick, error) {
+	most := scene.Rules.Brief.MaxMemories
+	if most <= 0 {
+		return nil, nil
 	}
+	projects, err := s.projectsOf(ctx, scene)
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(picks, func(p pick) bool { return p.Gist == turn.Gist }); i >= 0 {
-		page.addLastWork(turn, &picks[i])
-		return slices.Delete(picks, i, i+1), nil
-	}
-	kept, err := s.Store.MemoriesOfTurn(ctx, turn.SessionID, turn.ID)
+	candidates, err := s.Store.Rules(ctx, projects, most)
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(kept, func(m memory.Memory) bool { return m.Gist == turn.Gist })
-	if i < 0 { // a person may have put it in other words
-		i = slices.IndexFunc(kept, func(m memory.Memory) bool { return m.Vouched && !m.Type.Promoted() })
+	for _, id := range projects {
+		notes, err := s.Store.TopNotes(ctx, id, 2*most)
+		if err != nil {
+			return nil, err
+		}
+		candidates = append(candidates, notes...)
 	}
+	var picks []pick
+	for _, c := range candidates {
+		// A resumed session is told what is new, and not what its first brief had no room for.
+		if !c.CreatedAt.Before(held.briefed) && !slices.ContainsFunc(picks, func(p pick) bool { return p.Num == c.Num }) {
+			picks = append(picks, s.briefPick(c))
+		}
+	}
+	slices.SortFunc(picks, byRank)
+	return s.choose(ctx, scene, held, worthTelling(picks, most), most)
+}
+
+func (s Service) briefPick(c store.Candidate) pick {
+	p := pick{Candidate: c, tier: briefNote, score: search.Priority(c.Memory, s.now()), why: "among the project's most important"}
 	switch {
-	case i < 0:
-		page.addLastWork(turn, nil)
-	case kept[i].Live() && !held.ids[kept[i].ID]:
-		own := pick{why: "where work last stopped"}
-		own.Memory = kept[i]
-		own.Stale = evidence.Stale(page.scene.Root, own.Memory)
-		page.addLastWork(turn, &own)
-		picks = slices.DeleteFunc(picks, func(p pick) bool { return p.ID == own.ID })
+	case c.Pinned:
+		p.tier, p.why = briefPinned, "pinned"
+	case c.Type == memory.TypeRule && c.Origin != memory.OriginSync:
+		p.tier, p.why = briefRule, "a rule of the user's"
 	}
-	return picks, nil
+	return p
+}
+
+// worthTelling drops the weak notes among ranked picks, and ranks the rules past their share with the notes.
+func worthTelling(picks []pick, lines int) []pick {
+	var told []pick
+	bestOfSession, ofTurn, rules := map[string]float64{}, map[string]int{}, 0
+	for _, p := range picks {
+		if p.tier == briefRule {
+			rules++
+			if float64(rules) > briefMostRule*float64(lines) {
+				p.tier = briefNote
+			}
+		} else if p.picked() {
+			if p.Importance < max(briefBar, bestOfSession[p.SourceRef]-briefBehind) || p.KeptTurnID != "" && ofTurn[p.KeptTurnID] == briefPerTurn {
+				continue
+			}
+			if p.KeptTurnID != "" {
+				bestOfSession[p.SourceRef] = max(bestOfSession[p.SourceRef], p.Importance)
+				ofTurn[p.KeptTurnID]++
+			}
+		}
+		told = append(told, p)
+	}
+	return told
+}
+
+// picked reports whether Tacit chose these words out of a turn by itself.
+func (p pick) picked() bool {
+	chosen := p.WrittenBy == memory.ByReply || p.WrittenBy == memory.ByCommit || p.WrittenBy == memory.ByUser
+	return p.Form == memory.FormNote && chosen && p.TurnID != "" && !p.Vouched && !p.Pinned && p.Trigger != memory.TriggerRemember
 }

@@ -152,10 +152,11 @@ func (f *finder) shortlist(cutShare float64) []int64 {
 // A pick is a candidate with its score and the reason for it.
 type pick struct {
 	store.Candidate
-	match search.Match
-	tier  int // a higher one goes first, whatever the scores
-	score float64
-	why   string
+	match   search.Match
+	tier    int // a higher one goes first, whatever the scores
+	score   float64
+	why     string
+	passage string // if set, it is shown in place of the gist
 }
 
 func byRank(a, b pick) int {
@@ -164,15 +165,19 @@ func byRank(a, b pick) int {
 
 // load gives picks their whole memories, and drops any that was erased meanwhile.
 func (s Service) load(ctx context.Context, picks []pick) ([]pick, error) {
-	nums := make([]int64, len(picks))
-	for i, p := range picks {
-		nums[i] = p.Num
+	var nums []int64
+	for _, p := range picks {
+		if p.Content == "" {
+			nums = append(nums, p.Num)
+		}
 	}
 	memories, err := s.Store.Numbered(ctx, nums)
 	var loaded []pick
 	for _, p := range picks {
 		if m := memories[p.Num]; m.ID == p.ID {
 			p.Memory = m
+		}
+		if p.Content != "" {
 			loaded = append(loaded, p)
 		}
 	}

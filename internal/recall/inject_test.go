@@ -88,12 +88,16 @@ func TestOnlyLiveMemoriesAreInjected(t *testing.T) {
 			at.put(m)
 			wantText(t, at.ask().Text)
 		}
-		m.Status, m.Type = memory.StatusDraft, memory.TypePattern
+		m.Status, m.Type, m.Form = memory.StatusDraft, memory.TypePattern, memory.FormTurn
 		at.put(m)
 		wantText(t, at.ask().Text)
 		m.Type = memory.TypePitfall
 		at.put(m)
-		wantText(t, at.ask().Text, "unreviewed", queueNote)
+		if at.kind == store.InjectedBrief { // it has only notes
+			wantText(t, at.ask().Text)
+		} else {
+			wantText(t, at.ask().Text, "unreviewed", queueNote)
+		}
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -31,17 +32,56 @@ func (s Service) ForPrompt(ctx context.Context, scene Scene, prompt string) (Inj
 		return Injection{}, nil
 	}
 	query := search.Parse(prompt)
-	picks, err := s.matchPrompt(ctx, scene, query)
+	if len(query.Concepts) == 0 {
+		return Injection{}, nil
+	}
+	projects, err := s.projectsOf(ctx, scene)
 	if err != nil {
 		return Injection{}, err
 	}
-	picks = confident(query, picks)
+	picks, err := s.matchPrompt(ctx, store.Scope{ProjectIDs: projects}, query)
+	if err != nil {
+		return Injection{}, err
+	}
+	picks = notesFirst(confident(query, picks))
 	now := s.now()
 	for i, p := range picks {
 		strength := p.match.Evidence * search.Boost(p.Memory, now)
 		picks[i].score, picks[i].why = strength/(strength+query.Ideal()/2), query.Explain(p.match)
 	}
-	return s.offer(ctx, scene, moment{store.InjectedPrompt, scene.Rules.Prompt, "Notes that may bear on this prompt"}, picks)
+	slices.SortFunc(picks, byRank)
+	if picks, err = s.load(ctx, first(picks, scene.Rules.Prompt.MaxMemories+spare)); err != nil {
+		return Injection{}, err
+	}
+	if picks, err = s.withPassages(ctx, query, picks); err != nil {
+		return Injection{}, err
+	}
+	rules, err := s.rulesForChores(ctx, projects, query)
+	if err != nil {
+		return Injection{}, err
+	}
+	return s.offer(ctx, scene, moment{store.InjectedPrompt, scene.Rules.Prompt, "Notes that may bear on this prompt"}, append(rules, picks...))
+}
+
+// The tiers of what is given on a prompt.
+const (
+	promptTurn = iota
+	promptNote
+	promptRule
+)
+
+// notesFirst ranks notes above kept turns, and leaves out a turn that one of the notes is from.
+func notesFirst(picks []pick) []pick {
+	var ranked []pick
+	for _, p := range picks {
+		if p.Form == memory.FormNote {
+			p.tier = promptNote
+		}
+		if !slices.ContainsFunc(picks, func(note pick) bool { return note.KeptTurnID == p.ID }) {
+			ranked = append(ranked, p)
+		}
+	}
+	return ranked
 }
 
 // confident returns the picks that are worth their space: none, unless one is likely to bear on the prompt.
@@ -60,11 +100,8 @@ func confident(query *search.Query, picks []pick) []pick {
 }
 
 // matchPrompt scores the likeliest memories, with a bounded amount of reading.
-func (s Service) matchPrompt(ctx context.Context, scene Scene, query *search.Query) ([]pick, error) {
-	if len(query.Concepts) == 0 {
-		return nil, nil
-	}
-	f, err := s.newFinder(ctx, store.Filter{Scope: scene.scope()}, query)
+func (s Service) matchPrompt(ctx context.Context, scope store.Scope, query *search.Query) ([]pick, error) {
+	f, err := s.newFinder(ctx, store.Filter{Scope: scope}, query)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +116,7 @@ func (s Service) matchPrompt(ctx context.Context, scene Scene, query *search.Que
 		return nil, err
 	}
 	f.weigh(unseen)
-	candidates, err := s.injectable(ctx, scene, f.shortlist(1), promptCandidates)
+	candidates, err := s.injectable(ctx, scope, f.shortlist(1), promptCandidates)
 	counts := make([]search.Counts, len(candidates))
 	for i, c := range candidates {
 		counts[i] = query.Count(c.Terms)
@@ -93,11 +130,11 @@ func (s Service) matchPrompt(ctx context.Context, scene Scene, query *search.Que
 }
 
 // injectable returns count of the numbered memories that may be injected, preferring the first. The others take up no place.
-func (s Service) injectable(ctx context.Context, scene Scene, nums []int64, count int) ([]store.Candidate, error) {
+func (s Service) injectable(ctx context.Context, scope store.Scope, nums []int64, count int) ([]store.Candidate, error) {
 	var found []store.Candidate
 	for batch := count; len(nums) > 0 && len(found) < count; batch *= 2 {
 		head := first(nums, batch)
-		candidates, err := s.Store.Candidates(ctx, store.Filter{Scope: scene.scope()}, head)
+		candidates, err := s.Store.Candidates(ctx, store.Filter{Scope: scope}, head)
 		if err != nil {
 			return nil, err
 		}

@@ -80,7 +80,7 @@ func TestALaterMemoryOnTheSameIdentifierReplacesNothing(t *testing.T) {
 func TestTheTagsOfCaptureMatchNothing(t *testing.T) {
 	s := newShop(t, storetest.SQLite(t), "shop")
 	const gist = "Uploads are retried three times."
-	s.put(memory.Memory{Gist: gist, Tags: append(extract.Tags(extract.Verdict{Type: memory.TypeLearning, Trigger: memory.TriggerImplementation}, "shop"), "gateway")})
+	s.put(memory.Memory{Gist: gist, Tags: append(extract.Tags(memory.TypeLearning, memory.TriggerImplementation, "shop"), "gateway")})
 	for _, query := range []string{"add smart ingest", "auto-captured", "shop", "learning implementation"} {
 		wantText(t, s.prompt(query).Text)
 		wantGists(t, query, s.search(query))

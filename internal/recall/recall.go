@@ -2,7 +2,7 @@
 // searches, and as context for an agent that did not ask.
 //
 // [Service.Search] answers a query. [Service.Brief], [Service.ForPrompt],
-// [Service.ForFailure] and [Service.ForEdit] each return the text for one moment
+// [Service.ForFailure], [Service.ForEdit] and [Service.ForSubagent] each return the text for one moment
 // of a session, which is most often none.
 //
 // # What is injected
@@ -49,6 +49,8 @@ type Scene struct {
 	Root      string // the worktree to check memories against, or ""
 	Branch    string
 	Rules     memory.RecallRules
+	Personal  bool // the store is the user's own, so their personal memories apply
+	Compacted bool // the context was just replaced by a summary, which says where work stands
 	DryRun    bool // record nothing
 }
 

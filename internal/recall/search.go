@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -121,7 +122,7 @@ func (s Service) rank(ctx context.Context, query *search.Query, filter store.Fil
 		return nil, err
 	}
 	more, err := s.rankBatches(ctx, query, f.shortlist(1), filter, ranked, wanted-len(picks))
-	return append(picks, more...), err
+	return oneOfEachTurn(append(picks, more...)), err
 }
 
 // shortlistAmong returns the candidates among some memories, however far beyond the depth of the cut terms they lie.
@@ -249,12 +250,23 @@ func (s Service) rankBatches(ctx context.Context, query *search.Query, shortlist
 		for _, num := range nums {
 			ranked[num] = true
 		}
-		picks = append(picks, s.rankBatch(query, candidates)...)
+		picks = oneOfEachTurn(append(picks, s.rankBatch(query, candidates)...))
 		if len(picks) >= wanted {
 			break
 		}
 	}
 	return picks, nil
+}
+
+// oneOfEachTurn makes a turn and its notes one hit: the one of them that ranks best.
+func oneOfEachTurn(picks []pick) []pick {
+	seen := make(map[string]bool, len(picks))
+	return slices.DeleteFunc(picks, func(p pick) bool {
+		turn := cmp.Or(p.KeptTurnID, p.ID)
+		repeat := seen[turn]
+		seen[turn] = true
+		return repeat
+	})
 }
 
 func (s Service) rankBatch(query *search.Query, candidates []store.Candidate) []pick {

@@ -55,7 +55,7 @@ func (s Service) ForFailure(ctx context.Context, scene Scene, failure memory.Occ
 			picks = append(picks, p)
 		}
 	}
-	if picks, err = s.choose(ctx, scene, held, picks, budget.MaxMemories-len(page.hits)); err != nil {
+	if picks, err = s.choose(ctx, scene, held, picks, budget.MaxMemories-len(page.records)); err != nil {
 		return Injection{}, err
 	}
 	for _, p := range picks {
@@ -106,6 +106,8 @@ func (s Service) ForEdit(ctx context.Context, scene Scene, file string) (Injecti
 	if err != nil || len(found) == 0 {
 		return Injection{}, err
 	}
+	// A kept turn's gist does not stand alone.
+	found = slices.DeleteFunc(found, func(c store.Candidate) bool { return c.Form == memory.FormTurn && !c.Unnoted && !c.Type.Promoted() })
 	now, picks := s.now(), make([]pick, len(found))
 	for i, c := range found {
 		picks[i] = pick{Candidate: c, score: search.Priority(c.Memory, now), why: "tied to " + file}
@@ -142,6 +144,6 @@ func (s Service) byKeys(ctx context.Context, scene Scene, keys ...string) ([]sto
 	for _, p := range postings {
 		nums = append(nums, p.Nums...)
 	}
-	candidates, err := s.injectable(ctx, scene, nums, len(nums))
+	candidates, err := s.injectable(ctx, scene.scope(), nums, len(nums))
 	return candidates, postings[0].Nums, err
 }

@@ -92,7 +92,7 @@ func TestWhatWasWrittenWithTheClockAheadGivesWayToWhatCameLater(t *testing.T) {
 			turn.Gist = turn.ID
 			d.said(store.SessionFinalized, new(privacy.Scrubber).Turn(turn))
 		}
-		if last := must(d.Store.LastWork(ctx, d.project.ID, "")); last.Gist != "turn 0" {
+		if last := must(d.Store.LastTurns(ctx, d.project.ID, "", 1))[0]; last.Gist != "turn 0" {
 			t.Errorf("work last stopped at %q", last.Gist)
 		}
 	})

@@ -39,18 +39,24 @@ func decide(ctx context.Context, r store.Reader, m memory.Memory) (verdict, erro
 		return v, err
 	}
 	for _, other := range slices.Concat(earlier, later) {
-		if other.Live() && c.Repeats(other) {
+		if other.Live() && standsFor(other.Memory, m) && c.Repeats(other) {
 			return verdict{known: &other.Memory}, nil
 		}
 	}
-	for _, d := range c.Displaces(inUseBefore(c, earlier)) {
+	for _, d := range displacedByForm(c, inUseBefore(c, earlier)) {
 		if mayDisplace(m, d.Memory) {
 			v.replaces = append(v.replaces, rival{d.Memory, decisionFor(d)})
 		}
 	}
+	if m.Form == memory.FormNote && (picked(m) || m.Type == memory.TypeRule) {
+		v = compareNotes(c, slices.Concat(earlier, later), v)
+		if v.known != nil || v.replacedBy != nil {
+			return v, nil
+		}
+	}
 	for _, successor := range later {
-		// It is weighed among the others that the successor might have meant, as it would have been in time.
-		for _, d := range successor.Displaces(append([]claim.Claim{c}, inUseBefore(successor, slices.Concat(earlier, later))...)) {
+		// An import can bring a memory after its successor. The successor may have meant another, so all are offered to it.
+		for _, d := range displacedByForm(successor, append([]claim.Claim{c}, inUseBefore(successor, slices.Concat(earlier, later))...)) {
 			if d.ID == m.ID && mayDisplace(successor.Memory, m) {
 				v.replacedBy = &rival{successor.Memory, decisionFor(d)}
 				return v, nil
@@ -58,6 +64,21 @@ func decide(ctx context.Context, r store.Reader, m memory.Memory) (verdict, erro
 		}
 	}
 	return v, nil
+}
+
+// standsFor reports whether a known memory makes a repeat of it needless. A kept turn is not told to
+// later sessions, so it does not stand for a note, unless a person's repeat makes it one. Nor does the agent's word stand for the user's.
+func standsFor(known, repeat memory.Memory) bool {
+	return repeat.Vouched || repeat.Form == memory.FormTurn || known.Form == memory.FormNote && !(repeat.WrittenBy.Outranks(known.WrittenBy) && picked(known))
+}
+
+// displacedByForm offers the notes and the kept turns apart, or a turn and its own note would make every change look ambiguous.
+func displacedByForm(c claim.Claim, earlier []claim.Claim) []claim.Displacement {
+	var displaced []claim.Displacement
+	for _, form := range [...]memory.Form{memory.FormNote, memory.FormTurn} {
+		displaced = append(displaced, c.Displaces(slices.DeleteFunc(slices.Clone(earlier), func(old claim.Claim) bool { return old.Form != form }))...)
+	}
+	return displaced
 }
 
 // inUseBefore returns those that a successor could displace, or has displaced.
@@ -81,7 +102,13 @@ func neighbours(ctx context.Context, r store.Reader, c claim.Claim) (earlier, la
 	if err != nil {
 		return nil, nil, err
 	}
-	var nums []int64
+	if picked(c.Memory) {
+		probes = append(probes, c.NoteProbes()...)
+	}
+	nums, err := recentRules(ctx, r, c.Memory)
+	if err != nil {
+		return nil, nil, err
+	}
 	for _, probe := range probes {
 		found, err := corpus.WithAll(ctx, probe, probeDepth)
 		if err != nil {
@@ -112,16 +139,17 @@ func distinctFrom(m, other memory.Memory) bool {
 	return other.ID != m.ID && (m.TurnID == "" || m.TurnID != other.TurnID)
 }
 
-// mayDisplace keeps what a person stands behind from all but a person, and a turn
-// kept with #remember from all but that or a person.
+// mayDisplace lets only a person overrule a person. What they pinned, or asked to have remembered, takes more than a remark in passing.
 func mayDisplace(successor, old memory.Memory) bool {
 	switch {
 	case successor.Status == memory.StatusDraft:
 		return false
 	case old.Vouched || old.Pinned:
-		return successor.Vouched
+		return successor.Vouched || !old.Pinned && old.Type == memory.TypeRule && successor.Type == memory.TypeRule && successor.WrittenBy == memory.ByUser
 	case old.Trigger == memory.TriggerRemember:
-		return successor.Vouched || successor.Trigger == memory.TriggerRemember
+		return successor.Vouched || successor.Trigger == memory.TriggerRemember || successor.WrittenBy == memory.ByUser
+	case old.WrittenBy == memory.ByUser:
+		return successor.Vouched || successor.WrittenBy == memory.ByUser
 	}
 	return true
 }
@@ -136,7 +164,7 @@ func decisionFor(d claim.Displacement) Decision {
 func decideExactly(ctx context.Context, r store.Reader, m memory.Memory) (verdict, error) {
 	same, err := r.MemoriesByHash(ctx, projectScope(m), memory.ContentHash(m.Content))
 	for _, other := range same {
-		if other.Live() && distinctFrom(m, other) {
+		if other.Live() && distinctFrom(m, other) && standsFor(other, m) {
 			return verdict{known: &other}, nil
 		}
 	}

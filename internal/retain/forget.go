@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
@@ -21,12 +22,16 @@ func (s Service) Forget(ctx context.Context, ids ...string) error {
 		if s.Local {
 			tx.KeepLocal()
 		}
+		var tombstones []store.Tombstone // first all of them, since a turn takes its notes with it
 		for _, id := range distinct(ids) {
 			m, err := tx.Memory(ctx, id)
 			if err != nil {
 				return fmt.Errorf("memory %q: %w", id, err)
 			}
-			if err := Erase(ctx, tx, store.Tombstone{ID: id, ProjectID: m.ProjectID, At: s.now()}); err != nil {
+			tombstones = append(tombstones, store.Tombstone{ID: id, ProjectID: m.ProjectID, At: s.now()})
+		}
+		for _, tombstone := range tombstones {
+			if err := Erase(ctx, tx, tombstone); err != nil {
 				return err
 			}
 		}
@@ -48,6 +53,9 @@ func Erase(ctx context.Context, tx *store.Tx, tombstone store.Tombstone) error {
 		return err
 	}
 	if err := eraseQuotations(ctx, tx, m, tombstone.At); err != nil {
+		return err
+	}
+	if err := eraseWithTurn(ctx, tx, m, tombstone); err != nil {
 		return err
 	}
 	tombstone.ContentHash = memory.ContentHash(m.Content)
@@ -81,6 +89,9 @@ func (s Service) ForgetSession(ctx context.Context, sessionID string) (Erased, e
 		if err != nil {
 			return err
 		}
+		if err := erasePersonal(ctx, tx, sessionID, job.At); err != nil {
+			return err
+		}
 		repeats, err := tx.SessionReinforcements(ctx, sessionID)
 		if err != nil {
 			return err
@@ -90,6 +101,24 @@ func (s Service) ForgetSession(ctx context.Context, sessionID string) (Erased, e
 		}
 		return tx.BlankSession(ctx, sessionID)
 	})
+}
+
+// erasePersonal erases the rules that a session gave for all projects.
+func erasePersonal(ctx context.Context, tx *store.Tx, sessionID string, at time.Time) error {
+	personal, err := tx.ProjectNamed(ctx, memory.LocalOrg, memory.PersonalProject)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	rules, err := tx.MemoriesOfSession(ctx, memory.Session{ID: sessionID, ProjectID: personal.ID}, 0)
+	for _, m := range rules {
+		if err == nil {
+			err = Erase(ctx, tx, store.Tombstone{ID: m.ID, ProjectID: m.ProjectID, At: at})
+		}
+	}
+	return err
 }
 
 func forgetSessionStep(ctx context.Context, tx *store.Tx, job *store.Job) (more bool, err error) {

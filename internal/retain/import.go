@@ -306,6 +306,11 @@ func (im *importer) restore(ctx context.Context, tx *store.Tx, pending pendingRo
 	if pending.unplaced {
 		counts.Unplaced++
 	}
+	if m.Unnoted {
+		if err := tx.SetMeta(ctx, store.MetaNotesDue, "imported"); err != nil {
+			return err
+		}
+	}
 	return tx.PutMemory(ctx, clean)
 }
 

@@ -14,13 +14,21 @@ import (
 // What moves a memory's importance after it is stored.
 const (
 	repeatGain    = 0.02
+	ruleGain      = 0.08 // a rule that the user has to repeat matters most
 	helpfulGain   = 0.05
 	unhelpfulLoss = 0.1
 )
 
+func gainOf(m memory.Memory) float64 {
+	if m.Type == memory.TypeRule {
+		return ruleGain
+	}
+	return repeatGain
+}
+
 // earned is the importance that a memory owes to repeats and ratings.
 func earned(m memory.Memory) float64 {
-	return repeatGain*float64(m.Reinforced) + helpfulGain*float64(m.Helpful) - unhelpfulLoss*float64(m.Unhelpful)
+	return gainOf(m)*float64(m.Reinforced) + helpfulGain*float64(m.Helpful) - unhelpfulLoss*float64(m.Unhelpful)
 }
 
 // bounded keeps an importance within 0 and 1, and free of the dust of adding fractions.
@@ -31,7 +39,7 @@ func reinforce(ctx context.Context, tx *store.Tx, known, repeat memory.Memory) (
 	if err := takeBackRepeat(ctx, tx, repeat.ID, known.ID); err != nil {
 		return Result{}, err
 	}
-	raised := bounded(known.Importance + repeatGain)
+	raised := bounded(known.Importance + gainOf(known))
 	added, err := tx.AddReinforcement(ctx, store.Reinforcement{
 		MemoryID: known.ID, Source: cmp.Or(repeat.TurnID, repeat.ID), RepeatID: repeat.ID, Gain: raised - known.Importance,
 	})

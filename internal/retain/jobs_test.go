@@ -66,10 +66,10 @@ func (d desk) reloaded() desk {
 func (d desk) wantNothingToInject() {
 	d.t.Helper()
 	ctx := d.t.Context()
-	_, lastErr := d.Store.LastWork(ctx, d.project.ID, "")
+	last := must(d.Store.LastTurns(ctx, d.project.ID, "", 1))
 	live, fixes := must(d.Store.Memories(ctx, store.Filter{})), must(d.Store.FixesFor(ctx, d.project.ID, "stampede", 0))
-	if len(live)+len(fixes) > 0 || !errors.Is(lastErr, store.ErrNotFound) || len(must(d.Store.Sessions(ctx, store.Scope{}, 0, 0))) > 0 {
-		d.t.Errorf("still in use: %d memories, %d fixes, the last turn (%v) or the session", len(live), len(fixes), lastErr)
+	if len(live)+len(fixes)+len(last) > 0 || len(must(d.Store.Sessions(ctx, store.Scope{}, 0, 0))) > 0 {
+		d.t.Errorf("still in use: %d memories, %d fixes, the last turn (%v) or the session", len(live), len(fixes), last)
 	}
 }
 
@@ -163,7 +163,7 @@ func TestAMergeIsResumed(t *testing.T) {
 		if len(numbers) != stocked+1 || d.indexed("zebra") != stocked || len(must(d.Store.Projects(ctx, store.Scope{}))) != 1 {
 			t.Errorf("%d numbered changes and %d index entries, or the project is still there", len(numbers), d.indexed("zebra"))
 		}
-		last := must(d.Store.LastWork(ctx, into.project.ID, ""))
+		last := must(d.Store.LastTurns(ctx, into.project.ID, "", 1))[0]
 		if !strings.Contains(last.Gist, "zebras") || len(must(d.Store.FixesFor(ctx, into.project.ID, "stampede", 0))) != 1 {
 			t.Error("the session's turn or fix did not move")
 		}

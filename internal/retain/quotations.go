@@ -87,7 +87,8 @@ func blankTurn(ctx context.Context, tx *store.Tx, t store.TurnRecord, at time.Ti
 	if err := eraseCause(ctx, tx, t, at); err != nil {
 		return err
 	}
-	t.Turn.Request, t.Turn.Gist, t.Turn.Cause, t.Turn.Verdict = "", "", "", "its text was forgotten"
+	t.Turn = t.Turn.WithoutText()
+	t.Turn.Verdict = "its text was forgotten"
 	t.State = t.State.After(memory.Forget)
 	return tx.PutTurn(ctx, t.TurnMarks, new(privacy.Scrubber).Turn(t.Turn), store.PendingText{})
 }

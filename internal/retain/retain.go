@@ -151,6 +151,7 @@ func revise(ctx context.Context, tx *store.Tx, old, m memory.Memory, decide deci
 func sameTelling(a, b memory.Memory) bool {
 	return a.Content == b.Content && a.Title == b.Title && a.Gist == b.Gist && a.Reason == b.Reason &&
 		a.Type == b.Type && a.Trigger == b.Trigger && a.Branch == b.Branch && a.Signature == b.Signature &&
+		a.Form == b.Form && a.KeptTurnID == b.KeptTurnID && slices.Equal(a.Cues, b.Cues) &&
 		a.TurnID == b.TurnID && slices.Equal(a.Tags, b.Tags) && slices.Equal(a.Files, b.Files) &&
 		a.CreatedAt.UnixMicro() == b.CreatedAt.UnixMicro()
 }
@@ -172,7 +173,7 @@ func retold(old, m memory.Memory) memory.Memory {
 // PutDraft stores a promoted insight, or brings it up to date, with no write decision.
 // One that is unchanged, reviewed or forgotten is left alone.
 func PutDraft(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory]) error {
-	m := clean.Value()
+	m := clean.Value().Classified()
 	if err := tx.LockProject(ctx, m.ProjectID); err != nil {
 		return err
 	}

@@ -141,11 +141,6 @@ func (r Reader) MemoriesOfTurn(ctx context.Context, sessionID, turnID string) ([
 	return all(ctx, r, memoryFields, selectMemories+"m.source_ref = ? AND m.turn_id = ? ORDER BY m.num", sessionID, turnID)
 }
 
-// NotesOf returns the notes that were taken from the kept turn with this id, whatever their status.
-func (r Reader) NotesOf(ctx context.Context, keptTurnID string) ([]memory.Memory, error) {
-	return all(ctx, r, memoryFields, selectMemories+"m.kept_turn_id = ? AND m.kept_turn_id <> '' ORDER BY m.num", keptTurnID)
-}
-
 // SessionDrafts returns the unreviewed drafts that the heuristics promoted from a session.
 func (r Reader) SessionDrafts(ctx context.Context, sessionID string) ([]memory.Memory, error) {
 	return all(ctx, r, memoryFields, selectMemories+`m.source_ref = ? AND m.status = 'draft' AND m.origin <> 'sync'

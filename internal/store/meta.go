@@ -11,6 +11,7 @@ const (
 	MetaInstalledAt   = "installed_at"   // catching up reads nothing older
 	MetaReinstalledAt = "reinstalled_at" // the same, even for sessions that were watched from their start
 	MetaUninstalledAt = "uninstalled_at" // set until the next install
+	MetaNotesDue      = "notes_due"      // set while there may be turns that no notes were looked for in
 	metaStoreID       = "store_id"
 	metaPurgeDue      = "purge_due"
 )

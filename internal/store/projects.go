@@ -30,6 +30,11 @@ func (r Reader) ProjectNamed(ctx context.Context, orgID int64, name string) (mem
 	return p, nil
 }
 
+// ProjectID is [Reader.ProjectNamed] for a caller that needs only the id.
+func (r Reader) ProjectID(ctx context.Context, orgID int64, name string) (int64, error) {
+	return one(ctx, r, column[int64], "SELECT id FROM projects WHERE org_id = ? AND name = ?", orgID, strings.ToLower(name))
+}
+
 // Projects returns the projects in scope by name, with their aliases.
 func (r Reader) Projects(ctx context.Context, scope Scope) ([]memory.Project, error) {
 	where := scope.conditions("id")

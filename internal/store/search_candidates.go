@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"strconv"
-	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 )
@@ -17,12 +15,12 @@ type Candidate struct {
 }
 
 const candidateColumns = `m.num, m.id, m.type, m.trigger_name, m.status, m.importance, m.pinned, m.vouched,
-	m.created_at, m.source_ref`
+	m.created_at, m.source_ref, m.turn_id, m.origin, m.author, ` + formColumns + `, m.written_by, m.kept_turn_id`
 
 func candidateFields(c *Candidate) []any {
 	return []any{
 		&c.Num, &c.ID, &c.Type, &c.Trigger, &c.Status, &c.Importance, &c.Pinned, &c.Vouched,
-		timeField{&c.CreatedAt}, &c.SourceRef, &c.Terms,
+		timeField{&c.CreatedAt}, &c.SourceRef, &c.TurnID, &c.Origin, &c.Author, &c.Form, &c.Unnoted, &c.WrittenBy, &c.KeptTurnID, &c.Terms,
 	}
 }
 
@@ -53,25 +51,4 @@ func (r Reader) Numbered(ctx context.Context, nums []int64) (map[int64]memory.Me
 		}
 	}
 	return found, nil
-}
-
-// TopByImportance returns, without their terms, a project's pinned and most important memories and its newest:
-// count of each. All may be injected, so none is a pattern that awaits review.
-func (r Reader) TopByImportance(ctx context.Context, projectID int64, count int) ([]Candidate, error) {
-	// The condition is that of the index memories_by_worth.
-	const shown = "SELECT num FROM memories WHERE project_id = ? AND (status = 'active' OR status = 'draft' AND type <> 'pattern')"
-	limit := " DESC LIMIT " + strconv.Itoa(count)
-	return all(ctx, r, candidateFields, "SELECT "+candidateColumns+", '' FROM memories m WHERE m.num IN ("+
-		"SELECT num FROM ("+shown+" ORDER BY pinned DESC, importance DESC, created_at"+limit+") important UNION ALL "+
-		"SELECT num FROM ("+shown+" ORDER BY created_at"+limit+") newest)", projectID, projectID)
-}
-
-// LastWork returns a project's last substantive turn on a branch, or else on any.
-func (r Reader) LastWork(ctx context.Context, projectID int64, branch string) (memory.Turn, error) {
-	const last = "SELECT id FROM turns WHERE project_id = ? AND started_at < ? AND gist <> '' AND stage <> 'skipped'"
-	const first = " ORDER BY started_at DESC LIMIT 1"
-	future := micros(memory.Future(time.Now())) // a turn that a wrong clock has dated would stay the last
-	return one(ctx, r, func(t *memory.Turn) []any { return []any{asJSON(t), &t.Gist} },
-		"SELECT detail, gist FROM turns WHERE id = COALESCE(("+last+" AND branch = ?"+first+"), ("+last+first+"))",
-		projectID, future, branch, projectID, future)
 }

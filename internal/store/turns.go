@@ -44,6 +44,7 @@ type TurnMarks struct {
 	Reply
 	JudgedHash string `json:"judged_hash,omitempty"` // of the text that was last judged
 	Distilled  bool   `json:"distilled,omitempty"`   // a model has written the notes of that text
+	Notes      string `json:"notes,omitempty"`       // the ids that its last judgement made; empty if that was before there were notes
 }
 
 // Reply says how far the assistant has come with a turn.

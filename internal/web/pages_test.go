@@ -136,9 +136,9 @@ func TestAMemoryAnswersForItself(t *testing.T) {
 		s.must(os.WriteFile(file, nil, 0o600))
 		s.play("shop", "queue", func(session *scripted.Session) {
 			session.Prompt("hello").Reply("Hello.")
-			session.Prompt("Which broker?").Write("queue.go", "package shop").Reply("We chose **Redis** for the queue, because the shop already runs it.")
+			session.Prompt("Which broker?").Write("queue.go", "package shop").Reply("We chose **Redis** for the queue, because the shop already runs it.\n\n```\nmake broker\n```")
 		})
-		path := v.get("/memories?q=redis").find(`class="title" href="([^"]*)"`)
+		path := v.get("/memories?q=broker").find(`class="title" href="([^"]*)"`)
 		page := v.get(path).shows("Prompt Which broker?", "Why it was kept", "decision", ", turn 2", "queue.go").hides("may be out of date", "No reason")
 		page.find(`(<strong>Redis</strong>)`)
 		v.get(page.find(`href="([^"]*#turn-2)"`)).shows("Which broker?", "Redis")

@@ -16,7 +16,6 @@ func SummarizeTurn(occurrences []memory.Occurrence) memory.TurnSummary {
 		files, commits             set
 		builds, migrations, errors int
 		gits                       int
-		lastTest                   memory.Outcome
 	)
 	stashed := underStash(occurrences)
 	for i, o := range occurrences {
@@ -33,7 +32,7 @@ func SummarizeTurn(occurrences []memory.Occurrence) memory.TurnSummary {
 				sum.TestsFailed++
 			}
 			if !provoked {
-				lastTest = o.Outcome
+				sum.LastTest = o.Outcome
 			}
 		case memory.EventBuild:
 			builds++
@@ -52,7 +51,7 @@ func SummarizeTurn(occurrences []memory.Occurrence) memory.TurnSummary {
 	}
 	sum.FilesModified = append([]string{}, files.items...)
 
-	parts := work(sum, lastTest)
+	parts := work(sum)
 	parts = appendCount(parts, builds, "build")
 	parts = appendCount(parts, migrations, "migration")
 	parts = appendCount(parts, errors, "error")
@@ -78,7 +77,7 @@ func SummarizeSession(turns []memory.Turn) string {
 		total.TestsFailed += t.TestsFailed
 	}
 	total.FilesModified = files.items
-	return sentence(append(appendCount(nil, len(turns), "turn"), work(total, memory.OutcomeUnknown)...))
+	return sentence(append(appendCount(nil, len(turns), "turn"), work(total)...))
 }
 
 // ProjectFiles returns the files without an agent's plans, notes and scratch files.
@@ -86,14 +85,14 @@ func ProjectFiles(files []string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !isUserFile(file) })
 }
 
-func work(sum memory.TurnSummary, lastTest memory.Outcome) []string {
+func work(sum memory.TurnSummary) []string {
 	var parts []string
 	if n := len(sum.FilesModified); n > 0 {
 		parts = append(parts, fmt.Sprintf("modified %s (%s)", count(n, "file"), list(sum.FilesModified, 3)))
 	}
 	if sum.TestsRun > 0 {
 		tests := fmt.Sprintf("%s: %d passed, %d failed", count(sum.TestsRun, "test run"), sum.TestsPassed, sum.TestsFailed)
-		if sum.TestsPassed > 0 && lastTest == memory.OutcomeFail {
+		if sum.TestsPassed > 0 && sum.LastTest == memory.OutcomeFail {
 			tests += ", the last failing"
 		}
 		parts = append(parts, tests)

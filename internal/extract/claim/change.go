@@ -85,6 +85,9 @@ func replaced(clause phrase) (ch change, ok bool) {
 	ch.dropped, after = after.leading()
 	between, after, ok := after.find("with", "by", "to", "for")
 	ch.adopted, after = after.leading()
+	if len(after) > 0 && isConjunction(after[0].text) { // what else was done says nothing of the purpose
+		after = nil
+	}
 	ch.topic = slices.Concat(before, between, after)
 	return ch, ok
 }
@@ -207,6 +210,8 @@ func (ct changeTerms) fitOf(old Claim) fit {
 		case s.asks:
 		case len(ct.adopted) > 0 && ct.adopted.within(said) && (chosen || ct.dropped.within(said)): // it knows of the change
 			return unrelated
+		case chosen && said.within(ct.dropped) && ct.dropped.within(said) && len(ct.adopted) > 0 && ct.adopted.within(s.main().terms()):
+			return certain // it chose between the same two
 		case ct.dropped.within(said):
 			best = max(best, ct.fitOfPurpose(old, said.without(ct.dropped).without(ct.adopted), chosen && !clause.has(isConjunction)))
 		case chosen && clause.has(isPick): // it holds another decision, which would be lost with it

@@ -16,6 +16,7 @@ type word struct {
 	raw   string
 	terms []search.Token // without the parts of a name; none for a stop word
 	code  bool           // in backticks
+	opens bool           // its sentence
 	pause byte           // the comma, colon or semicolon after it; a dash or a bracket counts as a semicolon
 }
 
@@ -49,7 +50,7 @@ func wordsOf(s string, language text.Language) phrase {
 		switch {
 		case !isPunctuation:
 			terms := slices.DeleteFunc(search.WordTokens(t, language), func(token search.Token) bool { return token.Role == search.Part })
-			words = append(words, word{text: text.Fold(t.Text), raw: t.Text, terms: terms, code: t.Code})
+			words = append(words, word{text: text.Fold(t.Text), raw: t.Text, terms: terms, code: t.Code, opens: len(words) == 0})
 		case len(words) == 0:
 		case strings.Contains(",;:", t.Text) && !strings.HasPrefix(s[t.End():], "/"):
 			words[len(words)-1].pause = t.Text[0]

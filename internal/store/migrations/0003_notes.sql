@@ -16,7 +16,7 @@ ALTER TABLE memories ADD COLUMN agent TEXT NOT NULL DEFAULT 'claude';
 ALTER TABLE memories ADD COLUMN kept_turn_id TEXT NOT NULL DEFAULT '';
 ALTER TABLE memories ADD COLUMN cues TEXT NOT NULL DEFAULT '';
 UPDATE memories SET agent = '' WHERE source_kind <> 'claude_code';
-UPDATE memories SET form = 'turn' WHERE type IN ('pattern', 'solution', 'pitfall');
+UPDATE memories SET form = CASE status WHEN 'active' THEN 'note' ELSE 'turn' END WHERE type IN ('pattern', 'solution', 'pitfall');
 UPDATE memories SET form = 'note' WHERE form = 'unnoted' AND turn_id = '' AND gist = content AND length(content) <= 300 AND content NOT LIKE 'User: %';
 UPDATE memories SET form = 'note', written_by = 'agent' WHERE source_kind IN ('manual', 'mcp');
 UPDATE memories SET written_by = 'user' WHERE trigger_name = 'manual' AND vouched;
@@ -35,3 +35,11 @@ ALTER TABLE memories ADD COLUMN versions TEXT NOT NULL DEFAULT '';
 ALTER TABLE copies ADD COLUMN allowed TEXT NOT NULL DEFAULT '';
 ALTER TABLE tombstones ADD COLUMN kept_local BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE grants ADD COLUMN write_since BIGINT NOT NULL DEFAULT 0;
+-- The brief reads only notes. Those of earlier sessions are made in the background.
+
+DROP INDEX memories_by_worth;
+CREATE INDEX notes_by_worth ON memories (project_id, pinned, importance, created_at)
+  WHERE (status = 'active' AND (form <> 'turn' OR vouched) OR status IN ('active', 'draft') AND pinned);
+CREATE INDEX notes_by_time ON memories (project_id, created_at)
+  WHERE (status = 'active' AND (form <> 'turn' OR vouched) OR status IN ('active', 'draft') AND pinned);
+INSERT INTO meta (name, value) SELECT 'notes_due', 'all' WHERE EXISTS (SELECT 1 FROM sessions) OR EXISTS (SELECT 1 FROM memories);

@@ -17,4 +17,5 @@ type Turn struct {
 	Type    string `json:"type"` // one of the six patterns, or "none"
 	// KeyLines are the lines of the reply, from 0 and best first, that state the lasting fact.
 	KeyLines []int `json:"key_lines"`
+	Marks []Mark `json:"-"`
 }

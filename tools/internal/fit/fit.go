@@ -3,7 +3,6 @@ package fit
 
 import (
 	"hash/crc32"
-	"maps"
 	"math"
 	"path"
 	"slices"
@@ -67,7 +66,7 @@ func (p penalties) of(f extract.Feature) float64 {
 	case "cue":
 		return p.cue
 	case "is", "log", "share", "line", "form":
-		if group == "form" || f.Name == "turn" || f.Name == "gist" {
+		if group == "form" || f.Name == "turn" || f.Name == "gist" || f.Name == "span" {
 			return intercept
 		}
 		return p.shape
@@ -152,11 +151,7 @@ func fitKinds(examples []example) extract.Table {
 		c[right].credit = float64(len(examples)) / 20 / max(counts[e.Type], 50)
 		choices = append(choices, c)
 	}
-	weights := softmax(choices, penalties{shape: 20, cue: 40, placedCue: 20, word: 20}.of)
-	// Every Stop hook reads the table. Three quarters of its weights are too small to matter.
-	const smallest = 0.03
-	maps.DeleteFunc(weights, func(_ string, weight float64) bool { return math.Abs(weight) < smallest })
-	return rounded(weights)
+	return pruned(softmax(choices, penalties{shape: 20, cue: 40, placedCue: 20, word: 20}.of))
 }
 
 // rounded gives the weights as they will be read from their file, so that cross-validation scores what ships.

@@ -1,0 +1,76 @@
+package claim
+
+import (
+	"slices"
+	"strings"
+)
+
+// Within one session the subject is known, so less evidence is needed that something said later outdates a note.
+
+// A Remark is something that was said in a session, read for what it takes back.
+type Remark struct {
+	changes    []change
+	objections []phrase // each says that something is wrong or did not work, and has what follows it
+}
+
+// ReadRemark reads what the user typed, a plan or a note. Only the user's objections count.
+func ReadRemark(prose string, byUser bool) Remark {
+	var r Remark
+	all := sentences(prose)
+	for i, s := range all {
+		if s.asks {
+			continue
+		}
+		if ch, ok := changeIn(s.main()); ok && len(r.changes) < maxEdits {
+			r.changes = append(r.changes, ch)
+		}
+		if byUser && i < 2 && s.objects() {
+			r.objections = append(r.objections, s.phrase)
+		}
+	}
+	return r
+}
+
+// objections are how people say that an answer is false.
+const objections = "that's wrong, that is wrong, this is wrong, you're wrong, you are wrong, not true, that's false, that is false, is incorrect, that's incorrect, " +
+	"not correct, that's not right, false positive, not a bug, not the cause, not the problem, not the issue, isn't the cause, isn't the problem, " +
+	"didn't work, did not work, didn't help, didn't fix, still fails, still failing, still broken, still not working, still doesn't work, same error, " +
+	"das ist falsch, stimmt nicht, immer noch kaputt, hat nicht geholfen"
+
+func (p phrase) objects() bool {
+	before, _, found := p.find(strings.Split(objections, ", ")...)
+	return found && !before.has(isHedge)
+}
+
+// Denies reports whether the remark calls a note false: by naming its subject, or by being the answer to it.
+func (r Remark) Denies(note Claim, answersIt bool) bool {
+	const leastShared = 3
+	for _, objection := range r.objections {
+		named := objection.terms()
+		if shared := named.shared(note.terms()); shared >= leastShared || answersIt && (shared > 0 || len(named) <= leastShared) {
+			return true
+		}
+	}
+	return false
+}
+
+// Drops reports whether the remark gives up something that a note chose or set up, for something that the note does not know of.
+func (r Remark) Drops(note Claim) bool {
+	said := note.terms()
+	for _, ch := range r.changes {
+		dropped := ch.dropped.terms()
+		adopted := ch.adopted.terms().without(dropped)
+		specific := len(dropped) > 1 || slices.ContainsFunc(ch.dropped, word.isName)
+		if !specific || len(dropped) == 0 || len(adopted) == 0 || adopted.within(said) {
+			continue
+		}
+		topic := ch.topic.terms()
+		if slices.ContainsFunc(note.gist, func(s sentence) bool {
+			clause, _ := affirmed(s.main())
+			return dropped.within(clause.terms()) && (len(topic) == 0 || topic.shared(said) > 0)
+		}) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,82 @@
+package extract
+
+import (
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
+)
+
+// maxHandoverPart bounds each part of a hand-over, in characters.
+const maxHandoverPart = 200
+
+// handover returns what a later session needs of this turn if it is among the last.
+func (t *turn) handover() memory.Handover {
+	h := memory.Handover{Open: t.reply.stillToDo()}
+	h.Task, h.Question = t.prompt.task()
+	if n := len(t.plan.blocks); n > 0 && t.plan.blocks[0].form == formHeading && t.plan.blocks[0].sentences[0].contentWords >= leastContentWords {
+		h.Task, h.Question = text.Clip(t.plan.blocks[0].text, maxHandoverPart), false
+	}
+	for _, message := range t.messages {
+		subject, _, _ := strings.Cut(message, "\n")
+		h.Commit = text.Clip(text.Plain(subject), maxHandoverPart/2)
+	}
+	return h
+}
+
+// task returns the first typed sentences that say what is wanted. A prompt such as "yes, do that and commit" has none.
+func (d *document) task() (task string, question bool) {
+	var said sentence
+	for _, i := range d.typedBlocks() {
+		for _, s := range d.blocks[i].sentences {
+			if said.text == "" {
+				s = newSentence(withoutPreamble(s.text))
+				if s.contentWords >= 2 && (s.opensAlone() || s.asks() && !s.refersBack()) && text.Length(s.text) <= maxHandoverPart {
+					said = s
+				}
+				continue
+			}
+			if text.Length(said.text+s.text) >= maxHandoverPart {
+				break
+			}
+			said = said.joined(s)
+		}
+		if said.text != "" {
+			break
+		}
+	}
+	followsUp := countOf(said.words[:min(len(said.words), 5)], "it/that/this/these/those/them/commit/push/again/continue") > 0
+	if said.contentWords < leastContentWords || followsUp && said.contentWords < 2*leastContentWords {
+		return "", false
+	}
+	return strings.TrimRight(said.text, ": "), said.asks() && !oneOf(said.words[0], "can/could/would/will/kannst/koenntest")
+}
+
+// openWords announce work that is left.
+var openWords = phraseMatcher{lists: []phraseList{`^todo/remaining/outstanding/next $, next/remaining step/steps/work/task/tasks/items, still/left to do/be
+	still need/needs/needed/missing/failing/fails/fail/open/pending, not yet, haven't/hasn't ~ yet, ^not done/implemented, naechste/naechster schritt/schritte, noch offen/zu/nicht, fehlt/fehlen noch`,
+}}
+
+// stillToDo returns the last sentence in which a reply says what is left, with the first item if it heads a list.
+func (d *document) stillToDo() string {
+	for i := len(d.blocks) - 1; i >= 0; i-- {
+		b := &d.blocks[i]
+		if b.form != formHeading && !d.isOwnProse(i) {
+			continue
+		}
+		for _, s := range b.sentences {
+			if openWords.listsIn(s.words) == 0 || s.asks() || s.cues.has(cueOffer, cueSupposition) || countOf(s.words, "no/nothing/none/keine") > 0 {
+				continue
+			}
+			if (b.form == formHeading || b.leadsIn()) && i+1 < len(d.blocks) && d.blocks[i+1].form == formItem {
+				s = d.blocks[i+1].sentences[0]
+			} else if label, rest, ok := strings.Cut(s.text, ": "); ok && newSentence(label).contentWords < 2 {
+				s = newSentence(rest)
+			}
+			if s.contentWords >= 2 && s.opensAlone() && !s.asks() && !strings.HasSuffix(s.text, ":") && text.Length(s.text) <= maxHandoverPart {
+				return withFullStop(s.text)
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,217 @@
+package extract
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
+)
+
+// A Note is one lasting fact of a turn, in words that stand alone.
+type Note struct {
+	Text, Title string
+	Type        memory.Type
+	Trigger     memory.Trigger
+	WrittenBy   memory.Writer
+	Importance  float64
+	Reason      string
+	Personal    bool // the user says that it holds in all their projects
+}
+
+// From what probability a span becomes a note. The bar is low, because a weak note costs little: the brief has a bar of its own.
+const (
+	noteThreshold = 0.16
+	ruleThreshold = 0.42
+	factThreshold = 0.22
+	// shortThreshold is for a reply that the judge would drop: there the note decides whether anything is kept.
+	shortThreshold = 0.3
+)
+
+// The most notes that one turn yields in the agent's words, and in the user's.
+const (
+	maxAgentNotes = 5
+	maxUserNotes  = 8
+)
+
+// The importance of a note by who wrote it. A picked sentence has between importancePicked and 1, by its probability.
+const (
+	importancePicked = 0.25
+	importanceRule   = 0.8
+)
+
+type scored struct {
+	Span
+	probability float64
+}
+
+// best returns up to most of the spans from a probability on, none of which overlaps or repeats a better one.
+func best(spans []scored, threshold float64, most int) []scored {
+	spans = slices.SortedStableFunc(slices.Values(spans), func(a, b scored) int { return cmp.Compare(b.probability, a.probability) })
+	var chosen []scored
+	for _, s := range spans {
+		if s.probability < threshold || len(chosen) == most {
+			break
+		}
+		if !slices.ContainsFunc(chosen, func(better scored) bool { return s.overlaps(better.Span) || saysMuchOf(better.Text, s.Text) }) {
+			chosen = append(chosen, s)
+		}
+	}
+	return chosen
+}
+
+// saysMuchOf reports whether a text has two thirds of another's topics.
+func saysMuchOf(prose, other string) bool {
+	have, all := topics(prose), topics(other)
+	known := 0
+	for _, topic := range all {
+		if _, found := slices.BinarySearch(have, topic); found {
+			known++
+		}
+	}
+	return known >= 3 && 3*known >= 2*len(all) || strings.Contains(prose, strings.TrimSuffix(other, "."))
+}
+
+func sigmoid(score float64) float64 { return 1 / (1 + math.Exp(-score)) }
+
+func rounded(importance float64) float64 { return math.Round(100*importance) / 100 }
+
+// scoredSpans returns the agent's spans with the probability that each is a note.
+func (t *turn) scoredSpans() []scored {
+	var all []scored
+	for _, s := range t.spans() {
+		all = append(all, scored{s, sigmoid(t.model.Note.Score(s.Features))})
+	}
+	return all
+}
+
+// agentNotes picks from the turn's replies, plan and messages.
+func (t *turn) agentNotes(spans []scored, kept bool) []Note {
+	var notes []Note
+	for _, s := range best(spans, noteThreshold, maxAgentNotes) {
+		if !kept && s.Origin == FromReply && s.probability < shortThreshold {
+			continue
+		}
+		note := Note{
+			Text: s.Text, Title: titleOf(s.Span), Type: t.model.typeOfSpan(s.Span), WrittenBy: memory.ByReply,
+			Importance: rounded(importancePicked + (1-importancePicked)*s.probability), Reason: "the agent stated it in words that stand alone",
+		}
+		switch s.Origin {
+		case FromMessage:
+			note.WrittenBy, note.Reason = memory.ByCommit, "a commit or a pull request gives it as its reason"
+		case FromPlan:
+			note.Reason = "it is part of a plan that the user approved"
+		default:
+		}
+		note.Trigger = triggerOf(note.Type, s.all)
+		notes = append(notes, note)
+	}
+	return notes
+}
+
+// userNotes returns the user's rules, what they say of the project, and their answers to the agent's questions.
+func (t *turn) userNotes() []Note {
+	var rules, facts []scored
+	for _, s := range t.userSpans() {
+		if s.forOneTask() {
+			continue
+		}
+		rule, fact := math.Exp(t.model.User.scoreUnder(UserRule+"/", s.Features)), math.Exp(t.model.User.scoreUnder(UserFact+"/", s.Features))
+		rules = append(rules, scored{s, rule / (1 + rule + fact)})
+		if !s.all.asks() && s.all.contentWords >= leastContentWords && !s.all.ordersWork() {
+			facts = append(facts, scored{s, (rule + fact) / (1 + rule + fact)})
+		}
+	}
+	var notes []Note
+	rules = best(rules, ruleThreshold, maxUserNotes)
+	for _, s := range rules {
+		notes = append(notes, Note{
+			Text: s.Text, Title: titleOf(s.Span), Type: memory.TypeRule, Trigger: memory.TriggerImportant, WrittenBy: memory.ByUser,
+			Importance: rounded(importanceRule * (1 + s.probability) / 2), Reason: "the user gave a standing instruction",
+			Personal: reachWords.listsIn(s.all.words).has(saysEverywhere),
+		})
+	}
+	facts = slices.DeleteFunc(facts, func(s scored) bool {
+		return slices.ContainsFunc(rules, func(rule scored) bool { return s.overlaps(rule.Span) })
+	})
+	for _, s := range best(facts, factThreshold, maxUserNotes-len(notes)) {
+		kind := memory.TypeContext
+		if s.all.cues.has(cueDecided, cueChoice) {
+			kind = memory.TypeDecision
+		}
+		notes = append(notes, Note{
+			Text: s.Text, Title: titleOf(s.Span), Type: kind, Trigger: triggerOf(kind, s.all), WrittenBy: memory.ByUser,
+			Importance: rounded(importancePicked + s.probability/2), Reason: "the user said it of the project",
+		})
+	}
+	for _, statement := range t.statements {
+		if prose, ok := answer(statement); ok {
+			notes = append(notes, Note{
+				Text: prose, Title: (&gist{text: prose}).headline(), Type: memory.TypeDecision, Trigger: memory.TriggerDecision,
+				WrittenBy: memory.ByUser, Importance: importanceAside, Reason: "the user gave an answer to a question",
+			})
+		}
+	}
+	return notes
+}
+
+func titleOf(s Span) string {
+	if s.title != "" {
+		return text.Clip(s.title, MaxTitle)
+	}
+	return (&gist{text: s.Text}).headline()
+}
+
+// typeOfSpan takes a span's own word for what it is, or else the model's pick.
+func (m Model) typeOfSpan(s Span) memory.Type {
+	if trigger, _ := s.all.states(s.all.cues, false); trigger != "" {
+		return typeOf(trigger)
+	}
+	return slices.MaxFunc(NoteTypes(), func(a, b memory.Type) int {
+		return cmp.Compare(m.NoteType.scoreUnder(string(a)+"/", s.Features), m.NoteType.scoreUnder(string(b)+"/", s.Features))
+	})
+}
+
+// triggerOf names the pattern that a note of a type belongs to, which autoCapture.patterns can switch off.
+func triggerOf(kind memory.Type, s sentence) memory.Trigger {
+	switch {
+	case kind == memory.TypeDecision:
+		return memory.TriggerDecision
+	case kind == memory.TypeError:
+		return memory.TriggerError
+	case s.cues.has(cueRule):
+		return memory.TriggerImportant
+	case kind == memory.TypeLearning:
+		return memory.TriggerLearning
+	case s.cues.has(cueAccomplished):
+		return memory.TriggerImplementation
+	}
+	return memory.TriggerCode
+}
+
+// saysNoMoreThan reports whether the turn holds nothing worth finding beyond its notes.
+func (t *turn) saysNoMoreThan(notes []Note) bool {
+	const longestAside = 80 // characters of a prompt that a note does not have
+	var noted strings.Builder
+	for _, note := range notes {
+		noted.WriteString(note.Text + " ")
+	}
+	have := words(noted.String())
+	unnoted := func(d *document) (contentWords, chars int) {
+		for i := range d.blocks {
+			for _, s := range d.blocks[i].sentences {
+				rest := slices.DeleteFunc(words(s.text), func(word string) bool { return slices.Contains(have, word) })
+				if n := countContentWords(rest); n > 0 && !s.filler() {
+					contentWords, chars = contentWords+n, chars+len(s.text)
+				}
+			}
+		}
+		return contentWords, chars
+	}
+	inReply, _ := unnoted(&t.reply)
+	earlier, _ := unnoted(&t.concluded)
+	_, inPrompt := unnoted(&t.prompt)
+	return inReply+earlier == 0 && inPrompt <= longestAside && t.reply.codeLines+t.prompt.codeLines == 0 && len(t.plan.blocks) == 0
+}

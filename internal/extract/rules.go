@@ -1,0 +1,181 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
+)
+
+// What [Model.User] takes a span of the user's for, if it is no order for the task at hand.
+const (
+	UserRule = "rule" // it holds for other tasks too
+	UserFact = "fact" // it says how the project is, or is to be
+)
+
+// GroupPair names the features that are two words in a row.
+const GroupPair = "pair"
+
+// Kinds of phrase that say how far an instruction reaches.
+const (
+	saysStanding = iota
+	saysPreference
+	saysHabit
+	saysObjection
+	saysProhibition
+	saysWhenever
+	saysWorkflow
+	saysMomentary
+	saysEverywhere
+)
+
+var reachWords = phraseMatcher{lists: []phraseList{
+	saysStanding: `standing: from now on, going forward, in future, in the future, for future reference, as a rule, by convention, by default, henceforth, from here on, next time, ever/again $
+	^remember, keep in mind, ^rule/convention/policy, rule/convention/policy/standard is/here, ^always/never, you/we/i/please/should/must always/never, off limits, in general
+	ab jetzt/sofort/heute, von nun/jetzt an, in zukunft, kuenftig/zukuenftig/grundsaetzlich/niemals/generell/stets/tabu, ^immer/nie, bitte ~ immer/nie, merk/merke dir, denk/denke daran/dran`,
+	saysPreference:  `preference: i/we ~ prefer/like/love/hate/dislike, ^prefer/avoid, i'd/would rather, i/we ~ want/expect, not a fan, annoys/annoying/bugs me, ich/wir ~ bevorzuge/bevorzugen/mag/hasse/moechte/will, lieber, ^vermeide`,
+	saysHabit:       `habit: ^we/wir, we don't/dont/use/only/never/always, this/our repo/project/codebase/team/repository, ^our, here $, in diesem/unserem projekt/repo/team, bei uns`,
+	saysObjection:   `objection: ^no/nope/wrong/incorrect/nein/nee/falsch $, i told you, i said, you keep, ^stop/quit, not how, that's/is wrong, hoer/hoere auf`,
+	saysProhibition: `prohibition: ^don't/dont/never/no/kein/keine, ^do not, please don't/dont, shouldn't/mustn't, should/must not, bitte kein/keine/keinen/nicht, leave ~ alone`,
+	saysWhenever:    `whenever: whenever, when/before/after/if you, every/each/any time, every/each/all/any, before/after/when ~ committing/pushing/merging/adding/writing/editing, unless i, without asking, jedes mal, jedem/jeder/alle, bevor/wenn du`,
+	saysWorkflow: `workflow: commit/commits/committing/push/pushing/pr/prs/branch/branches/merge/rebase/squash/force/amend/review/changelog/comments/docstrings/tests/lint/linter/formatter
+	ask/asking/answers/replies/summaries/explanations/emoji/emojis/spelling/style/naming/names/dependencies/dependency/messages/descriptions/tabs/indentation`,
+	saysMomentary: `momentary: never mind, don't/dont worry/bother/forget/know/understand/think/see, for now/today, this time/once, right now, just yet, yet $, today/tonight
+	this task/pr/commit/branch/ticket/change/session/turn/step/fix/run/one/round/refactor/migration, for the moment, until we/i/it/this, vorerst/erstmal/diesmal/heute, noch nicht, fuer diese/diesen/dieses aufgabe/pr/commit/ticket`,
+	saysEverywhere: `everywhere: all/every/any/across ~ repos/repo/projects/project/repositories/repository/codebases/codebase, regardless of ~ project/repo, no matter ~ project/repo, whatever ~ project/repo
+	allen/jedem/alle ~ projekten/projekt/projekte/repos/repo, projektuebergreifend`,
+}}
+
+// UserSpans returns all that could be a note in the user's words, each described for [Model.User].
+func (m Model) UserSpans(x memory.Exchange) []Span { return m.read(x, "").userSpans() }
+
+func (t *turn) userSpans() []Span {
+	spans := t.prompt.userSpans(false)
+	for _, statement := range t.statements {
+		if !strings.Contains(statement, answerMark) {
+			refusal := parse(statement)
+			spans = append(spans, refusal.userSpans(true)...)
+		}
+	}
+	return spans
+}
+
+func (d *document) userSpans(refusing bool) []Span {
+	var spans []Span
+	for _, i := range d.typedBlocks() {
+		b := &d.blocks[i]
+		var around cueSet // what the rest of the block says of its reach
+		for _, s := range b.sentences {
+			around |= reachWords.listsIn(s.words)
+		}
+		for j, s := range b.sentences {
+			add := func(prose string, to int, part bool) {
+				said := newSentence(withoutPreamble(prose))
+				note, ok := b.finished(capitalized(said.text), to)
+				if ok && said.contentWords > 0 && len(said.words) > 2 && said.opensAlone() && !mostlyQuoted(prose) {
+					span := Span{Text: note, Origin: FromUser, doc: d, block: i, from: j, to: to, all: said}
+					span.Features = span.describeTyped(around, part, refusing)
+					spans = append(spans, span)
+				}
+			}
+			add(s.text, j+1, false)
+			for _, clause := range clauses(s.text) {
+				add(clause, j+1, true)
+			}
+			if j+1 < len(b.sentences) && (b.sentences[j+1].refersBack() || b.sentences[j+1].explains()) && !b.sentences[j+1].asks() {
+				add(s.joined(b.sentences[j+1]).text, j+2, false)
+			}
+		}
+	}
+	return spans
+}
+
+// clauses returns what follows each joint of a sentence, since people put a rule behind a task: "fix it, and never force-push".
+// What comes before a joint is not offered: it could lose the exception that follows.
+func clauses(prose string) []string {
+	const most = 4
+	var found []string
+	for _, joint := range [...]string{", and ", " and please ", " and always ", " and never ", " and don't ", " and dont ", ", but ", ", also ", " btw ", "; ", " - ", " — ", ", und ", " und bitte "} {
+		before, _, ok := strings.Cut(prose, joint)
+		// A sentence that is a rule from its start stays whole.
+		if ok && len(found) < most && !reachWords.listsIn(maskedWords(before)).has(saysStanding, saysPreference, saysProhibition) && strings.Count(before, "`")%2 == 0 && strings.Count(before, "(") == strings.Count(before, ")") {
+			rest := strings.TrimLeft(prose[len(before):], ",;-— ")
+			found = append(found, strings.TrimPrefix(strings.TrimPrefix(rest, "and "), "btw "))
+		}
+	}
+	return found
+}
+
+func (s Span) describeTyped(around cueSet, part, refusing bool) []Feature {
+	words, reach := s.all.words, reachWords.listsIn(s.all.words)
+	f := features{{"is", "span", 1}}
+	for c := range reach.all() {
+		f.add("reach", reachWords.lists[c].name(), 1)
+	}
+	for c := range (around &^ reach).all() {
+		f.add("around", reachWords.lists[c].name(), 1)
+	}
+	f.flag("part", part)
+	f.flag("pair", s.to-s.from > 1)
+	f.flag("has-parts", !part && len(clauses(s.all.text)) > 0)
+	f.flag("refusing", refusing)
+	f.flag("commands", commands(words))
+	f.flag("question", s.all.asks())
+	f.flag("past", slices.ContainsFunc(words, isPastTense))
+	f.flag("item", s.doc.blocks[s.block].form == formItem)
+	f.count("prompt", s.doc.size/100)
+	f.count("content", s.all.contentWords)
+	f.count("names", occurrences(words, name))
+	f.count("numbers", occurrences(words, number))
+	f.count("pointers", countOf(words, "this/that/these/those/it/them/there/das/diese/diesen"))
+	f.count("articles", countOf(words, "the/der/den/dem"))
+	plurals := 0
+	for i, word := range words {
+		if len(word) > 3 && strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") && countContentWords(words[i:i+1]) > 0 {
+			plurals++
+		}
+		if i > 0 {
+			f.add(GroupPair, words[i-1]+"+"+word, 0.5)
+		}
+	}
+	f.count("plurals", plurals)
+	// "I like short names" is of all names, and "I like the short name" of one.
+	general := countOf(words, "the/this/that/these/those/it/them/how/where") == 0
+	for c := range reach.all() {
+		if general {
+			f.add("general", reachWords.lists[c].name(), 1)
+		}
+	}
+	f.cues("cue", s.all.cues)
+	f.add(GroupOpener, words[0], 1)
+	f.words(GroupWord, slices.Clone(words))
+	return f
+}
+
+// forOneTask reports whether the user has confined a span to the task at hand, in it or in the sentence before.
+func (s Span) forOneTask() bool {
+	reach := reachWords.listsIn(s.all.words)
+	if reach.has(saysMomentary) {
+		return !strings.Contains(strings.ToLower(s.Text), "not just")
+	}
+	b := &s.doc.blocks[s.block]
+	confines := func(other sentence) bool {
+		return reachWords.listsIn(other.words).has(saysMomentary) && other.contentWords < leastContentWords
+	}
+	return reachWords.listsIn(b.sentences[s.from].words).has(saysMomentary) && !reach.has(saysStanding) ||
+		slices.ContainsFunc(b.sentences, confines) || b.parent >= 0 && slices.ContainsFunc(s.doc.blocks[b.parent].sentences, confines)
+}
+
+// answerMark joins a question of the agent's to the user's answer in [memory.Exchange.Statements].
+const answerMark = " → "
+
+// answer returns the note of what the user chose when asked, unless they only said whether to go on.
+func answer(statement string) (string, bool) {
+	question, chosen, ok := strings.Cut(text.Plain(statement), answerMark)
+	if !ok || cuesOf(maskedWords(question)).has(cueErrand, cueHandover) && len(strings.Fields(chosen)) < 4 {
+		return "", false
+	}
+	note := question + answerMark + withFullStop(strings.TrimSuffix(chosen, " (Recommended)"))
+	return note, text.Length(note) <= memory.MaxNoteChars
+}

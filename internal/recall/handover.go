@@ -1,0 +1,134 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tacit/tacit/internal/activity/insight"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/text"
+)
+
+// handoverTurns is how far back the hand-over looks.
+const handoverTurns = 24
+
+// addHandover says what was last worked on and how it stood: on the scene's branch, or else on any.
+func (s Service) addHandover(ctx context.Context, page *page, held held) error {
+	for _, branch := range slices.Compact([]string{page.scene.Branch, ""}) {
+		turns, err := s.Store.LastTurns(ctx, page.scene.ProjectID, branch, handoverTurns)
+		if err != nil {
+			return err
+		}
+		work := lastWork(turns)
+		if len(work) == 0 {
+			continue
+		}
+		last := work[0]
+		if said := standing(work); said != "" && !held.has(last.ID, last.SessionID, last.StartedAt) {
+			label := "Where work last stopped, " + Age(page.now.Sub(last.StartedAt))
+			if last.Branch != "" && last.Branch != "HEAD" {
+				label += ", on branch " + asLabel(last.Branch)
+			}
+			page.add(handoverSection, last.ID, label, said)
+		}
+		return nil
+	}
+	return nil
+}
+
+// lastWork returns the turns of the last piece of work, newest first: back to the one that set its task.
+// Questions and answers are no work, and a script's runs count only if no person has done any.
+func lastWork(turns []store.ProjectTurn) []store.ProjectTurn {
+	start := slices.IndexFunc(turns, func(t store.ProjectTurn) bool { return isWork(t) && !t.Unattended })
+	if start < 0 {
+		start = slices.IndexFunc(turns, isWork)
+	}
+	if start < 0 {
+		return nil
+	}
+	var work []store.ProjectTurn
+	for _, t := range turns[start:] {
+		if t.SessionID != turns[start].SessionID {
+			continue
+		}
+		work = append(work, t)
+		if taskOf(t) != "" && (!t.Handover.Question || len(t.FilesModified) > 0) {
+			break
+		}
+	}
+	return work
+}
+
+func isWork(t store.ProjectTurn) bool {
+	return len(t.FilesModified) > 0 || t.TestsRun > 0 || t.Handover.Commit != "" || t.Handover.Open != "" || taskOf(t) != "" && !t.Handover.Question
+}
+
+func taskOf(t store.ProjectTurn) string {
+	const shortest = 25
+	if t.Notes == "" && len(t.Request) >= shortest { // it was stored before tasks were
+		return t.Request
+	}
+	return t.Handover.Task
+}
+
+// standing puts the turns of a piece of work into words.
+func standing(work []store.ProjectTurn) string {
+	var task, commit, tests string
+	var files []string
+	uncommitted := false
+	for _, t := range work {
+		task = cmp.Or(taskOf(t), task)
+		uncommitted = uncommitted || commit == "" && t.Handover.Commit == "" && len(t.FilesModified) > 0
+		commit = cmp.Or(commit, t.Handover.Commit)
+		tests = cmp.Or(tests, testsOf(t))
+		for _, file := range insight.ProjectFiles(t.FilesModified) {
+			if name := path.Base(file); !slices.Contains(files, name) {
+				files = append(files, name)
+			}
+		}
+	}
+	if task == "" && commit == "" && work[0].Handover.Open == "" && len(files) == 0 {
+		return ""
+	}
+	var parts []string
+	add := func(present bool, part string) {
+		if present {
+			parts = append(parts, part)
+		}
+	}
+	add(task != "", "The task was “"+task+"”")
+	add(len(files) > 0, "Changed "+nameSome(files)+".")
+	add(tests != "", tests)
+	add(commit != "" && !uncommitted, "Last commit: “"+commit+"”.")
+	add(commit != "" && uncommitted, "Edits followed the last commit, “"+commit+"”.")
+	add(commit == "" && len(files) > 0, "No commit was seen.")
+	add(work[0].Handover.Open != "", "Still to do: "+work[0].Handover.Open)
+	if task != "" && !text.EndsSentence(task) {
+		parts[0] += "."
+	}
+	return strings.Join(parts, " ")
+}
+
+func testsOf(t store.ProjectTurn) string {
+	switch {
+	case t.TestsPassed+t.TestsFailed == 0:
+		return ""
+	case t.TestsFailed == 0 || t.LastTest == memory.OutcomePass:
+		return "Tests passed."
+	default:
+		return "Tests were failing."
+	}
+}
+
+func nameSome(files []string) string {
+	const named = 3
+	if len(files) <= named {
+		return strings.Join(files, ", ")
+	}
+	return strings.Join(files[:named-1], ", ") + " and " + strconv.Itoa(len(files)-named+1) + " more files"
+}

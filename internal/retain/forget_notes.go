@@ -1,0 +1,96 @@
+package retain
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/extract"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/text"
+)
+
+// eraseWithTurn erases the notes of a kept turn that is being erased, or takes a note's words out of its turn.
+func eraseWithTurn(ctx context.Context, tx *store.Tx, m memory.Memory, tombstone store.Tombstone) error {
+	notes, err := tx.NotesOf(ctx, m.ID)
+	if err != nil {
+		return err
+	}
+	for _, note := range notes {
+		if note.ProjectID != m.ProjectID && (note.Scope != memory.ScopePersonal || note.SourceRef != m.SourceRef) {
+			continue // another project's row may name any id
+		}
+		own := tombstone
+		own.ID, own.ProjectID, own.ContentHash = note.ID, note.ProjectID, memory.ContentHash(note.Content)
+		if err := blankRepeats(ctx, tx, note, own.At); err != nil {
+			return err
+		}
+		if err := replaceWithTombstone(ctx, tx, note, own); err != nil {
+			return err
+		}
+	}
+	if m.KeptTurnID == "" {
+		return nil
+	}
+	turn, err := tx.Memory(ctx, m.KeptTurnID)
+	if errors.Is(err, store.ErrNotFound) || err == nil && turn.ProjectID != m.ProjectID && (m.Scope != memory.ScopePersonal || turn.SourceRef != m.SourceRef) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	history, err := tx.Revisions(ctx, m.ID)
+	if err != nil {
+		return err
+	}
+	said := m.Gist
+	for _, r := range history { // an edited note no longer has its turn's words
+		said += "\n\n" + r.Previous.Gist
+	}
+	return rewrite(ctx, tx, turn, tombstone.At, func(turn memory.Memory) memory.Memory {
+		content := withoutSentences(turn.Content, said)
+		if content != turn.Content || withoutSentences(turn.Gist, said) != turn.Gist {
+			described := extract.Describe(content)
+			turn.Content, turn.Title, turn.Gist = content, described.Title, described.Gist
+		}
+		return turn
+	})
+}
+
+// withoutSentences masks the sentences of a turn that a note was made of. They are matched by their words, since a note has no markup.
+func withoutSentences(content, note string) string {
+	var wanted [][]string
+	for _, s := range text.Sentences(note) {
+		wanted = append(wanted, wordsOf(s.Text))
+	}
+	for _, s := range slices.Backward(text.Sentences(content)) {
+		words := wordsOf(s.Text)
+		if !slices.ContainsFunc(wanted, func(other []string) bool { return mostlyIn(other, words) || mostlyIn(words, other) }) {
+			continue
+		}
+		start := s.Start
+		for _, label := range [...]string{memory.PromptLabel, memory.ReplyLabel} {
+			if strings.HasPrefix(s.Text, label) {
+				start += len(label)
+			}
+		}
+		content = content[:start] + forgottenMask + content[s.End():]
+	}
+	return content
+}
+
+func wordsOf(s string) []string {
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !text.IsWordRune(r) })
+}
+
+func mostlyIn(part, whole []string) bool {
+	found := 0
+	for _, word := range part {
+		if slices.Contains(whole, word) {
+			found++
+		}
+	}
+	return found >= min(3, len(whole)) && found > 0 && 5*found >= 4*len(part)
+}

@@ -1,0 +1,208 @@
+package fit
+
+import (
+	"maps"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/extract"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
+	"github.com/tacit/tacit/tools/internal/dataset"
+)
+
+// NoteLabels are what the tables for notes are fitted to.
+type NoteLabels struct {
+	Turns    []dataset.Turn    // real, with marks
+	Sessions []dataset.Session // real and whole, so with commit messages, plans and texts before the reply
+	Prompts  []dataset.Turn    // invented
+	Replies  []dataset.Turn    // invented
+}
+
+// Notes adds the tables that pick notes to a model that has the others.
+func Notes(m extract.Model, labels NoteLabels) extract.Model {
+	m.Note, m.NoteType = fitAgentSpans(m, labels)
+	m.User = fitUserSpans(m, labels)
+	return m
+}
+
+// How much an example weighs against a span of a real turn.
+const (
+	sessionWeight  = 2 // whole sessions come from more authors
+	inventedWeight = 0.5
+)
+
+// How much a span of a real prompt weighs against one of an invented prompt, and how much more if it is a note, which few are.
+const realWeight, rareWeight = 0.7, 2
+
+func fitAgentSpans(m extract.Model, labels NoteLabels) (note, kind extract.Table) {
+	var notes, kinds []choice
+	add := func(s extract.Span, credit, weight float64, kind string) {
+		notes = append(notes, choice{{s.Features, weight * credit}, {nil, weight * (1 - credit)}})
+		if right := slices.Index(extract.NoteTypes(), memory.Type(kind)); right >= 0 && credit > 0 {
+			var c choice
+			for _, t := range extract.NoteTypes() {
+				c = append(c, option{features: under(string(t), s.Features)})
+			}
+			c[right].credit = weight * credit
+			kinds = append(kinds, c)
+		}
+	}
+	addMarked := func(turns []dataset.Turn, weight float64) {
+		for _, turn := range turns {
+			for _, s := range m.Spans(memory.Exchange{Prompt: turn.Prompt, Reply: turn.Reply}) {
+				credit, kind := creditOf(s, turn.Marks)
+				add(s, credit, weight, kind)
+			}
+		}
+	}
+	addMarked(labels.Turns, 1)
+	addMarked(labels.Replies, inventedWeight)
+	for _, session := range labels.Sessions {
+		for _, x := range session.Turns {
+			for _, s := range m.Spans(x) {
+				if fact, carried := factIn(s, session); carried {
+					add(s, 1, sessionWeight, typeOfFact(fact))
+				} else {
+					add(s, 0, sessionWeight, "")
+				}
+			}
+		}
+	}
+	return rounded(softmax(notes, penalties{shape: 8, cue: 8, placedCue: 16, word: 6}.of)), pruned(softmax(kinds, penalties{shape: 16, cue: 2, placedCue: 30, word: 10}.of))
+}
+
+func factIn(s extract.Span, session dataset.Session) (dataset.Fact, bool) {
+	for _, f := range session.Facts {
+		if f.CarriedBy(s.Text) {
+			return f, true
+		}
+	}
+	return dataset.Fact{}, false
+}
+
+func typeOfFact(f dataset.Fact) string {
+	switch f.Kind {
+	case "decision":
+		return string(memory.TypeDecision)
+	case "cause":
+		return string(memory.TypeError)
+	case "gotcha":
+		return string(memory.TypeLearning)
+	case "rule":
+		return ""
+	}
+	return string(memory.TypeContext)
+}
+
+// creditOf says how far a span is one of the marked stretches, and of which kind that is.
+func creditOf(s extract.Span, marks []dataset.Mark) (credit float64, kind string) {
+	const most, fair = 0.7, 0.7
+	said := wordsOf(s.Text)
+	for _, mark := range marks {
+		marked, shared := wordsOf(mark.Text), 0.0
+		for word := range said {
+			if marked[word] {
+				shared++
+			}
+		}
+		ofSpan, ofMark := shared/float64(len(said)), shared/float64(len(marked))
+		if mark.InPrompt != (s.Origin == extract.FromUser) || max(ofSpan, ofMark) < most+0.15 {
+			continue
+		}
+		value := min(1, ofSpan*ofMark/(most+0.15))
+		if value < most { // it has only a part, or much else
+			value *= value
+		}
+		if !mark.Clear {
+			value *= fair
+		}
+		if value > credit {
+			credit, kind = value, mark.Kind
+		}
+	}
+	return credit, kind
+}
+
+func wordsOf(prose string) map[string]bool {
+	words := map[string]bool{}
+	for _, word := range strings.FieldsFunc(strings.ToLower(prose), func(r rune) bool { return !text.IsWordRune(r) }) {
+		words[word] = true
+	}
+	return words
+}
+
+func under(class string, features []extract.Feature) []extract.Feature {
+	own := slices.Clone(features)
+	for i := range own {
+		own[i].Group = class + "/" + own[i].Group
+	}
+	return own
+}
+
+func fitUserSpans(m extract.Model, labels NoteLabels) extract.Table {
+	var choices []choice
+	add := func(s extract.Span, credit, weight float64, kind string) {
+		c := choice{{nil, weight * (1 - credit)}, {features: under(extract.UserRule, s.Features)}, {features: under(extract.UserFact, s.Features)}}
+		if kind == extract.UserRule {
+			c[1].credit = weight * credit
+		} else {
+			c[2].credit = weight * credit
+		}
+		choices = append(choices, c)
+	}
+	// Words are weighed only if several invented prompts have them, so that no real project's subject matter is learned.
+	invented := map[string]int{}
+	for _, turn := range labels.Prompts {
+		seen := map[string]bool{}
+		for _, s := range m.UserSpans(memory.Exchange{Prompt: turn.Prompt}) {
+			credit, kind := creditOf(s, turn.Marks)
+			add(s, credit, 1, kind)
+			for _, f := range s.Features {
+				seen[f.Key()] = true
+			}
+		}
+		for key := range seen {
+			invented[key]++
+		}
+	}
+	for _, turn := range labels.Turns {
+		for _, s := range m.UserSpans(memory.Exchange{Prompt: turn.Prompt}) {
+			credit, kind := creditOf(s, turn.Marks)
+			add(s, credit, realWeight*(1+credit*rareWeight), kind)
+		}
+	}
+	for _, session := range labels.Sessions {
+		for _, x := range session.Turns {
+			for _, s := range m.UserSpans(x) {
+				if fact, carried := factIn(s, session); carried {
+					add(s, 1, realWeight*(1+rareWeight), fact.Kind)
+				} else {
+					add(s, 0, realWeight, "")
+				}
+			}
+		}
+	}
+	return pruned(softmax(choices, func(f extract.Feature) float64 {
+		const leastPrompts = 3
+		switch group := path.Base(f.Group); group {
+		case extract.GroupWord, extract.GroupOpener, extract.GroupPair:
+			if invented[group+":"+f.Name] < leastPrompts {
+				return math.Inf(1)
+			}
+			return 1.6
+		case "reach", "general", "is":
+			return 0.3
+		}
+		return 2
+	}))
+}
+
+// pruned leaves out the weights that are too small to matter, since every Stop hook reads the tables.
+func pruned(weights extract.Table) extract.Table {
+	const smallest = 0.03
+	maps.DeleteFunc(weights, func(_ string, weight float64) bool { return math.Abs(weight) < smallest })
+	return rounded(weights)
+}
