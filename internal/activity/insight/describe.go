@@ -78,8 +78,27 @@ func topic(o *memory.Occurrence) string {
 		return "failing test " + list(o.Failing, 1)
 	case o.Diagnostic != "":
 		return withoutPosition(o.Diagnostic)
+	case len(whatFailed(o)) > 0:
+		return "failing tests in " + list(whatFailed(o), 1)
 	}
 	return "failing " + code(failedCommand(o))
+}
+
+// whatFailed names the failed tests, or else their files or packages.
+func whatFailed(o *memory.Occurrence) []string {
+	if len(o.Failing) > 0 {
+		return o.Failing
+	}
+	return slices.Concat(o.Suites, o.Packages)
+}
+
+// FailureName says in a line what went wrong, or is empty if the output did not show it.
+func FailureName(o *memory.Occurrence) string {
+	const mostNamed = 3
+	if o.Diagnostic != "" || len(whatFailed(o)) == 0 {
+		return o.Diagnostic
+	}
+	return list(whatFailed(o), mostNamed) + " failed"
 }
 
 // withoutPosition shortens the position that opens a diagnostic to its file's name, for a title.
@@ -108,6 +127,9 @@ func failedHow(o *memory.Occurrence, times string, limit int) string {
 	what := code(text.Clip(failedCommand(o), limit/3))
 	if len(o.Failing) > 0 {
 		what = list(append([]string{text.Clip(o.Failing[0], limit*2/3)}, o.Failing[1:]...), 1)
+	}
+	if o.Diagnostic == "" && len(o.Failing) == 0 && len(whatFailed(o)) > 0 {
+		what = text.Clip("Tests in "+list(whatFailed(o), 1), limit*2/3)
 	}
 	if o.Diagnostic == "" {
 		return what + " failed" + times + "."

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/text"
@@ -43,7 +44,11 @@ func (s *session) solutions(minEdits int) []memory.Memory {
 }
 
 func (s *session) solution(r *repair) memory.Memory {
-	m := s.draft(memory.TypeSolution, memory.TriggerTestFix, r.subject, r.pass)
+	subject := r.subject
+	if r.repeated { // the subject alone names the last repair
+		subject += " " + r.pass.CallID
+	}
+	m := s.draft(memory.TypeSolution, memory.TriggerTestFix, subject, r.pass)
 	failure, cause, commit := cmp.Or(r.withMessage, r.failure), s.cause(r), s.commit(r)
 	m.Title = text.Clip("Fixed "+topic(failure), maxTitle)
 	m.Gist = gist(failure, "", cause, s.fixedBy(r))
@@ -81,9 +86,14 @@ func (s *session) pitfalls(minCount int) []memory.Memory {
 	return drafts
 }
 
+// errorOf tells failures apart. One command can fail in several ways that show no error line.
+func errorOf(o *memory.Occurrence) string {
+	return cmp.Or(o.Signature, strings.Join(append([]string{o.Summary}, whatFailed(o)...), " "))
+}
+
 func (s *session) pitfall(same []*memory.Occurrence) memory.Memory {
 	o, last := same[0], same[len(same)-1]
-	m := s.draft(memory.TypePitfall, memory.TriggerRecurringError, cmp.Or(o.Signature, o.Summary), last)
+	m := s.draft(memory.TypePitfall, memory.TriggerRecurringError, errorOf(o), last)
 	m.Signature = o.Signature
 	m.Title = text.Clip("Recurring error: "+cmp.Or(withoutPosition(o.Diagnostic), topic(o)), maxTitle)
 	if len(same) == 1 {

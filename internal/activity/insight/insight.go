@@ -57,40 +57,34 @@ func Fixes(h History) []memory.Fix {
 	return fixes
 }
 
-// PromoteOne drafts a memory from any event, whatever the thresholds, or reports false if the session has no such event.
-// An event that a heuristic could promote gets the id that the heuristic would give it.
-func PromoteOne(h History, eventID string) (memory.Memory, bool) {
-	var o *memory.Occurrence
-	for i := range h.Occurrences {
-		if eventID != "" && h.Occurrences[i].EventID == eventID {
-			o = &h.Occurrences[i]
-		}
-	}
-	if o == nil {
-		return memory.Memory{}, false
-	}
-	m := indexSession(h).byHand(o)
-	m.Reason = "promoted by hand from the event: " + o.Summary
-	return m, true
+// A Repair is one time that a failure was got rid of. It names occurrences by the ids of their calls.
+type Repair struct {
+	Failures        []string // from the first sighting on
+	Changes         []string
+	Pass            string // the run that showed it gone
+	Problem, Remedy string
 }
 
-func (s *session) byHand(o *memory.Occurrence) memory.Memory {
-	for _, r := range slices.Backward(s.repairs) {
-		if r.failure.EventID == o.EventID && r.failure.Signature == o.Signature || r.pass.EventID == o.EventID && r.primary == r {
-			return s.solution(r.primary)
+// Repairs returns all of a session's repairs, in order. Unlike [Fixes] it has each one
+// of a failure that came back, and those of failing tests that showed no error line.
+func Repairs(h History) []Repair {
+	s := indexSession(h)
+	repairs := make([]Repair, len(s.allRepairs))
+	for i, r := range s.allRepairs {
+		repairs[i] = Repair{
+			Failures: callIDs(r.sightings), Changes: callIDs(r.changes), Pass: r.pass.CallID,
+			Problem: problem(r.failure, maxGist), Remedy: s.fixSummary(r),
 		}
 	}
-	switch {
-	case o.Outcome == memory.OutcomeFail && !o.Incidental:
-		return s.pitfall(s.occurrencesWhere(func(other *memory.Occurrence) bool {
-			return other.Signature == o.Signature && (o.Signature != "" || other.EventID == o.EventID)
-		}))
-	case (o.Type == memory.EventEdit || o.Type == memory.EventWrite) && len(o.Files) > 0:
-		return s.pattern(s.occurrencesWhere(func(other *memory.Occurrence) bool {
-			return (other.Type == memory.EventEdit || other.Type == memory.EventWrite) && slices.Equal(other.Files, o.Files)
-		}))
+	return repairs
+}
+
+func callIDs(occurrences []*memory.Occurrence) []string {
+	ids := make([]string, len(occurrences))
+	for i, o := range occurrences {
+		ids[i] = o.CallID
 	}
-	return s.note(o)
+	return ids
 }
 
 func bestFirst(drafts []memory.Memory) []memory.Memory {

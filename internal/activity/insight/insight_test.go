@@ -57,7 +57,7 @@ func history(made ...memory.ToolCall) insight.History {
 	h := insight.History{SessionID: "s", Turns: []memory.Turn{{ID: "t", Branch: "main"}}}
 	for i, call := range made {
 		if o, ok := activity.Classify(call, root, root); ok {
-			o.TurnID, o.EventID, o.At = "t", o.Summary, time.Unix(int64(i), 0)
+			o.TurnID, o.CallID, o.EventID, o.At = "t", fmt.Sprint(i), o.Summary, time.Unix(int64(i), 0)
 			h.Occurrences = append(h.Occurrences, o)
 		}
 	}
@@ -303,6 +303,32 @@ func TestPromoteOne(t *testing.T) {
 	}
 	if _, ok := insight.PromoteOne(h, "no such event"); ok {
 		t.Error("an unknown event was promoted")
+	}
+}
+
+func TestPromotingACallDraftsThatFailure(t *testing.T) {
+	unnamed := func(pkg string) memory.ToolCall {
+		return prints("go test ./... | tail -3", "FAIL\nFAIL\texample.com/shop/"+pkg+"\t0.005s\nFAIL")
+	}
+	first, second := fails("go test ./...", goFailure("TestTotal")), fails("go test ./...", goFailure("TestTax"))
+	reworded, pass := fails("go test ./...", strings.ReplaceAll(goFailure("TestTotal"), "1998", "2000")), passes("go test ./...")
+	for name, tc := range map[string]struct {
+		made calls
+		want map[string]string // by call: what its draft says
+	}{
+		"never fixed":           {calls{first, second}, map[string]string{"0": "TestTotal got", "1": "TestTax got"}},
+		"fixed by one pass":     {calls{first, edit("a.go"), reworded, edit("b.go"), pass}, map[string]string{"0": "got 1998", "2": "got 2000"}},
+		"fixed twice":           {calls{first, edit("a.go"), pass, edit("c.go"), first, edit("b.go"), pass}, map[string]string{"0": "editing a.go", "4": "editing b.go"}},
+		"without an error line": {calls{unnamed("cart"), unnamed("tax")}, map[string]string{"0": "Tests in example.com/shop/cart", "1": "Tests in example.com/shop/tax"}},
+	} {
+		ids := map[string]bool{}
+		for call, want := range tc.want {
+			m, _ := insight.PromoteOne(history(tc.made...), call)
+			if !strings.Contains(m.Gist, want) || ids[m.ID] {
+				t.Errorf("%s: call %s gave %q, want %q under an id of its own", name, call, m.Gist, want)
+			}
+			ids[m.ID] = true
+		}
 	}
 }
 

@@ -24,6 +24,9 @@ type repair struct {
 	withMessage *memory.Occurrence // a later failure of the same test that shows its message, if this one does not
 	primary     *repair            // of the repairs that one pass confirmed, the one that gets the draft
 
+	sightings []*memory.Occurrence // of the failure, from the first
+	changes   []*memory.Occurrence // that could have cured it, the latest first
+
 	firstChange, lastChange int // how many changes preceded the failure's first and last sighting
 	changesAtPass           int
 	lastChangeAt            int // the position of the last change
@@ -33,6 +36,7 @@ type repair struct {
 	commands []string
 	rerun    bool // the same check passed when it was invoked another way
 	flaky    bool // the failure came back with nothing changed, so the pass was luck
+	repeated bool // the failure came back, and was repaired again
 }
 
 // A tracker follows a session's failures to their repairs.
@@ -44,8 +48,8 @@ type tracker struct {
 	latest      map[string]*repair
 }
 
-// findRepairs returns the last repair of each failure, in order.
-func findRepairs(occurrences []memory.Occurrence, ignored []bool) []*repair {
+// findRepairs returns, in order, all the repairs and the last one of each failure.
+func findRepairs(occurrences []memory.Occurrence, ignored []bool) (all, last []*repair) {
 	t := tracker{occurrences: occurrences, latest: map[string]*repair{}}
 	for i := range occurrences {
 		if ignored[i] {
@@ -58,8 +62,14 @@ func findRepairs(occurrences []memory.Occurrence, ignored []bool) []*repair {
 		t.passed(o, i)
 		t.failed(o)
 	}
-	repairs := slices.DeleteFunc(t.done, func(r *repair) bool { return r.flaky || t.latest[r.subject] != r })
-	for rest := repairs; len(rest) > 0; {
+	all = slices.DeleteFunc(t.done, func(r *repair) bool { return r.flaky })
+	for _, r := range all {
+		r.primary, r.repeated = r, t.latest[r.subject] != r
+		if !r.repeated {
+			last = append(last, r)
+		}
+	}
+	for rest := last; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].pass == rest[0].pass {
 			n++
@@ -67,7 +77,7 @@ func findRepairs(occurrences []memory.Occurrence, ignored []bool) []*repair {
 		choosePrimary(rest[:n])
 		rest = rest[n:]
 	}
-	return repairs
+	return all, last
 }
 
 // choosePrimary picks one draft for the failures that one pass confirmed as fixed.
@@ -109,13 +119,15 @@ func (t *tracker) failed(o *memory.Occurrence) {
 		earlier.flaky = true
 	}
 	if j := slices.IndexFunc(t.open, func(r *repair) bool { return r.subject == subject }); j >= 0 {
-		t.open[j].lastChange = len(t.changes)
+		t.open[j].lastChange, t.open[j].sightings = len(t.changes), append(t.open[j].sightings, o)
 		return
 	}
 	if len(t.open) == maxOpenFailures {
 		t.open = slices.Delete(t.open, 0, 1)
 	}
-	t.open = append(t.open, &repair{subject: subject, failure: o, check: check, firstChange: len(t.changes), lastChange: len(t.changes)})
+	t.open = append(t.open, &repair{
+		subject: subject, failure: o, check: check, sightings: []*memory.Occurrence{o}, firstChange: len(t.changes), lastChange: len(t.changes),
+	})
 }
 
 func (t *tracker) passed(o *memory.Occurrence, position int) {
@@ -150,6 +162,7 @@ func (t *tracker) explain(r *repair, pass memory.Check) bool {
 		if len(touched) > 0 || slices.ContainsFunc(remedies, isRewrite) {
 			r.edits++
 		}
+		r.changes = append(r.changes, change)
 		files.add(touched...)
 		for _, remedy := range slices.Backward(slices.DeleteFunc(remedies, isRewrite)) {
 			commands.add(remedy.Command)
@@ -159,7 +172,7 @@ func (t *tracker) explain(r *repair, pass memory.Check) bool {
 		}
 	}
 	if !effective {
-		r.edits = 0
+		r.edits, r.changes = 0, nil
 		r.rerun = invokedAnotherWay(pass, r)
 		return r.rerun
 	}

@@ -14,7 +14,8 @@ type session struct {
 	ignored       []bool   // by occurrence: incidental, or under a stash
 	nextCommit    []string // by occurrence: the first commit at or after it
 	turnIndex     map[string]int
-	repairs       []*repair
+	allRepairs    []*repair
+	repairs       []*repair // the last of each failure
 	repairOf      map[string]*repair
 	repairsInTurn map[string]int // by turn: how many repairs end in it, any of which its stated cause may be about
 }
@@ -39,7 +40,7 @@ func indexSession(h History) *session {
 	for i, t := range h.Turns {
 		s.turnIndex[t.ID] = i
 	}
-	s.repairs = findRepairs(h.Occurrences, s.ignored)
+	s.allRepairs, s.repairs = findRepairs(h.Occurrences, s.ignored)
 	for _, r := range s.repairs {
 		s.repairOf[r.subject] = r
 		if r.primary == r {
