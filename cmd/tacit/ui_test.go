@@ -122,6 +122,14 @@ func TestDemoUILeavesNothingBehind(t *testing.T) {
 	}
 }
 
+func TestTheDemosLinkWorksWhereverItsFolderLies(t *testing.T) {
+	home := testenv.NewHome(t)
+	home.Env = append(home.Env, "TMPDIR="+home.Path(home.Repo("blog")), "TACIT_PROJECT=journal")
+	d := startDashboard(t, home, ".", "demo", "--ui", "--no-open")
+	defer d.stop()
+	d.shows(d.nextLink(), "fix known")
+}
+
 func TestServeHasTheDashboard(t *testing.T) {
 	home := testenv.NewHome(t)
 	home.Tacit(home.Repo("blog"), "remember", "Posts are Markdown.")

@@ -41,6 +41,10 @@ func Write(dir string, now time.Time, wholeMonth bool) ([]Session, error) {
 			return nil, err
 		}
 	}
+	// A repository of its own, or the shop would belong to one that dir lies in.
+	if err := os.Mkdir(filepath.Join(shop, ".git"), 0o700); err != nil {
+		return nil, err
+	}
 	if wholeMonth {
 		told = append(told, restOfMonth()...)
 	}
