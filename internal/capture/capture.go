@@ -62,13 +62,14 @@ type Source struct {
 
 // A Tally counts what became of what was read.
 type Tally struct {
-	Sessions int `json:"sessions"`
-	Kept     int `json:"kept"`     // turns and reports that became memories
-	Known    int `json:"known"`    // worth keeping, but known already
-	Skipped  int `json:"skipped"`  // not worth keeping
-	Withheld int `json:"withheld"` // kept out by a marker or by privacy
-	Drafts   int `json:"drafts"`
-	Events   int `json:"events"`
+	Sessions   int `json:"sessions"`
+	Kept       int `json:"kept"`     // turns and reports that became memories
+	Known      int `json:"known"`    // worth keeping, but known already
+	Skipped    int `json:"skipped"`  // not worth keeping
+	Withheld   int `json:"withheld"` // kept out by a marker or by privacy
+	Drafts     int `json:"drafts"`
+	EditCounts int `json:"-"` // among the drafts
+	Events     int `json:"events"`
 
 	Lines agent.LineCount `json:"lines"`
 }
@@ -79,6 +80,7 @@ func (t *Tally) add(other Tally) {
 	t.Skipped += other.Skipped
 	t.Withheld += other.Withheld
 	t.Drafts += other.Drafts
+	t.EditCounts += other.EditCounts
 	t.Events += other.Events
 }
 

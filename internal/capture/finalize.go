@@ -123,7 +123,17 @@ func (r *recorder) promote(ctx context.Context, history insight.History) error {
 	}
 	now, err := r.tx.SessionDrafts(ctx, r.record.ID)
 	r.tally.Drafts += max(0, len(now)-len(earlier))
+	r.tally.EditCounts += max(0, countEditCounts(now)-countEditCounts(earlier))
 	return err
+}
+
+func countEditCounts(drafts []memory.Memory) (n int) {
+	for _, m := range drafts {
+		if m.IsEditCount() {
+			n++
+		}
+	}
+	return n
 }
 
 func (r *recorder) replaceFixes(ctx context.Context, history insight.History) error {

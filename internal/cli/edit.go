@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
 )
@@ -36,15 +37,15 @@ With --retire and no id it retires all that the filters of tacit list select. Th
 	var f editFlags
 	flags := command.Flags()
 	flags.StringVar(&f.content, "content", "", "the new `text`, or - to read it from stdin")
-	flags.StringVar(&f.title, "title", "", "the new `title` (default: it follows the text)")
-	flags.StringVar(&f.gist, "gist", "", "the `text` that is injected (default: it follows the text)")
+	flags.StringVar(&f.title, "title", "", "the new `title`; empty makes one from the text")
+	flags.StringVar(&f.gist, "gist", "", "the `text` that is injected; empty makes it from the content")
 	f.add(command)
 	flags.Lookup("type").Usage = "the new `type`"
 	flags.Lookup("tag").Usage = "its `tags`, in place of those it has"
 	flags.Lookup("scope").Usage = "move it to this `scope`: personal (every project), or project (this one, or --project)"
 	flags.StringArrayVar(&f.files, "file", nil, "a `file` that it concerns, in place of those it has; repeat it for several")
 	flags.Float64Var(&f.importance, "importance", 0, "a `number` from 0 to 1")
-	flags.BoolVar(&f.pin, "pin", false, "put it first in every session's brief")
+	flags.BoolVar(&f.pin, "pin", false, "put it first in every session's brief; this approves a draft")
 	flags.BoolVar(&f.unpin, "unpin", false, "rank it like any other")
 	flags.BoolVar(&f.retire, "retire", false, "take it out of use, and keep it")
 	flags.BoolVar(&f.restore, "restore", false, "make it active again")
@@ -119,7 +120,7 @@ func (f *editFlags) apply(command *cobra.Command, a *env, service retain.Service
 	switch {
 	case err != nil:
 	case change != retain.Change{}:
-		m, err = service.Edit(ctx, m.ID, change)
+		m, err = a.edit(ctx, service, m.ID, change)
 	case !f.pin && !f.unpin && !f.retire && !f.restore && f.only == "":
 		m, err = a.editInEditor(ctx, service, m)
 	}
@@ -135,7 +136,39 @@ func (f *editFlags) apply(command *cobra.Command, a *env, service retain.Service
 	if err == nil && f.restore {
 		m, err = service.Restore(ctx, m.ID)
 	}
+	if err == nil && f.pin {
+		err = a.checkPin(ctx, m)
+	}
 	return m, err
+}
+
+func (a *env) edit(ctx context.Context, service retain.Service, id string, change retain.Change) (memory.Memory, error) {
+	m, err := service.Edit(ctx, id, change)
+	if err == nil && change.Masked(m) {
+		a.notef("A secret or private text in it was masked.")
+	}
+	return m, err
+}
+
+// checkPin warns if a pinned memory will not be in the brief after all.
+func (a *env) checkPin(ctx context.Context, m memory.Memory) error {
+	local, err := a.app(ctx)
+	if err != nil {
+		return err
+	}
+	project, err := a.findProject(ctx, m.Project)
+	if err != nil {
+		return err
+	}
+	session := app.Trial{Project: project}
+	if here, err := a.currentProject(ctx); err == nil && (here.ID == project.ID || m.Scope == memory.ScopePersonal) {
+		session = app.Trial{Project: here, Dir: a.place().Root}
+	}
+	why, err := local.WhyNotBriefed(ctx, session, m)
+	if why != "" {
+		a.warnf("it is pinned, but not in the brief: %s", why)
+	}
+	return err
 }
 
 func (f *editFlags) change(command *cobra.Command, a *env) (change retain.Change, err error) {
@@ -166,7 +199,7 @@ func (a *env) editInEditor(ctx context.Context, service retain.Service, m memory
 		if text == "" {
 			return errors.New("the text is empty, so nothing was changed; `tacit forget` erases a memory")
 		}
-		m, err = service.Edit(ctx, m.ID, retain.Change{Content: &text})
+		m, err = a.edit(ctx, service, m.ID, retain.Change{Content: &text})
 		return err
 	})
 	return m, err

@@ -59,7 +59,7 @@ func (f *filterFlags) refuseEmpty() error {
 
 // filter selects the personal memories along with those of any project.
 func (f *filterFlags) filter(ctx context.Context, a *env) (filter store.Filter, err error) {
-	filter = store.Filter{Tags: f.tags, Limit: f.limit}
+	filter = store.Filter{Tags: f.tags, AnyTagCase: true, Limit: f.limit}
 	if err := checkLimit(f.limit); err != nil {
 		return filter, err
 	}

@@ -162,7 +162,11 @@ func printImport(a *env, r *importReport) {
 		return
 	}
 	a.printf("Read %s, with %s.", count(r.Files.Read+r.Files.Empty, "transcript", "transcripts"), count(r.Sessions, "new session", "new sessions"))
-	a.printf("  kept        %s, %s, %s", count(r.Kept, "memory", "memories"), count(r.Drafts, "draft", "drafts"), count(r.Events, "event", "events"))
+	drafts := max(0, r.Drafts-r.EditCounts)
+	a.printf("  kept        %s, %s, %s", count(r.Kept, "memory", "memories"), count(drafts, "draft", "drafts"), count(r.Events, "event", "events"))
+	if r.EditCounts > 0 {
+		a.printf("              and %s how often a file was edited", count(r.EditCounts, "draft that only says", "drafts that only say"))
+	}
 	a.printf("  skipped     %s", tallied(
 		share{r.Skipped, "turn not worth keeping", "turns not worth keeping"},
 		share{r.Known, "turn already known", "turns already known"},
@@ -177,7 +181,7 @@ func printImport(a *env, r *importReport) {
 	if r.Files.Read == 0 && r.Files.Empty > 0 && r.Lines.Unknown > 0 {
 		a.printf("A folder is searched only for transcripts. To restore memories, name their file.")
 	}
-	if r.Drafts > 0 {
+	if drafts > 0 {
 		a.printf("`tacit review --all` goes through the drafts.")
 	}
 }

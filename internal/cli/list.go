@@ -2,10 +2,12 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
 )
 
 func newListCommand(a *env) *cobra.Command {
@@ -37,6 +39,14 @@ func listMemories(ctx context.Context, a *env, flags *filterFlags, asJSON bool) 
 	if err != nil {
 		return err
 	}
+	folded := 0
+	if !asJSON && !slices.Contains(filter.Types, memory.TypePattern) {
+		filter.EditCounts = store.WithoutEditCounts
+		if folded, err = db.CountEditCounts(ctx, filter); err != nil {
+			return err
+		}
+	}
+	defer noteEditCounts(a, folded, "--type pattern lists them")
 	memories, err := db.Memories(ctx, filter)
 	if err != nil {
 		return err
@@ -65,4 +75,11 @@ func (f *scopeFlags) printList(a *env, memories []memory.Memory) {
 		rows = append(rows, []string{memory.ShortID(m.ID), m.Project, string(m.Type), ago(m.CreatedAt), markedTitle(m)})
 	}
 	f.table(a, []string{"ID", "PROJECT", "TYPE", "KEPT", "TITLE"}, rows)
+}
+
+// noteEditCounts stands for the drafts that a list has left out, since they would crowd it.
+func noteEditCounts(a *env, n int, howToSee string) {
+	if n > 0 {
+		a.notef("Left out: %s how often a file was edited; %s.", count(n, "draft that only says", "drafts that only say"), howToSee)
+	}
 }

@@ -44,13 +44,20 @@ func newProjectListCommand(a *env) *cobra.Command {
 			return nil
 		}
 		var rows [][]string
+		folded := 0
 		for _, p := range projects {
+			editCounts, err := a.store.CountEditCounts(command.Context(), store.Filter{Scope: store.In(p.Project)})
+			if err != nil {
+				return err
+			}
+			folded += editCounts
 			if p.Current {
 				p.Name += " (here)"
 			}
-			rows = append(rows, []string{p.Name, strconv.Itoa(p.Memories), strconv.Itoa(p.Sessions), whereIs(p.Project)})
+			rows = append(rows, []string{p.Name, strconv.Itoa(p.Memories - editCounts), strconv.Itoa(p.Sessions), whereIs(p.Project)})
 		}
 		a.printTable([]string{"PROJECT", "MEMORIES", "SESSIONS", "WHERE"}, rows)
+		noteEditCounts(a, folded, "`tacit list --all --type pattern` lists them")
 		return nil
 	}
 	return command

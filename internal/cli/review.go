@@ -58,11 +58,21 @@ func newReviewQueueCommand(a *env, mayAsk bool) *cobra.Command {
 		if err == nil && !*asJSON && !flags.narrows() {
 			err = a.offerRepeatedRules(ctx, filter.Scope)
 		}
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
+		}
+		if *asJSON {
 			return a.printJSON(queue)
+		}
+		if !slices.Contains(filter.Types, memory.TypePattern) {
+			folded, err := service.Store.CountEditCounts(ctx, filter)
+			if err != nil {
+				return err
+			}
+			defer noteEditCounts(a, folded, "--type pattern has those of the last 30 days")
+			queue = slices.DeleteFunc(queue, retain.ReviewItem.IsEditCount)
+		}
+		switch {
 		case len(queue) == 0:
 			flags.noteNone(a, "drafts to review")
 		case interactive || mayAsk && isTerminal(a.stdin) && isTerminal(a.stdout):
@@ -139,7 +149,11 @@ func newReviewStepCommand(a *env, verb, done, short string, step reviewStep) *co
 			a.notef("Nothing changed: that was done already.")
 		}
 		for _, m := range changed {
-			a.printf("%s %s", done, mention(m))
+			if m.Status == memory.StatusSuperseded && verb == "approve" {
+				a.printf("It replaces %s", mention(m))
+			} else {
+				a.printf("%s %s", done, mention(m))
+			}
 		}
 		return nil
 	}
@@ -169,7 +183,36 @@ type reviewer struct {
 	withProject bool
 
 	at      int
-	decided []int // positions in the queue, in the order they were decided
+	decided []reviewed // in the order they were decided
+}
+
+type reviewed struct {
+	at   int
+	step string
+}
+
+func (r *reviewer) decide(ctx context.Context, decide reviewStep) error {
+	service := r.service
+	service.Step = memory.NewID()
+	_, err := decide(service, ctx, r.queue[r.at].ID)
+	r.decided, r.at = append(r.decided, reviewed{r.at, service.Step}), r.at+1
+	return err
+}
+
+func (r *reviewer) undo(ctx context.Context) error {
+	if len(r.decided) == 0 {
+		r.a.notef("There is nothing to undo.")
+		return nil
+	}
+	last := r.decided[len(r.decided)-1]
+	r.decided = r.decided[:len(r.decided)-1]
+	undone, _, err := r.service.UndoStep(ctx, last.step, func(int64) bool { return true })
+	if len(undone) > 0 {
+		r.at = last.at
+	} else if err == nil {
+		r.a.notef("That step cannot be undone: its memory has changed since, or was forgotten.")
+	}
+	return err
 }
 
 func (r *reviewer) run(ctx context.Context) error {
@@ -203,11 +246,9 @@ func (r *reviewer) act(ctx context.Context, answer string) (err error) {
 	item := &r.queue[r.at]
 	switch answer {
 	case "a", "approve":
-		_, err = r.service.Approve(ctx, item.Members...)
-		r.decided, r.at = append(r.decided, r.at), r.at+1
+		err = r.decide(ctx, retain.Service.Approve)
 	case "r", "reject":
-		_, err = r.service.Reject(ctx, item.Members...)
-		r.decided, r.at = append(r.decided, r.at), r.at+1
+		err = r.decide(ctx, retain.Service.Reject)
 	case "s", "skip", "":
 		r.at++
 	case "e", "edit":
@@ -219,12 +260,7 @@ func (r *reviewer) act(ctx context.Context, answer string) (err error) {
 		item.Memory = edited
 		r.show(*item)
 	case "u", "undo":
-		if len(r.decided) == 0 {
-			r.a.notef("There is nothing to undo.")
-			return nil
-		}
-		r.at, r.decided = r.decided[len(r.decided)-1], r.decided[:len(r.decided)-1]
-		_, err = r.service.Undo(ctx, r.queue[r.at].ID)
+		err = r.undo(ctx)
 	default:
 		r.a.notef("Type one of the letters in brackets.")
 	}

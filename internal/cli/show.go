@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,9 @@ import (
 
 	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/text"
 )
 
 func newShowCommand(a *env) *cobra.Command {
@@ -53,6 +56,8 @@ type historyEntry struct {
 	Action   store.Action   `json:"action"`
 	Actor    string         `json:"actor,omitempty"`
 	Previous *memory.Memory `json:"previous,omitempty"` // before an edit
+
+	was []retain.OldValue
 }
 
 func (a *env) storyOf(ctx context.Context, prefix string) (story, error) {
@@ -91,8 +96,8 @@ func (a *env) storyOf(ctx context.Context, prefix string) (story, error) {
 		a.warnf("its transcript cannot be read: %v", err)
 	}
 	revisions, err := service.History(ctx, m.ID)
-	for _, r := range revisions {
-		entry := historyEntry{At: r.At, Action: r.Action, Actor: r.Actor}
+	for _, r := range retain.Entries(revisions, m) {
+		entry := historyEntry{At: r.At, Action: r.Action, Actor: r.Actor, was: r.Was}
 		if r.Action == store.ActionEdit {
 			entry.Previous = &r.Previous
 		}
@@ -195,11 +200,20 @@ func (a *env) printHistory(history []historyEntry) {
 		if entry.Actor != "" {
 			line += " by " + oneLine(entry.Actor)
 		}
-		if entry.Previous != nil {
-			line += "; it was: " + oneLine(gistOf(*entry.Previous))
+		for _, old := range entry.was {
+			line += "; " + oldValueInWords(old)
 		}
 		a.printf("  %s", line)
 	}
+}
+
+func oldValueInWords(old retain.OldValue) string {
+	const mostShown = 300
+	value := cmp.Or(text.Clip(oneLine(old.Value), mostShown), "none")
+	if old.Field == "text" {
+		return "it was: " + value
+	}
+	return old.Field + " before: " + value
 }
 
 func (a *env) printInjections(injections []store.Injection) {

@@ -1,6 +1,7 @@
 package retain
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -9,10 +10,11 @@ import (
 	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A Change names the fields to edit; a nil one stays as it is.
-// New content gets a new title and gist, unless those are given too.
+// An empty title or gist is made from the content, as is one that new content has put out of date.
 type Change struct {
 	Content    *string
 	Title      *string
@@ -32,7 +34,11 @@ func (s Service) Edit(ctx context.Context, id string, change Change) (memory.Mem
 // Amend is [Service.Edit] for a change that builds on the memory, which nobody else can change meanwhile.
 func (s Service) Amend(ctx context.Context, id string, change func(memory.Memory) Change) (memory.Memory, error) {
 	return s.withMemory(ctx, id, func(tx *store.Tx, old memory.Memory) (memory.Memory, error) {
-		m, err := change(old).applyTo(old)
+		history, err := tx.Revisions(ctx, id)
+		if err != nil {
+			return old, err
+		}
+		m, err := change(old).applyTo(old, history)
 		if err != nil || reflect.DeepEqual(m, old) {
 			return old, err
 		}
@@ -42,16 +48,29 @@ func (s Service) Amend(ctx context.Context, id string, change func(memory.Memory
 			return old, err
 		}
 		m.Vouched, m.UpdatedAt = true, after(old.UpdatedAt, revision.At)
-		return m, tx.PutMemory(ctx, scrubbed(m))
+		if m.Content != old.Content || m.Gist != old.Gist {
+			m.WrittenBy = memory.ByUser
+		}
+		return m.Classified(), tx.PutMemory(ctx, scrubbed(m))
 	})
 }
 
-func (c Change) applyTo(old memory.Memory) (memory.Memory, error) {
-	m := old
-	assign(&m.Content, c.Content)
-	if m.Content != old.Content {
-		m.Title, m.Gist = "", ""
+// Masked reports whether a secret or private text was taken out of the change, given the memory as it was then stored.
+func (c Change) Masked(stored memory.Memory) bool {
+	given := stored
+	c.assignTo(&given)
+	givenFields := editableFields(given)
+	for i, field := range editableFields(stored) {
+		made := givenFields[i].Value == "" // from the content
+		if !made && masksIn(field.Value) > masksIn(givenFields[i].Value) {
+			return true
+		}
 	}
+	return false
+}
+
+func (c Change) assignTo(m *memory.Memory) {
+	assign(&m.Content, c.Content)
 	assign(&m.Title, c.Title)
 	assign(&m.Gist, c.Gist)
 	assign(&m.Type, c.Type)
@@ -59,19 +78,28 @@ func (c Change) applyTo(old memory.Memory) (memory.Memory, error) {
 	assign(&m.Files, c.Files)
 	assign(&m.Importance, c.Importance)
 	assign(&m.Metadata, c.Metadata)
+}
+
+func (c Change) applyTo(old memory.Memory, history []store.Revision) (memory.Memory, error) {
+	m := old
+	if c.Content != nil && *c.Content != old.Content && len(*c.Content) <= memory.MaxContentBytes {
+		m.Title, m.Gist = stillTrue(old, history, *c.Content)
+	}
+	c.assignTo(&m)
 	if err := checkSize(m); err != nil {
 		return m, err
 	}
-	if m = scrubbed(m).Value(); strings.TrimSpace(m.Content) == "" {
+	m = scrubbed(m).Value()
+	if strings.TrimSpace(m.Content) == "" {
 		return m, ErrEmpty
 	}
 	d := extract.Describe(m.Content)
-	if m.Title = strings.Join(strings.Fields(m.Title), " "); m.Title == "" {
-		m.Title = d.Title
+	m.Title = cmp.Or(strings.Join(strings.Fields(m.Title), " "), d.Title)
+	m.Gist = strings.TrimSpace(m.Gist)
+	if m.Gist == "" && old.Gist == old.Content && text.Length(m.Content) <= memory.MaxNoteChars {
+		m.Gist = strings.TrimSpace(m.Content) // a note's gist is its whole text
 	}
-	if m.Gist = strings.TrimSpace(m.Gist); m.Gist == "" {
-		m.Gist = d.Gist
-	}
+	m.Gist = cmp.Or(m.Gist, d.Gist)
 	m.Tags, m.Files = distinct(m.Tags), distinct(m.Files)
 	return checkFields(m)
 }
@@ -101,19 +129,24 @@ func (s Service) Restore(ctx context.Context, id string) (memory.Memory, error) 
 	})
 }
 
-// Pin sets whether a memory comes first in the brief. Pinning vouches for it.
+// Pin sets whether a memory comes first in the brief. Pinning vouches for it, and approves a draft.
 func (s Service) Pin(ctx context.Context, id string, pinned bool) (memory.Memory, error) {
-	action := store.ActionUnpin
-	if pinned {
-		action = store.ActionPin
+	if !pinned {
+		return s.setState(ctx, id, store.ActionUnpin, func(m *memory.Memory) { m.Pinned = false })
 	}
-	return s.setState(ctx, id, action, func(m *memory.Memory) { m.Pinned, m.Vouched = pinned, m.Vouched || pinned })
+	return s.setState(ctx, id, store.ActionPin, func(m *memory.Memory) {
+		m.Pinned, m.Vouched = true, true
+		if m.Status == memory.StatusDraft {
+			m.Status = memory.StatusActive
+		}
+	})
 }
 
 func (s Service) setState(ctx context.Context, id string, action store.Action, change func(*memory.Memory)) (memory.Memory, error) {
 	return s.withMemory(ctx, id, func(tx *store.Tx, old memory.Memory) (memory.Memory, error) {
 		m := old
-		if change(&m); m.Status == old.Status && m.Pinned == old.Pinned {
+		change(&m)
+		if m.Status == old.Status && m.Pinned == old.Pinned {
 			return old, nil
 		}
 		return changeState(ctx, tx, old, m, s.revision(action))

@@ -3,17 +3,56 @@ package retain
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // History returns what has been done to a memory, oldest first.
 func (s Service) History(ctx context.Context, id string) ([]store.Revision, error) {
 	return s.Store.Revisions(ctx, id)
+}
+
+// An Entry is a revision with what it changed.
+type Entry struct {
+	store.Revision
+	Was []OldValue // of an edit
+}
+
+// An OldValue is what a field held before an edit.
+type OldValue struct{ Field, Value string }
+
+// Entries compares each edit in a memory's history with the version that followed it.
+func Entries(history []store.Revision, current memory.Memory) []Entry {
+	entries, next := make([]Entry, len(history)), editableFields(current)
+	for i, r := range slices.Backward(history) {
+		entries[i].Revision = r
+		if r.Action != store.ActionEdit {
+			continue
+		}
+		previous := editableFields(r.Previous)
+		for j, old := range previous {
+			repeatsText := old.Field == "gist" && text.OneLine(old.Value) == text.OneLine(r.Previous.Content) && previous[0] != next[0]
+			if old != next[j] && !repeatsText {
+				entries[i].Was = append(entries[i].Was, old)
+			}
+		}
+		next = previous
+	}
+	return entries
+}
+
+func editableFields(m memory.Memory) []OldValue {
+	return []OldValue{
+		{"text", m.Content}, {"gist", m.Gist}, {"title", m.Title}, {"type", string(m.Type)},
+		{"tags", strings.Join(m.Tags, ", ")}, {"files", strings.Join(m.Files, ", ")},
+		{"importance", strconv.FormatFloat(m.Importance, 'f', 2, 64)},
+	}
 }
 
 // NoteState enters in a memory's history a change that touches no text.
@@ -40,16 +79,19 @@ func NoteRewording(ctx context.Context, tx *store.Tx, old, m memory.Memory, acto
 
 // masks counts the places where text was taken out of a memory. The title and the gist
 // count only where they have words of their own, since an edit may move an excerpt onto an old mask.
-func masks(m memory.Memory) (n int) {
+func masks(m memory.Memory) int {
 	texts := slices.Concat([]string{m.Content, m.Reason, m.Branch, m.SourceRef, string(m.Metadata)}, m.Tags, m.Files)
 	for _, excerpt := range [...]string{m.Title, m.Gist} {
 		if !strings.Contains(m.Content, strings.TrimRight(excerpt, ".…")) {
 			texts = append(texts, excerpt)
 		}
 	}
-	text := strings.Join(texts, "\n")
+	return masksIn(strings.Join(texts, "\n"))
+}
+
+func masksIn(s string) (n int) {
 	for _, mask := range [...]string{privacy.SecretMask, privacy.PrivateMask, forgottenMask, "[secret:"} {
-		n += strings.Count(text, mask)
+		n += strings.Count(s, mask)
 	}
 	return n
 }

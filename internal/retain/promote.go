@@ -11,8 +11,8 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-// PromoteEvent drafts a memory from one of a session's events, whatever the
-// thresholds. If the event already has its draft, that one is returned.
+// PromoteEvent drafts a memory from one of a session's events, or from one tool call of it,
+// whatever the thresholds. If that has its draft already, the draft is returned.
 func (s Service) PromoteEvent(ctx context.Context, sessionID, eventID string) (memory.Memory, error) {
 	var draft memory.Memory
 	err := s.Store.Write(ctx, func(tx *store.Tx) error {

@@ -22,7 +22,8 @@ func (d desk) wantQueue(want ...string) {
 	d.t.Helper()
 	ctx, scope := d.t.Context(), store.In(d.project)
 	page, total, err := d.ReviewPage(ctx, scope, 10, 0)
-	for _, queue := range [][]retain.ReviewItem{must(d.ReviewQueue(ctx, scope)), must(page, err)} {
+	rest, files, restErr := d.EditCountPage(ctx, scope, 10, 0)
+	for _, queue := range [][]retain.ReviewItem{must(d.ReviewQueue(ctx, scope)), must(append(page, rest...), errors.Join(err, restErr))} {
 		var got []string
 		for _, item := range queue {
 			got = append(got, item.Content)
@@ -31,8 +32,8 @@ func (d desk) wantQueue(want ...string) {
 			d.t.Errorf("the queue is %q, want %q", got, want)
 		}
 	}
-	if waiting := must(d.CountWaiting(ctx, scope, 99)); total != len(want) || waiting != len(want) {
-		d.t.Errorf("counted %d and %d, want %d", total, waiting, len(want))
+	if waiting := must(d.CountWaiting(ctx, scope, 99)); total+files != len(want) || waiting != total {
+		d.t.Errorf("counted %d or %d, and %d files; want %d in all", total, waiting, files, len(want))
 	}
 }
 
@@ -64,5 +65,26 @@ func TestReviewRanksGroupsAndExpiresPatterns(t *testing.T) {
 		if got := d.get(later); got.Status != memory.StatusActive || !got.Vouched {
 			t.Errorf("approved: %+v", got)
 		}
+	})
+}
+
+func TestARewordedPatternStandsForItsGroup(t *testing.T) {
+	onBoth(t, func(t *testing.T, d desk) {
+		ctx := t.Context()
+		earlier, later := d.draft(40, memory.TypePattern, "cart.go"), d.draft(41, memory.TypePattern, "cart.go")
+		const mine = "Totals in cart.go are rounded once, at the end."
+		must(d.Edit(ctx, later, retain.Change{Content: new(mine), Type: new(memory.TypeLearning)}))
+		d.wantQueue(mine, "pattern in cart.go")
+		must(d.Reject(ctx, later))
+		d.wantQueue("pattern in cart.go")
+		must(d.Undo(ctx, later))
+
+		must(d.Approve(ctx, later))
+		d.wantLive(mine)
+		if sibling := d.get(earlier); sibling.SupersededBy != later {
+			t.Errorf("the sibling is %+v", sibling)
+		}
+		must(d.Undo(ctx, later))
+		d.wantQueue(mine, "pattern in cart.go")
 	})
 }

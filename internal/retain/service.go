@@ -1,6 +1,7 @@
 package retain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -17,6 +18,7 @@ type Service struct {
 	Actor string           // who is asking, for the history
 	Now   func() time.Time // nil: the clock
 	Local bool             // what it forgets stays on the remotes
+	Step  string           // names the request in the history, for [Service.UndoStep]; empty: each gets a new name
 
 	Ungrouped bool // a review changes the drafts that it names, and not the rest of their groups
 
@@ -32,7 +34,7 @@ func (s Service) now() time.Time {
 
 // revision starts the history entries of one request.
 func (s Service) revision(action store.Action) store.Revision {
-	return store.Revision{At: s.now(), Action: action, Actor: s.Actor, Step: memory.NewID()}
+	return store.Revision{At: s.now(), Action: action, Actor: s.Actor, Step: cmp.Or(s.Step, memory.NewID())}
 }
 
 func (s Service) withMemory(ctx context.Context, id string, change func(*store.Tx, memory.Memory) (memory.Memory, error)) (memory.Memory, error) {

@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// CountSessions counts the sessions in scope that are open, or ended at since or later.
+// CountSessions counts the sessions in scope that were active at since or later.
 func (r Reader) CountSessions(ctx context.Context, scope Scope, since time.Time) (int, error) {
 	where := scope.conditions("project_id")
-	where.add("state <> 'off' AND started_at <> 0 AND (ended_at = 0 OR ended_at >= ?)", micros(since))
+	where.add("state <> 'off' AND started_at <> 0 AND active_at >= ?", micros(since))
 	return one(ctx, r, column[int], "SELECT COUNT(*) FROM sessions WHERE "+where.String(), where.args...)
 }
 

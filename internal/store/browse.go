@@ -45,20 +45,27 @@ func (r Reader) Selected(ctx context.Context, filter Filter, most int) ([]int64,
 type Holding struct {
 	Project     string
 	Memories    int
+	EditCounts  int // among them
 	First, Last time.Time
 }
+
+// Telling is how many of the memories say more than how often a file was edited.
+func (h Holding) Telling() int { return h.Memories - h.EditCounts }
 
 // Holdings returns the holding of each project in scope, by name.
 func (r Reader) Holdings(ctx context.Context, scope Scope) ([]Holding, error) {
 	const live = " FROM memories m WHERE m.project_id = p.id AND m.status IN ('active', 'draft')"
 	where := scope.conditions("p.id")
-	return all(ctx, r, func(h *Holding) []any { return []any{&h.Project, &h.Memories, timeField{&h.First}, timeField{&h.Last}} },
-		"SELECT p.name, (SELECT COUNT(*)"+live+" AND m.type <> ''), (SELECT m.created_at"+live+" ORDER BY m.created_at LIMIT 1),"+
+	return all(ctx, r, func(h *Holding) []any {
+		return []any{&h.Project, &h.Memories, &h.EditCounts, timeField{&h.First}, timeField{&h.Last}}
+	},
+		"SELECT p.name, (SELECT COUNT(*)"+live+" AND m.type <> ''), (SELECT COUNT(*)"+live+" AND m.type <> '' AND "+isEditCount+"),"+
+			" (SELECT m.created_at"+live+" ORDER BY m.created_at LIMIT 1),"+
 			" (SELECT m.created_at"+live+" ORDER BY m.created_at DESC LIMIT 1) FROM projects p WHERE "+where.String()+
 			" ORDER BY p.name", where.args...)
 }
 
-// CountOverTime counts the live memories of each type that were made between one edge and the next.
+// CountOverTime counts the live memories of each type that were made between one edge and the next, without the edit counts.
 func (r Reader) CountOverTime(ctx context.Context, scope Scope, edges []time.Time) (map[memory.Type][]int, error) {
 	spans := make([]string, len(edges)-1)
 	for i := range spans {
@@ -67,7 +74,7 @@ func (r Reader) CountOverTime(ctx context.Context, scope Scope, edges []time.Tim
 	counts := map[memory.Type][]int{}
 	for _, kind := range memory.Types() {
 		// A range of the index for each span costs a fraction of grouping the rows.
-		where := Filter{Scope: scope, Types: []memory.Type{kind}}.byKind(r.dialect)
+		where := Filter{Scope: scope, Types: []memory.Type{kind}, EditCounts: WithoutEditCounts}.byKind(r.dialect)
 		found, err := all(ctx, r, column[int], "WITH spans (since, until) AS (VALUES "+strings.Join(spans, ",")+
 			") SELECT (SELECT COUNT(*) FROM memories m WHERE "+where.String()+
 			" AND m.created_at >= since AND m.created_at < until) FROM spans ORDER BY since", where.args...)
@@ -77,6 +84,12 @@ func (r Reader) CountOverTime(ctx context.Context, scope Scope, edges []time.Tim
 		counts[kind] = found
 	}
 	return counts, nil
+}
+
+// SessionAgents returns the names of the agents that have had sessions in scope.
+func (r Reader) SessionAgents(ctx context.Context, scope Scope) ([]string, error) {
+	where := scope.conditions("project_id")
+	return all(ctx, r, column[string], "SELECT DISTINCT agent FROM sessions WHERE agent <> '' AND "+where.String()+" ORDER BY agent", where.args...)
 }
 
 // MemoriesOfSession returns the memories that came from a session, whatever their status, oldest first.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A Scope says which projects a query may see. The zero value is all of the local organisation.
@@ -37,18 +38,22 @@ type Filter struct {
 	AnyTags   []string        // at least one of them
 	Pinned    bool            // only those pinned
 	Form      memory.Form
+	WrittenBy memory.Writer
 	Agent     string
 	SourceRef string
 	Since     time.Time
 	Until     time.Time
 	Limit     int // 0: no limit
 	Offset    int
+
+	AnyTagCase bool // Tags match in either letter case, as people expect and the upstream protocols do not
+	EditCounts EditCounts
 }
 
 // Narrows reports whether the filter asks for more than a scope's live memories.
 func (f Filter) Narrows() bool {
 	return len(f.Types)+len(f.Statuses)+len(f.Tags)+len(f.AnyTags) > 0 || f.Pinned ||
-		f.Form != "" || f.Agent != "" || f.SourceRef != "" || !f.Since.IsZero() || !f.Until.IsZero()
+		f.EditCounts == OnlyEditCounts || f.Form != "" || f.WrittenBy != "" || f.Agent != "" || f.SourceRef != "" || !f.Since.IsZero() || !f.Until.IsZero()
 }
 
 // conditions builds a WHERE clause and its arguments.
@@ -102,8 +107,13 @@ func (f Filter) conditionsOn(d dialect, projectColumn string) *conditions {
 	}
 	oneOf(c, "m.status", f.Statuses)
 	for _, tag := range f.Tags {
-		c.add(d.contains("m.tags"), toJSON(tag))
+		if f.AnyTagCase {
+			c.addTagInAnyCase(d, tag)
+		} else {
+			c.add(d.contains("m.tags"), toJSON(tag))
+		}
 	}
+	f.EditCounts.addTo(c)
 	if len(f.AnyTags) > 0 {
 		var anyTag conditions
 		for _, tag := range f.AnyTags {
@@ -120,6 +130,9 @@ func (f Filter) conditionsOn(d dialect, projectColumn string) *conditions {
 	case memory.FormTurn:
 		c.add("NOT " + isNote)
 	}
+	if f.WrittenBy != "" {
+		c.add("m.written_by = ?", f.WrittenBy)
+	}
 	if f.Agent != "" {
 		c.add("m.agent = ?", f.Agent)
 	}
@@ -133,6 +146,21 @@ func (f Filter) conditionsOn(d dialect, projectColumn string) *conditions {
 		c.add("m.created_at < ?", micros(f.Until))
 	}
 	return c
+}
+
+// addTagInAnyCase tries a tag's usual spellings too, because SQLite lowers only ASCII letters.
+func (c *conditions) addTagInAnyCase(d dialect, tag string) {
+	lower := strings.ToLower(tag)
+	first := text.Head(lower, 1)
+	spellings := []string{tag, lower, strings.ToUpper(tag), strings.ToUpper(first) + lower[len(first):]}
+	if len(tag) == text.Length(tag) {
+		spellings = spellings[:1]
+	}
+	var anySpelling conditions
+	for _, spelling := range spellings {
+		anySpelling.add(d.pick("instr(", "strpos(")+"lower(m.tags), lower(?)) > 0", toJSON(spelling))
+	}
+	c.add("("+strings.Join(anySpelling.clauses, " OR ")+")", anySpelling.args...)
 }
 
 // page is the LIMIT and OFFSET of a query; a limit of 0 is none.

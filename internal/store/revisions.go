@@ -56,6 +56,11 @@ func (r Reader) StepRevisions(ctx context.Context, step string) ([]Revision, err
 		(SELECT 1 FROM revisions later WHERE later.memory_id = revisions.memory_id AND later.num > revisions.num) ORDER BY num`, step)
 }
 
+// StepActions returns what one step did, to those of its memories that have not been forgotten.
+func (r Reader) StepActions(ctx context.Context, step string) ([]Action, error) {
+	return all(ctx, r, column[Action], "SELECT action FROM revisions WHERE step = ?", step)
+}
+
 // AddRevision appends to a memory's history, with previous in place of the revision's own.
 func (tx *Tx) AddRevision(ctx context.Context, r Revision, previous privacy.Clean[memory.Memory]) error {
 	tx.lastRevision = r

@@ -16,7 +16,10 @@ import (
 type SessionFilter struct {
 	Scope
 	Since time.Time // active at this time or later
+	Until time.Time // begun before this time
 	Agent string
+	// WithMemories and WithFixes ask for sessions that left any.
+	WithMemories, WithFixes bool
 	// Text is the start of an id, or plain words. All of them must be in the session's turns, or in one of its memories.
 	Text   string
 	Limit  int // 0: no limit
@@ -40,7 +43,7 @@ func (r Reader) SessionDigests(ctx context.Context, filter SessionFilter) ([]Ses
 	for i, session := range sessions {
 		d, err := one(ctx, r, func(d *SessionDigest) []any { return []any{&d.Turns, &d.Memories, &d.Fixes} },
 			`SELECT (SELECT COUNT(*) FROM turns WHERE session_id = s.id AND stage <> 'skipped'),
-			(SELECT COUNT(*) FROM memories WHERE `+fromSession+`), (SELECT COUNT(*) FROM fixes WHERE session_id = s.id)
+			(SELECT COUNT(*) FROM memories m WHERE `+fromSession+` AND NOT `+isEditCount+`), (SELECT COUNT(*) FROM fixes WHERE session_id = s.id)
 			FROM sessions s WHERE s.id = ?`, session.ID, session.ProjectID, session.ID)
 		if err != nil {
 			return nil, err

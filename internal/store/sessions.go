@@ -129,6 +129,15 @@ func (r Reader) sessions(ctx context.Context, filter SessionFilter) ([]memory.Se
 	if !filter.Since.IsZero() {
 		where.add("s.active_at >= ?", micros(filter.Since))
 	}
+	if !filter.Until.IsZero() {
+		where.add("s.started_at < ?", micros(filter.Until))
+	}
+	if filter.WithMemories {
+		where.add("EXISTS (SELECT 1 FROM memories m WHERE m.source_ref = s.id AND m.project_id + 0 = s.project_id AND NOT " + isEditCount + ")")
+	}
+	if filter.WithFixes {
+		where.add("EXISTS (SELECT 1 FROM fixes WHERE session_id = s.id)")
+	}
 	if filter.Agent != "" {
 		where.add("s.agent = ?", filter.Agent)
 	}

@@ -37,6 +37,10 @@ func (x sample) method() string { return strings.Fields(x.route)[0] }
 // changes reports whether it leaves a mark in the store.
 func (x sample) changes() bool { return x.method() == http.MethodPost && x.needs > needsRead }
 
+func (x sample) showsStoredText() bool {
+	return !x.changes() && x.needs != needsToken && x.route != "GET /memories/new"
+}
+
 func (x sample) request(query string) *http.Request {
 	if strings.Contains(x.path, "?") {
 		query = strings.Replace(query, "?", "&", 1)
@@ -56,6 +60,8 @@ func (s *site) samples(k stock) []sample {
 		{"GET /memories/{id}", needsRead, "/memories/" + memory.ShortID(k.replaced), nil},
 		{"GET /memories/{id}/edit", needsWrite, one + "/edit", nil},
 		{"GET /memories/{id}/forget", needsWrite, one + "/forget", nil},
+		{"GET /memories/new", needsWrite, "/memories/new", nil},
+		{"GET /brief", needsRead, "/brief?in=" + k.project, nil},
 		{"GET /review", needsRead, "/review", nil},
 		{"GET /review", needsRead, "/review?edit=" + k.draft, nil},
 		{"GET /sessions", needsRead, "/sessions", nil},
@@ -68,12 +74,15 @@ func (s *site) samples(k stock) []sample {
 		{"POST /admin/vault/reveal", needsWrite, "/admin/vault/reveal", []string{"name", k.secret}},
 		{"POST /admin/vault", needsWrite, "/admin/vault", []string{"name", "another", "value", "a value"}},
 		{"POST /admin/vault/delete", needsWrite, "/admin/vault/delete", []string{"name", k.secret}},
+		{"POST /memories/new", needsWrite, "/memories/new", []string{"in", k.project, "content", "Salaries are paid on the 25th."}},
+		{"POST /brief/{id}", needsWrite, "/brief/" + k.pinned, append(edit(k.pinned), "line", "Payslips go out by mail.")},
+		{"POST /memories/selected", needsWrite, "/memories/selected", []string{"id", k.pinned, "do", "retire"}},
 		{"POST /memories/{id}/edit", needsWrite, one + "/edit", edit(k.memory)},
 		{"POST /memories/{id}/state", needsWrite, one + "/state", []string{"do", "retire"}},
 		{"POST /memories/{id}/forget", needsWrite, one + "/forget", nil},
 		{"POST /review/edit/{id}", needsWrite, "/review/edit/" + k.draft, edit(k.draft)},
 		{"POST /review/approve", needsWrite, "/review/approve", []string{"id", k.draft}},
-		{"POST /review/undo", needsWrite, "/review/undo?undo=" + k.approved, nil},
+		{"POST /review/undo", needsWrite, "/review/undo?undo=" + k.step, nil},
 		{"POST /review/reject", needsWrite, "/review/reject", []string{"id", k.approved}},
 		{"POST /sessions/{id}/promote", needsWrite, session + "/promote", []string{"event", k.event}},
 		{"POST /admin/tokens", needsAdmin, "/admin/tokens", []string{"name", "newcomer", "rights", "admin"}},
@@ -123,7 +132,7 @@ func TestEveryRouteHasASampleThatWorks(t *testing.T) {
 			if changed := s.state("payroll") != before; a.Code >= 400 || changed != x.changes() {
 				t.Errorf("%s: status %d, changed %v\n%s", a.to, a.Code, changed, a.text())
 			}
-			if !x.changes() && x.needs != needsToken {
+			if x.showsStoredText() {
 				a.shows("xylophone")
 			}
 		}
@@ -151,7 +160,10 @@ func TestNothingOutsideATokensGrantsIsShownOrChanged(t *testing.T) {
 		for name, v := range outsiders {
 			for _, x := range samples {
 				for _, query := range []string{"", "?project=payroll", "?project=shop"} {
-					a := v.send(x.request(query)).hides("xylophone", "TestTotal", "1,234", "disk is full")
+					a := v.send(x.request(query)).hides("TestTotal", "1,234", "disk is full")
+					if echoed := a.Code == http.StatusUnauthorized && strings.Contains(strings.Join(x.form, " "), "xylophone"); !echoed {
+						a.hides("xylophone")
+					}
 					if a.Code >= 500 {
 						t.Errorf("%s: status %d", a.to, a.Code)
 					}
@@ -178,11 +190,16 @@ func TestAReaderSeesButChangesNothing(t *testing.T) {
 		k := s.fill("payroll", "xylophone")
 		samples := s.samples(k)
 		v := s.member("reader", store.Grant{Project: "payroll", Read: true}, store.Grant{Project: "shop", Read: true, Write: true})
+		s.put("shop", memory.Memory{Content: "We deploy on Tuesdays."})
 		before := s.state("payroll")
 		for _, x := range samples {
 			switch a := v.send(x.request("?project=payroll")); {
 			case x.needs <= needsRead:
-				a.is(http.StatusOK).hides("/forget", "/review/approve", "/review/edit", ">Promote<", ">Reveal<", ">Save", "disk is full")
+				a.is(http.StatusOK).hides("/forget", "/review/approve", "/review/edit", "data-select ", ">Promote<", ">Reveal<", ">Save", "disk is full")
+			case x.route == "GET /memories/new":
+				a.is(http.StatusOK).hides(`<option value="payroll"`)
+			case x.route == "POST /review/undo":
+				a.follow().shows("cannot be undone")
 			case x.route == "GET /admin":
 				a.follow().shows("Vault").hides("payroll-agent")
 			default:

@@ -23,7 +23,8 @@ func TestInChromium(t *testing.T) {
 	for name, test := range map[string]func(*tab){
 		"search": searchAsYouType, "edit and forget": editAndForget, "review": reviewByKeyboard, "try it": tryAsYouType,
 		"hostile text": hostileTextDoesNothing, "policy": policyAloneStopsHostileText, "forged form": forgedFormDoesNothing,
-		"theme": themeIsKept, "phone": everyPageFitsAPhone,
+		"theme": themeIsKept, "typed text": tryKeepsBothHalves, "sign in again": searchAfterTheSignInEnded, "select": selectByKeyboard,
+		"shortcuts": shortcutsWorkOnAMemory, "double click": aDoubleClickApprovesOneDraft, "phone": everyPageFitsAPhone,
 	} {
 		t.Run(name, func(t *testing.T) { test(newTab(t, browser)) })
 	}
@@ -146,7 +147,7 @@ func hostileTextDoesNothing(b *tab) {
 	const inert = `!window.ran && document.querySelector("main").textContent.includes("<img src=x") &&
 		!document.querySelector("main :is(img, script, iframe, link, [style], [onerror], [href^=javascript])")`
 	for _, x := range b.samples(k) {
-		if x.method() == http.MethodGet && !strings.HasPrefix(x.path, "/admin") {
+		if x.showsStoredText() && x.method() == http.MethodGet && !strings.HasPrefix(x.path, "/admin") {
 			b.open(x.path)
 			b.until(inert)
 		}
@@ -196,8 +197,12 @@ func forgedFormDoesNothing(b *tab) {
 
 func themeIsKept(b *tab) {
 	const background = `getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]`
+	b.open("/memories/new")
+	b.click("[name=tags]")
+	b.press("release")
 	b.click(`[action="/theme"] button`)
 	b.reads(".tools", "Theme: dark")
+	b.until(background + ` < 50 && document.querySelector("[name=tags]").value === "release"`)
 	b.load("gs")
 	b.until(background + " < 50")
 	b.click(`[action="/theme"] button`)
@@ -216,6 +221,71 @@ func everyPageFitsAPhone(b *tab) {
 		if x.method() == http.MethodGet {
 			b.open(x.request("?project=shop").URL.RequestURI())
 			b.until(`document.querySelector(".shell") && document.documentElement.scrollWidth <= innerWidth`)
+			b.until(`[...document.querySelectorAll("main *:not(.unseen)")].every((e) => getComputedStyle(e).textOverflow !== "ellipsis" || e.scrollWidth <= e.clientWidth)`)
 		}
 	}
+}
+
+func tryKeepsBothHalves(b *tab) {
+	b.put("shop", memory.Memory{Content: "We deploy on Tuesdays."})
+	b.open("/try")
+	b.click("[name=reply]")
+	b.press("Thanks")
+	b.click("[name=prompt]")
+	b.press("deploy")
+	b.load(kb.Enter, chromedp.KeyModifiers(kb.ModifierCtrl))
+	b.until(`document.querySelector("[name=reply]").value === "Thanks" && document.querySelector("[name=prompt]").value === "deploy"`)
+}
+
+func searchAfterTheSignInEnded(b *tab) {
+	b.put("shop", memory.Memory{Content: "We deploy on Tuesdays."})
+	b.load("/")
+	b.until(`(window.out ??= fetch("/logout", {method: "POST"}).then(() => (window.isOut = true)), window.isOut)`)
+	b.press("d")
+	b.reads("h1", "Sign in again")
+	b.open(b.local.Link("shop"))
+	b.until(`location.pathname === "/memories" && document.querySelector("#q").value === "d"`)
+}
+
+func selectByKeyboard(b *tab) {
+	ids := b.drafts("shop", "One", "Two", "Three")
+	b.open("/memories?type=solution")
+	b.press("jxjjx")
+	b.reads("[data-selected]", "2 selected")
+	b.load("R")
+	b.wantStatuses(ids, "retired draft retired")
+	b.press("X")
+	b.load("#")
+	b.click("button.danger")
+	b.reads(".notice", "Forgotten: 1 memory")
+	b.until(`location.search === "?type=solution"`)
+}
+
+func shortcutsWorkOnAMemory(b *tab) {
+	b.open("/memories/" + b.put("shop", memory.Memory{Content: "We deploy on Tuesdays."})[0])
+	b.press("?")
+	b.until(`document.activeElement.closest("dialog[open]")`)
+	b.press(kb.Escape)
+	b.until(`!document.querySelector("dialog[open]")`)
+	b.load("/")
+	b.until(`document.activeElement.id === "q"`)
+}
+
+func aDoubleClickApprovesOneDraft(b *tab) {
+	const approve = `details[open] [data-key="a"]`
+	ids := b.drafts("shop", "One", "Two", "Three")
+	// The page's clock stands still, so that a slow machine does not stretch the double click.
+	at := func(ms int) { b.until(fmt.Sprintf(`(Date.now = () => %d, true)`, ms)) }
+	b.open("/review")
+	at(10_000)
+	b.click(approve)
+	b.reads("details[open]", "Two")
+	at(10_700)
+	b.until(`!document.addEventListener("click", (event) => (window.ignored = event.defaultPrevented))`)
+	b.click(approve)
+	b.until(`window.ignored`)
+	b.wantStatuses(ids, "active draft draft")
+	at(12_000)
+	b.click(approve)
+	b.reads("details[open]", "Three")
 }

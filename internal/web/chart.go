@@ -12,11 +12,12 @@ const plotHeight = 160
 
 // A chart is stacked bars of what was kept, ready to be drawn.
 type chart struct {
-	Unit    string // what one column covers
-	Total   int
-	Series  []series
-	Columns []column
-	Ticks   []tick
+	Unit     string // what one column covers
+	From, To string // its first and last day
+	Total    int
+	Series   []series
+	Columns  []column
+	Ticks    []tick
 }
 
 type series struct {
@@ -112,6 +113,7 @@ func newChart(cal calendar, counts map[memory.Type][]int) chart {
 			col.Blocks = append(col.Blocks, block{s.Type, n, y, height - min(1, height/4)}) // a hairline parts the blocks
 		}
 	}
+	c.From, c.To = c.Columns[0].From, c.Columns[len(c.Columns)-1].To
 	return c
 }
 

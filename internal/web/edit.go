@@ -18,9 +18,8 @@ type editor struct {
 	Title, Gist, Content, Importance, Tags, Files string
 	Type                                          memory.Type
 
-	Redescribe bool   // a title and gist that are left alone follow a changed text
-	Version    string // of the memory that the form was filled from
-	Problem    string
+	Version string // of the memory that the form was filled from
+	Problem string
 }
 
 // editorOf gives each field the value that a browser sends back when it is left alone.
@@ -30,7 +29,7 @@ func editorOf(m memory.Memory) editor {
 	e := editor{
 		ID: m.ID, Title: visible(line(m.Title)), Gist: visible(area(m.Gist)), Content: visible(area(m.Content)), Type: m.Type,
 		Importance: strconv.FormatFloat(m.Importance, 'f', 2, 64), Tags: visible(line(strings.Join(m.Tags, ", "))),
-		Files: visible(area(strings.Join(m.Files, "\n"))), Redescribe: true,
+		Files: visible(area(strings.Join(m.Files, "\n"))),
 	}
 	e.Version = memory.DeriveID(e.Title, e.Gist, e.Content, string(e.Type), e.Tags, e.Files)
 	return e
@@ -40,21 +39,15 @@ func (v *visit) editor(id string) editor {
 	return editor{
 		ID: id, Title: v.text("title"), Gist: v.text("gist"), Content: v.text("content"), Type: memory.Type(v.text("type")),
 		Importance: v.text("importance"), Tags: v.text("tags"), Files: v.text("files"),
-		Redescribe: v.Field("redescribe") != "", Version: v.Field("version"),
+		Version: v.Field("version"),
 	}
 }
 
 // changeFrom names only the fields that were touched, so that the others stay exactly as they are stored.
-func (e editor) changeFrom(old editor, m memory.Memory) (retain.Change, error) {
+func (e editor) changeFrom(old editor) (retain.Change, error) {
 	change := retain.Change{
 		Title: touched(e.Title, old.Title), Gist: touched(e.Gist, old.Gist),
 		Content: touched(e.Content, old.Content), Type: touched(e.Type, old.Type),
-	}
-	if change.Title == nil && !e.Redescribe {
-		change.Title = &m.Title
-	}
-	if change.Gist == nil && !e.Redescribe {
-		change.Gist = &m.Gist
 	}
 	if e.Tags != old.Tags {
 		change.Tags = new(list(e.Tags, ","))
@@ -82,24 +75,46 @@ func touched[T comparable](value, old T) *T {
 	return &value
 }
 
-// save stores the form's changes. If they are refused it returns the form, to be shown again with all that was typed.
-func (d *Dashboard) save(v *visit, m memory.Memory) (refused *editor, err error) {
+// save stores the form's changes, and says so in a notice.
+// If they are refused it returns the form, to be shown again with all that was typed.
+func (d *Dashboard) save(v *visit, m memory.Memory) (notice string, refused *editor, err error) {
 	form, old := v.editor(m.ID), editorOf(m)
-	change, err := form.changeFrom(old, m)
-	if err == nil && change.Content != nil && d.vault != nil && len(*change.Content) <= memory.MaxContentBytes {
-		var unvaulted error
-		if *change.Content, _, unvaulted = d.vault.Extract(v.ctx, v.Who, v.project(m.ProjectID), *change.Content, m.SourceRef); unvaulted != nil {
-			d.options.Log.WarnContext(v.ctx, "masked a secret that the vault could not take", "error", unvaulted)
-		}
-	}
+	change, err := form.changeFrom(old)
 	if err == nil {
-		_, err = d.retain(v).Edit(v.ctx, m.ID, change)
+		notice, err = d.apply(v, m, change)
 	}
 	if statusOf(err) != http.StatusBadRequest {
-		return nil, err
+		return notice, nil, err
 	}
 	form.Version, form.Problem = old.Version, err.Error()
-	return &form, nil
+	return "", &form, nil
+}
+
+const maskedNotice = " A secret or private text in it was masked."
+
+// apply edits a memory, and returns the notice that says so.
+func (d *Dashboard) apply(v *visit, m memory.Memory, typed retain.Change) (notice string, err error) {
+	change := typed
+	if typed.Content != nil {
+		change.Content = new(d.moveSecrets(v, v.project(m.ProjectID), *typed.Content, m.SourceRef))
+	}
+	saved, err := d.retain(v).Edit(v.ctx, m.ID, change)
+	if err == nil && typed.Masked(saved) {
+		return "Saved." + maskedNotice, nil
+	}
+	return "Saved.", err
+}
+
+// moveSecrets puts a text's secrets in the server's vault, if there is one. Otherwise storing the text masks them.
+func (d *Dashboard) moveSecrets(v *visit, project memory.Project, text, source string) string {
+	if d.vault == nil || len(text) > memory.MaxContentBytes {
+		return text
+	}
+	text, _, err := d.vault.Extract(v.ctx, v.Who, project, text, source)
+	if err != nil {
+		d.options.Log.WarnContext(v.ctx, "masked a secret that the vault could not take", "error", err)
+	}
+	return text
 }
 
 func (d *Dashboard) showEditor(v *visit, m memory.Memory) error {
@@ -107,12 +122,12 @@ func (d *Dashboard) showEditor(v *visit, m memory.Memory) error {
 }
 
 func (d *Dashboard) edit(v *visit, m memory.Memory) error {
-	refused, err := d.save(v, m)
+	notice, refused, err := d.save(v, m)
 	switch {
 	case err != nil:
 		return err
 	case refused != nil:
 		return v.render(http.StatusBadRequest, "edit", "Edit a memory", refused)
 	}
-	return v.done("Saved.", v.Link(memoryPath(m.ID)))
+	return v.done(notice, v.Onward(memoryPath(m.ID)))
 }

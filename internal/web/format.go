@@ -19,27 +19,32 @@ import (
 
 func templateFunctions() template.FuncMap {
 	return template.FuncMap{
-		"asset":    func(name string) string { return "/static/" + name + "?" + assetVersion() },
-		"icon":     icon,
-		"markdown": markdown.Render,
-		"inline":   inline,
-		"opening":  opening,
-		"sentence": sentence,
-		"number":   number,
-		"count":    count,
-		"percent":  func(share float64) string { return strconv.FormatFloat(100*share, 'f', 0, 64) + "%" },
-		"ago":      func(t time.Time) template.HTML { return timeTag(t, ago(t, time.Now())) },
-		"clock":    func(t time.Time) template.HTML { return timeTag(t, t.Local().Format("15:04")) },
-		"date":     func(t time.Time) template.HTML { return timeTag(t, t.Local().Format("2 Jan 2006, 15:04")) },
-		"short":    memory.ShortID,
-		"memory":   memoryPath,
-		"text":     func(m memory.Memory) string { _, text := halves(m); return text },
-		"session":  sessionPath,
-		"moment":   moment,
-		"join":     strings.Join,
-		"types":    memory.Types,
-		"statuses": memory.Statuses,
-		"part":     func(v *visit, item any) part { return part{v, item} },
+		"asset":     func(name string) string { return "/static/" + name + "?" + assetVersion() },
+		"icon":      icon,
+		"markdown":  markdown.Render,
+		"inline":    inline,
+		"opening":   opening,
+		"sentence":  sentence,
+		"number":    number,
+		"count":     count,
+		"percent":   func(share float64) string { return strconv.FormatFloat(100*share, 'f', 0, 64) + "%" },
+		"ago":       func(t time.Time) template.HTML { return timeTag(t, ago(t, time.Now())) },
+		"clock":     func(t time.Time) template.HTML { return timeTag(t, t.Local().Format("15:04")) },
+		"seconds":   func(t time.Time) template.HTML { return timeTag(t, t.Local().Format(time.TimeOnly)) },
+		"date":      func(t time.Time) template.HTML { return timeTag(t, t.Local().Format("2 Jan 2006, 15:04")) },
+		"short":     memory.ShortID,
+		"memory":    memoryPath,
+		"text":      func(m memory.Memory) string { _, text := halves(m); return text },
+		"session":   sessionPath,
+		"moment":    moment,
+		"join":      strings.Join,
+		"types":     memory.Types,
+		"statuses":  memory.Statuses,
+		"personal":  func() string { return memory.PersonalProject },
+		"writers":   memory.Writers,
+		"writer":    writer,
+		"hasPrefix": strings.HasPrefix,
+		"part":      func(v *visit, item any) part { return part{v, item} },
 	}
 }
 
@@ -108,7 +113,8 @@ func sentence(phrase string) string {
 	if size == 0 {
 		return ""
 	}
-	if phrase = string(unicode.ToUpper(first)) + phrase[size:]; !strings.HasSuffix(phrase, ".") && !strings.HasSuffix(phrase, "…") {
+	phrase = string(unicode.ToUpper(first)) + phrase[size:]
+	if !strings.HasSuffix(phrase, ".") && !strings.HasSuffix(phrase, "…") {
 		phrase += "."
 	}
 	return phrase
@@ -148,6 +154,23 @@ func ago(t, now time.Time) string {
 	default:
 		return count(int(age/day), "day ago", "days ago")
 	}
+}
+
+// writer says whose words a memory is.
+func writer(w memory.Writer) string {
+	switch w {
+	case memory.ByUser:
+		return "written by the user"
+	case memory.ByAgent:
+		return "written by the agent"
+	case memory.ByDistiller:
+		return "written by the distiller"
+	case memory.ByCommit:
+		return "from a commit"
+	case memory.ByReply:
+		return "from the conversation"
+	}
+	return string(w)
 }
 
 // moment says when a kind of injection happens.

@@ -10,8 +10,9 @@ import (
 
 // How long a report is shown before it is made again, and how long a page waits for one.
 const (
-	reportLife = time.Minute
-	reportWait = 20 * time.Millisecond
+	reportLife  = time.Minute
+	reportWait  = 20 * time.Millisecond
+	recheckWait = 10 * time.Second
 )
 
 // A monitor runs the checks in the background, so that a slow one holds up no page.
@@ -47,12 +48,16 @@ func newMonitor(check func(context.Context) doctor.Report) *monitor {
 	return &monitor{check: check, ctx: ctx, stop: stop}
 }
 
-// report returns the latest report, and starts the next if that is old.
-func (m *monitor) report() report {
-	if started := m.refresh(); started != nil {
+// report returns the latest report, and starts the next if that is old. Asked for a fresh one, it waits for it.
+func (m *monitor) report(fresh bool) report {
+	life, wait := reportLife, reportWait
+	if fresh {
+		life, wait = 0, recheckWait
+	}
+	if done := m.refresh(life); done != nil {
 		select {
-		case <-started:
-		case <-time.After(reportWait):
+		case <-done:
+		case <-time.After(wait):
 		}
 	}
 	m.mu.Lock()
@@ -60,12 +65,12 @@ func (m *monitor) report() report {
 	return m.last
 }
 
-// refresh starts a run if one is due, and returns the channel that its end closes.
-func (m *monitor) refresh() <-chan struct{} {
+// refresh starts a run if the last report is older than life, and returns the channel that the run's end closes.
+func (m *monitor) refresh(life time.Duration) <-chan struct{} {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.running != nil || time.Since(m.last.At) < reportLife {
-		return nil
+	if m.running != nil || time.Since(m.last.At) < life {
+		return m.running
 	}
 	m.running = make(chan struct{})
 	m.work.Go(func() {

@@ -16,8 +16,8 @@ func TestHostileTextStaysTextOnEveryPage(t *testing.T) {
 		k, v := s.fill("shop", hostile), s.admin()
 		s.drafts("shop", "Controls "+controls+" [a](javascript:x) ![b](/static/icon.svg?b)")
 		samples, reflected := s.samples(k), url.QueryEscape(hostile+controls)
-		for _, name := range []string{"q", "tag", "type", "undo", "next", "turn", "edit"} {
-			for _, path := range []string{"/memories", "/review", "/login", "/sessions/" + k.session} {
+		for _, name := range []string{"q", "tag", "type", "undo", "next", "turn", "edit", "back", "agent", "in"} {
+			for _, path := range []string{"/memories", "/review", "/login", "/brief", "/memories/new", "/memories/" + k.memory, "/sessions", "/sessions/" + k.session} {
 				samples = append(samples, sample{route: "GET", path: path + "?" + name + "=" + reflected})
 			}
 		}
@@ -30,7 +30,7 @@ func TestHostileTextStaysTextOnEveryPage(t *testing.T) {
 			if body := a.Body.String(); a.Code >= http.StatusInternalServerError || strings.Contains(body, "<evil") || strings.Contains(body, `"'>`) {
 				t.Errorf("%s: status %d, or markup got through", a.to, a.Code)
 			}
-			if x.needs != needsToken {
+			if x.showsStoredText() || x.route == "POST /admin/vault/reveal" {
 				a.shows("<evil onx=x>")
 			}
 			if policy := a.Header().Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {

@@ -1,16 +1,18 @@
 package web
 
 import (
+	"errors"
 	"html/template"
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/recall"
+	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/access"
 )
 
 // A list has so many pages of so many items. Filters reach what lies beyond.
@@ -22,10 +24,15 @@ const (
 type memoriesPage struct {
 	Query       string
 	Filtered    bool
+	Agents      []string // to filter by
 	Rows        []memoryRow
 	First, Last int
-	Total       int  // 0 if it is not known
-	Cut         bool // there is more than the last page
+	Total       int                   // 0 if it is not known
+	Cut         bool                  // there is more than the last page
+	EditCounts  int                   // that match too, and are folded into a line
+	Writable    bool                  // some of the rows are
+	OutOfUse    bool                  // some of the rows are
+	Repeated    []retain.RepeatedRule // above the rules
 	Pager       pager
 }
 
@@ -44,9 +51,7 @@ func (d *Dashboard) memories(v *visit) error {
 		return err
 	}
 	filter.Limit, filter.Offset = pageSize+1, (number-1)*pageSize
-	page := memoriesPage{Query: strings.TrimSpace(v.Field("q")), First: filter.Offset + 1}
-	page.Filtered = slices.ContainsFunc([]string{"type", "status", "tag", "pinned", "from", "to", "page"},
-		func(name string) bool { return v.Field(name) != "" })
+	page := memoriesPage{Query: strings.TrimSpace(v.Field("q")), Filtered: v.filtered(), First: filter.Offset + 1}
 	if page.Query == "" {
 		page.Rows, err = d.browse(v, filter)
 	} else {
@@ -55,9 +60,14 @@ func (d *Dashboard) memories(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if len(page.Rows) == 0 && number > 1 { // its last memory has just gone
+		return v.redirect(v.Here("page", number-1))
+	}
 	more := len(page.Rows) > pageSize
 	page.Rows = page.Rows[:min(len(page.Rows), pageSize)]
 	page.Last, page.Cut, page.Pager = filter.Offset+len(page.Rows), more && number == lastPage, v.pager(number, more && number < lastPage)
+	page.Writable = slices.ContainsFunc(page.Rows, func(row memoryRow) bool { return v.CanWrite(row.ProjectID) })
+	page.OutOfUse = slices.ContainsFunc(page.Rows, func(row memoryRow) bool { return !row.Live() })
 	switch {
 	case !more:
 		page.Total = page.Last
@@ -66,53 +76,43 @@ func (d *Dashboard) memories(v *visit) error {
 			return err
 		}
 	}
+	if page.EditCounts, err = d.countFolded(v, filter, page.Query); err != nil {
+		return err
+	}
+	if page.Agents, err = d.agents(v, page.Rows); err != nil {
+		return err
+	}
+	if slices.Contains(filter.Types, memory.TypeRule) {
+		if page.Repeated, err = d.repeatedRules(v); err != nil {
+			return err
+		}
+	}
 	return v.render(http.StatusOK, "memories", "Memories", page)
 }
 
-func filterOf(v *visit) (filter store.Filter, err error) {
-	filter = store.Filter{Scope: v.scope(), Pinned: v.Field("pinned") != "", Tags: list(v.Field("tag"), ",")}
-	if name := v.Field("type"); name != "" {
-		filter.Types = make([]memory.Type, 1)
-		if filter.Types[0], err = memory.ParseType(name); err != nil {
-			return filter, err
-		}
+// agents names those to filter by. A teammate's memories come without their sessions, so the rows may add some.
+func (d *Dashboard) agents(v *visit, rows []memoryRow) ([]string, error) {
+	names, err := d.store.SessionAgents(v.ctx, v.scope())
+	names = append(names, v.Field("agent"))
+	for _, row := range rows {
+		names = append(names, row.Agent)
 	}
-	if name := v.Field("status"); name == "any" {
-		filter.Statuses = memory.Statuses()
-	} else if name != "" {
-		filter.Statuses = make([]memory.Status, 1)
-		if filter.Statuses[0], err = memory.ParseStatus(name); err != nil {
-			return filter, err
-		}
-	}
-	if filter.Since, err = dayStart(v.Field("from"), 0); err != nil {
-		return filter, err
-	}
-	filter.Until, err = dayStart(v.Field("to"), 1)
-	return filter, err
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" }), err
 }
 
-// dayStart is the start of the day so many after a date, or the zero time for no date.
-func dayStart(date string, daysLater int) (time.Time, error) {
-	if date == "" {
-		return time.Time{}, nil
+// countFolded counts the edit counts that a list leaves out.
+func (d *Dashboard) countFolded(v *visit, filter store.Filter, query string) (int, error) {
+	if filter.EditCounts == store.OnlyEditCounts {
+		return 0, nil
 	}
-	day, err := time.ParseInLocation(time.DateOnly, date, time.Local)
-	if err != nil {
-		return day, memory.InvalidError("a date must have the form 2026-01-31")
+	n, err := d.store.CountEditCounts(v.ctx, filter)
+	if err != nil || n == 0 || query == "" {
+		return n, err
 	}
-	return day.AddDate(0, 0, daysLater), nil
-}
-
-// list splits a field into its items, without the blank ones.
-func list(field, separator string) []string {
-	var items []string
-	for item := range strings.SplitSeq(field, separator) {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
+	filter.EditCounts, filter.Limit, filter.Offset = store.OnlyEditCounts, pageSize*lastPage, 0
+	hits, err := d.recall().Search(v.ctx, recall.Query{Text: query, Filter: filter, Prefix: true})
+	return len(hits), err
 }
 
 func (d *Dashboard) browse(v *visit, filter store.Filter) ([]memoryRow, error) {
@@ -120,9 +120,36 @@ func (d *Dashboard) browse(v *visit, filter store.Filter) ([]memoryRow, error) {
 	rows, root := make([]memoryRow, len(found)), d.root(v)
 	for i, m := range found {
 		m.Stale = evidence.Stale(root, m)
-		rows[i] = memoryRow{m, inline(m.Title), inline(afterTitle(m))}
+		rows[i] = rowOf(m)
 	}
 	return rows, err
+}
+
+func rowOf(m memory.Memory) memoryRow {
+	heading, excerpt := headingOf(m)
+	return memoryRow{m, inline(heading), inline(excerpt)}
+}
+
+// headingOf returns the two lines that a list shows. A note reads best whole, unless it has a title of its own.
+func headingOf(m memory.Memory) (heading, excerpt string) {
+	if m.Form == memory.FormNote && strings.Contains(strings.ToLower(m.Gist), strings.ToLower(strings.TrimRight(m.Title, ".…"))) && m.Gist == m.Content {
+		return m.Gist, ""
+	}
+	return m.Title, afterTitle(m)
+}
+
+// withID returns the memory that a query is the id of, if any. Whoever has an id wants that one, whatever the filters say.
+func (d *Dashboard) withID(v *visit, query string) ([]memoryRow, error) {
+	const shortestID = 6
+	id := strings.Trim(query, " []")
+	if len(id) < shortestID || strings.Trim(strings.ToLower(id), "0123456789abcdef-") != "" {
+		return nil, nil
+	}
+	m, err := d.findMemory(v, access.Read, id)
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrAmbiguous) {
+		return nil, nil
+	}
+	return []memoryRow{rowOf(m)}, err
 }
 
 // root is the worktree to check a list against. A list of several projects has none.
@@ -134,6 +161,9 @@ func (d *Dashboard) root(v *visit) string {
 }
 
 func (d *Dashboard) search(v *visit, filter store.Filter) ([]memoryRow, error) {
+	if rows, err := d.withID(v, v.Field("q")); err != nil || len(rows) > 0 && filter.Offset == 0 {
+		return rows, err
+	}
 	hits, err := d.recall().Search(v.ctx, recall.Query{Text: v.Field("q"), Filter: filter, Root: d.root(v), Prefix: true})
 	rows := make([]memoryRow, len(hits))
 	for i, hit := range hits {
@@ -144,7 +174,8 @@ func (d *Dashboard) search(v *visit, filter store.Filter) ([]memoryRow, error) {
 				words += " " + span.Text
 			}
 		}
-		heading, excerpt := recall.Highlight(hit.Memory.Title, words), recall.Highlight(afterTitle(hit.Memory), words)
+		first, second := headingOf(hit.Memory)
+		heading, excerpt := recall.Highlight(first, words), recall.Highlight(second, words)
 		rows[i] = memoryRow{hit.Memory, marked(heading, true), marked(excerpt, true)}
 		if !hasMatch(heading) && !hasMatch(excerpt) && hasMatch(hit.Snippet) {
 			rows[i].Excerpt = marked(hit.Snippet, false)

@@ -6,17 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/access"
 )
 
-// How much of a memory's past its page shows.
-const (
-	shownInjections = 8
-	shownRevisions  = 20
-)
+const shownInjections = 8
 
 // withMemory finds the memory that the path names, if the visitor may see it and has the right on it.
 func (d *Dashboard) withMemory(right access.Right, page func(*visit, memory.Memory) error) func(*visit) error {
@@ -42,13 +40,18 @@ type memoryPage struct {
 	Prompt, Text string // the two halves of a captured turn; only Text for anything else
 	Checked      bool   // there is a worktree to tell staleness by
 
+	Repeated *retain.RepeatedRule // if it is a rule that other projects have too
+
 	HasSession     bool
 	Turn           memory.Turn
 	Successor      []memory.Memory // at most one
+	KeptTurn       []memory.Memory // at most one
+	Notes          []memory.Memory
 	Replaced       []memory.Memory
 	Injections     []store.Injection
 	MoreInjections bool
-	History        []store.Revision // newest first
+	History        []retain.Entry // newest first
+	NotBriefed     string         // why, although it is pinned
 }
 
 func (d *Dashboard) showMemory(v *visit, m memory.Memory) (err error) {
@@ -65,11 +68,22 @@ func (d *Dashboard) showMemory(v *visit, m memory.Memory) (err error) {
 	page.MoreInjections = len(page.Injections) > shownInjections
 	page.Injections = slices.DeleteFunc(page.Injections[:min(len(page.Injections), shownInjections)],
 		func(i store.Injection) bool { return v.project(i.ProjectID).ID == 0 })
-	if page.History, err = d.retain(v).History(v.ctx, m.ID); err != nil {
+	history, err := d.retain(v).History(v.ctx, m.ID)
+	if err != nil {
 		return err
 	}
+	page.History = retain.Entries(history, m)
 	slices.Reverse(page.History)
-	page.History = page.History[:min(len(page.History), shownRevisions)]
+	if m.Type == memory.TypeRule && !v.Server {
+		if page.Repeated, err = d.app(Workspace{}).RepeatsOf(v.ctx, m.ID); err != nil {
+			return err
+		}
+	}
+	if m.Pinned && m.Live() {
+		if page.NotBriefed, err = d.whyNotBriefed(v, m); err != nil {
+			return err
+		}
+	}
 	return v.render(http.StatusOK, "memory", m.Title, page)
 }
 
@@ -98,6 +112,9 @@ func (d *Dashboard) addSource(v *visit, page *memoryPage) error {
 }
 
 func (d *Dashboard) addLineage(v *visit, page *memoryPage) error {
+	if err := d.addKin(v, page); err != nil {
+		return err
+	}
 	replaced, err := d.store.SupersededBy(v.ctx, page.ID)
 	page.Replaced = slices.DeleteFunc(replaced, func(m memory.Memory) bool { return v.project(m.ProjectID).ID == 0 })
 	if err != nil || page.SupersededBy == "" {
@@ -106,6 +123,20 @@ func (d *Dashboard) addLineage(v *visit, page *memoryPage) error {
 	successor, err := d.findMemory(v, access.Read, page.SupersededBy)
 	if err == nil {
 		page.Successor = []memory.Memory{successor}
+	}
+	return unlessNotFound(err)
+}
+
+// addKin finds the archived turn that a note was taken from, or the notes taken from a turn.
+func (d *Dashboard) addKin(v *visit, page *memoryPage) error {
+	notes, err := d.store.NotesOf(v.ctx, page.ID)
+	page.Notes = slices.DeleteFunc(notes, func(m memory.Memory) bool { return v.project(m.ProjectID).ID == 0 })
+	if err != nil || page.KeptTurnID == "" {
+		return err
+	}
+	turn, err := d.findMemory(v, access.Read, page.KeptTurnID)
+	if err == nil {
+		page.KeptTurn = []memory.Memory{turn}
 	}
 	return unlessNotFound(err)
 }
@@ -121,8 +152,7 @@ func (d *Dashboard) changeState(v *visit, m memory.Memory) (err error) {
 	service, notice := d.retain(v), ""
 	switch v.Field("do") {
 	case "pin":
-		_, err = service.Pin(v.ctx, m.ID, true)
-		notice = "Pinned. It comes first in the brief that opens each session."
+		notice, err = d.pin(v, m)
 	case "unpin":
 		_, err = service.Pin(v.ctx, m.ID, false)
 		notice = "Unpinned."
@@ -144,16 +174,44 @@ func (d *Dashboard) changeState(v *visit, m memory.Memory) (err error) {
 	if err != nil {
 		return err
 	}
-	return v.done(notice, v.Link(memoryPath(m.ID)))
+	if v.Field("stay") != "" { // the button was in a list
+		return v.done(notice, v.Back())
+	}
+	return v.done(notice, v.Onward(memoryPath(m.ID)))
+}
+
+// pin promises only what the next brief bears out.
+func (d *Dashboard) pin(v *visit, m memory.Memory) (notice string, err error) {
+	notice = "Pinned"
+	if m.Status == memory.StatusDraft {
+		notice = "Approved and pinned"
+	}
+	if m, err = d.retain(v).Pin(v.ctx, m.ID, true); err != nil {
+		return "", err
+	}
+	why, err := d.whyNotBriefed(v, m)
+	if why != "" {
+		return notice + ", but it is not in the brief: " + why + ".", err
+	}
+	return notice + ". It is in the brief that opens each session.", err
+}
+
+func (d *Dashboard) whyNotBriefed(v *visit, m memory.Memory) (string, error) {
+	project := v.project(m.ProjectID)
+	if m.Scope == memory.ScopePersonal && len(v.Workplaces()) > 0 {
+		project = v.oneProject()
+	}
+	workspace := d.options.Workspace(project)
+	return d.app(workspace).WhyNotBriefed(v.ctx, app.Trial{Dir: workspace.Root, Project: project}, m)
 }
 
 func (d *Dashboard) confirmForget(v *visit, m memory.Memory) error {
-	return v.render(http.StatusOK, "forget", "Forget a memory", m)
+	return v.render(http.StatusOK, "forget", "Forget a memory", forgetPage{m})
 }
 
 func (d *Dashboard) forget(v *visit, m memory.Memory) error {
 	if err := d.retain(v).Forget(v.ctx, m.ID); err != nil {
 		return err
 	}
-	return v.done("Forgotten. Its text is erased, and an import will not bring it back.", v.Link("/memories"))
+	return v.done("Forgotten. Its text is erased, and an import will not bring it back.", v.Back())
 }

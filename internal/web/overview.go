@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -24,12 +25,14 @@ const (
 )
 
 type overviewPage struct {
-	Period   string
-	Periods  []period
-	Holdings []store.Holding
-	Memories int
-	Drafts   int
-	Chart    chart
+	Period     string
+	Periods    []period
+	Holdings   []store.Holding
+	Memories   int
+	Drafts     int
+	EditCounts int // drafts that neither figure includes
+	Chart      chart
+	Repeated   []retain.RepeatedRule
 
 	AllSessions int // in the period
 	Sessions    int // how many of the latest the figures below cover
@@ -71,7 +74,10 @@ func (d *Dashboard) overview(v *visit) (err error) {
 	if page.Holdings, err = d.store.Holdings(v.ctx, v.scope()); err != nil {
 		return err
 	}
-	if _, page.Drafts, err = d.retain(v).ReviewPage(v.ctx, v.scope(), 0, 0); err != nil {
+	if page.Drafts, err = d.retain(v).CountWaiting(v.ctx, v.scope(), 0); err != nil {
+		return err
+	}
+	if page.Repeated, err = d.repeatedRules(v); err != nil {
 		return err
 	}
 	now := time.Now()
@@ -85,7 +91,8 @@ func (d *Dashboard) overview(v *visit) (err error) {
 		return err
 	}
 	page.Chart = newChart(calendar, counts)
-	if since = calendar.edges[0]; page.Period == "all" {
+	since = calendar.edges[0]
+	if page.Period == "all" {
 		since = time.Time{}
 	}
 	if err := d.addActivity(v, &page, since); err != nil {
@@ -93,7 +100,7 @@ func (d *Dashboard) overview(v *visit) (err error) {
 	}
 	// The checks are of the whole installation, which other organisations share.
 	if d.monitor != nil && v.Who.Admin && v.Who.OrgID == memory.LocalOrg {
-		page.Health = new(d.monitor.report())
+		page.Health = new(d.monitor.report(v.Field("recheck") != ""))
 	}
 	return v.render(http.StatusOK, "overview", "Overview", page)
 }
@@ -103,13 +110,15 @@ func (p *overviewPage) choosePeriod(name string, now time.Time) (time.Time, erro
 	month := now.AddDate(0, 0, -29)
 	first, quiet := month, true
 	for _, h := range p.Holdings {
-		p.Memories += h.Memories
+		p.Memories += h.Telling()
+		p.EditCounts += h.EditCounts
 		quiet = quiet && h.Last.Before(month)
 		if h.Memories > 0 && h.First.Before(first) {
 			first = h.First
 		}
 	}
-	if p.Period = cmp.Or(name, "30"); name == "" && quiet {
+	p.Period = cmp.Or(name, "30")
+	if name == "" && quiet {
 		p.Period = "all"
 	}
 	i := slices.IndexFunc(p.Periods, func(period period) bool { return period.Name == p.Period })
@@ -192,7 +201,8 @@ func (d *Dashboard) recurringErrors(v *visit, traces []store.Trace) ([]recurring
 		}
 		key := subject{trace.ProjectID, trace.Signature}
 		t := tallies[key]
-		if t.times++; t.session != trace.SessionID {
+		t.times++
+		if t.session != trace.SessionID {
 			t.session, t.sessions = trace.SessionID, t.sessions+1
 		}
 		if !trace.At.Before(t.latest.At) {

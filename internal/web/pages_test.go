@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
@@ -21,7 +22,7 @@ import (
 func (v *visitor) editing(id string, typed ...string) []string {
 	v.Helper()
 	page := v.get("/memories/" + id + "/edit").is(http.StatusOK)
-	form := append(slices.Clone(typed), "redescribe", "on", "type", page.find(`<option selected>(\w+)`)) // the first of a name counts
+	form := append(slices.Clone(typed), "type", page.find(`<option selected>(\w+)`)) // the first of a name counts
 	for _, name := range []string{"version", "title", "importance", "tags"} {
 		form = append(form, name, page.find(`name="`+name+`"[^>]* value="([^"]*)"`))
 	}
@@ -34,7 +35,7 @@ func (v *visitor) editing(id string, typed ...string) []string {
 func TestEmptyPagesSayWhatToDo(t *testing.T) {
 	onBoth(t, func(_ *testing.T, s *site) {
 		v, admin := s.owner(), s.admin()
-		for _, path := range []string{"/", "/memories", "/sessions", "/try"} {
+		for _, path := range []string{"/", "/brief", "/memories", "/memories?form=note", "/sessions", "/try"} {
 			v.get(path).is(http.StatusOK).shows("Run tacit install")
 			admin.get(path).is(http.StatusOK).shows("tacit remote add")
 		}
@@ -179,14 +180,14 @@ func TestEditing(t *testing.T) {
 		v.post(path, stale...).is(http.StatusBadRequest).shows("changed while you edited it", "Typed in another tab.")
 		v.post(path, v.editing(id, "importance", "NaN", "content", "Not lost.")...).is(http.StatusBadRequest).shows("between 0 and 1", "Not lost.")
 		v.post(path, v.editing(id, "content", " ")...).is(http.StatusBadRequest).shows("no text")
-		v.post(path, v.editing(id, "content", "We deploy on Mondays.\r\nAlways.")...).follow().shows("The version before")
-		if m := s.memory(id); m.Content != "We deploy on Mondays.\nAlways." || !strings.Contains(m.Gist, "Mondays") {
+		v.post(path, v.editing(id, "content", "We deploy on Mondays.\r\nAlways.")...).follow().shows("The text before").hides("was masked")
+		if m := s.memory(id); m.Content != "We deploy on Mondays.\nAlways." || !strings.Contains(m.Gist, "Mondays") || m.Title != "Deploy days" {
 			t.Errorf("the memory is %+v", m)
 		}
 
 		credential := "ghp_" + strings.Repeat("a1B2c3", 6)
-		v.post(path, v.editing(id, "content", "Use "+credential)...).follow().hides(credential)
-		s.admin().post(path, v.editing(id, "content", "Push with "+credential)...).follow().shows("Push with [secret:", "Edited by admin").hides(credential)
+		v.post(path, v.editing(id, "content", "Use "+credential)...).follow().shows("was masked").hides(credential)
+		s.admin().post(path, v.editing(id, "content", "Push with "+credential)...).follow().shows("was masked", "Push with [secret:", "Edited by admin").hides(credential)
 	})
 }
 
@@ -198,7 +199,7 @@ func TestTimelineTiesAFailureToItsFix(t *testing.T) {
 				Run("sqlc generate", "").Run("go build ./...", "").Reply("Done.")
 		})
 		v := s.owner()
-		v.get("/sessions").shows("Add the query.", "1 fix")
+		v.get("/sessions").shows("Add the query", "1 fix")
 		page := v.get(path).shows("undefined: OrderByReference", "run sqlc generate")
 		page.find(`(class="event mended") id="` + page.find(`href="#([^"]*)">go to the fix`))
 		page.find(`(class="event failed") id="` + page.find(`href="#([^"]*)">fixes the failure`))
@@ -210,6 +211,81 @@ func TestTimelineTiesAFailureToItsFix(t *testing.T) {
 			s.Error("promoting twice made two drafts")
 		}
 		v.post(path+"/promote", "event", "absent").is(http.StatusNotFound)
+	})
+}
+
+func TestEachFailureLinksToItsOwnFix(t *testing.T) {
+	for name, tc := range map[string]struct{ command, output, shown string }{
+		"with an error line": {"go test ./...", "--- FAIL: TestTotal (0.00s)\n    cart_test.go:31: got 1, want 2\nFAIL", "cart_test.go:31: got 1, want 2"},
+		"with a name only":   {"go test ./... | tail -3", "--- FAIL: TestTotal (0.00s)\nFAIL\nFAIL\texample.com/cart\t0.005s", "TestTotal failed"},
+		"with a package":     {"go test ./... | tail -3", "FAIL\nFAIL\texample.com/cart\t0.005s\nFAIL", "example.com/cart failed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t, storetest.SQLite(t))
+			path := "/sessions/" + s.play("shop", "twice", func(session *scripted.Session) {
+				for _, file := range []string{"first.go", "second.go"} {
+					session.Prompt("Go on.").Edit("cart.go", "a", file).Fail(tc.command, tc.output).
+						Edit(file, "a", "b").Run(tc.command, "ok  \texample.com/cart\t0.005s").Reply("Done.")
+				}
+			})
+			v := s.owner()
+			page := v.get(path)
+			for failure, fix := range map[string]string{"2": "4", "6": "8"} {
+				row := `(?s)id="event-` + failure + `">.*?`
+				if link, shown := page.find(row+`href="#event-(\d+)">go to the fix`), page.find(row+`<summary>([^<]*)`); link != fix || shown != tc.shown {
+					t.Errorf("event %s is named %q and links to %s, want %s", failure, shown, link, fix)
+				}
+			}
+			v.post(path+"/promote", "event", page.find(`(?s)id="event-2">.*?name="event" value="([^"]+)"`)).follow().shows("editing first.go").hides("second.go")
+		})
+	}
+}
+
+func TestAnEditOfAnOldSessionIsPromotedIntoReview(t *testing.T) {
+	s := newSite(t, storetest.SQLite(t))
+	s.start = time.Now().AddDate(0, 0, -45)
+	path := "/sessions/" + s.play("shop", "old", func(session *scripted.Session) {
+		session.Prompt("Tidy up.").Edit("cart.go", "a", "b").Edit("cart.go", "b", "c").Edit("cart.go", "c", "d").Reply("Done.")
+	})
+	v := s.owner()
+	v.get("/review").shows("Nothing to review")
+	v.post(path+"/promote", "event", v.get(path).find(`name="event" value="([^"]+)"`)).follow()
+	v.get("/review").shows("1 draft is waiting", "cart.go was edited 3 times")
+}
+
+func TestHealthSaysWhenItWasChecked(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v, first := newSite(t, storetest.SQLite(t)).owner(), time.Now()
+		time.Sleep(50 * time.Second)
+		page := v.get("/").shows("checked at " + first.Format(time.TimeOnly))
+		v.get(page.find(`href="([^"]*)">check again`)).shows("checked at " + time.Now().Format(time.TimeOnly))
+	})
+}
+
+func TestSessionsAreSearchedAndFiltered(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		s.play("shop", "today", func(session *scripted.Session) {
+			session.Prompt("Add the orders query.").Fail("go build ./...", "api/orders.go:48:17: undefined: Order").
+				Edit("api/orders.go", "a", "b").Run("go build ./...", "").Reply("Done.")
+		})
+		s.start = time.Now().AddDate(0, 0, -45)
+		old := s.play("shop", "old", func(session *scripted.Session) {
+			session.Prompt("Pick a message broker. #remember").Reply("We chose Redis for the queue, because the shop already runs it.")
+		})
+		v, between := s.owner(), time.Now().AddDate(0, 0, -20).Format(time.DateOnly)
+		for query, want := range map[string]string{
+			"q=broker": "message broker", "q=redis": "message broker", "q=" + memory.ShortID(old): "message broker", "q=orders.go": "orders query",
+			"with=fixes": "orders query", "with=memories": "message broker", "from=" + between: "orders query", "to=" + between: "message broker",
+		} {
+			v.get("/sessions?"+query).shows("1 session, newest first", want)
+		}
+		v.get("/sessions?agent=claude").shows("2 sessions")
+		v.get("/sessions?agent=codex").shows("No session matches")
+		v.get("/sessions?with=luck").is(http.StatusBadRequest)
+		v.get(v.get("/?period=30").shows("Sessions 1 in this period").find(`href="([^"]*)"><span>Sessions`)).shows("1 session,")
+		if back := v.get(v.get("/sessions?q=broker").find(`class="title clip" href="([^"]*)"`)).find(`class="crumb" href="([^"]*)"`); back != "/sessions?q=broker" {
+			t.Errorf("a session leads back to %s", back)
+		}
 	})
 }
 
@@ -238,7 +314,7 @@ func TestTryItExplainsAndStoresNothing(t *testing.T) {
 		const prompt = "Add a retry to the Redis jobs queue worker"
 		v.post("/try?project=shop", "prompt", prompt).shows("The brief has already given")
 		s.settings.Recall.Brief.Enabled = false
-		v.post("/try?project=shop", "prompt", prompt).shows("1 memory", "As Claude sees it", memory.WrapperOpen)
+		v.post("/try?project=shop", "prompt", prompt).shows("1 memory", "As the agent sees it", memory.WrapperOpen)
 		v.post("/try?project=shop", "prompt", "<private>"+prompt+"</private>").shows("Private text is not searched").hides("We chose Redis")
 		const token = "ghp_" + "k8Qm2Lz9Xv4Bn7Rt1Wc5Yh3Jd6Fs0Pa8UeGi"
 		v.post("/try", "asked", "#remember", "reply", "The deploy job signs in with "+token+" on the bastion.").shows("Kept", "with [redacted] on")

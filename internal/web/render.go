@@ -37,7 +37,7 @@ func (v *visit) render(status int, name, title string, page any) (err error) {
 	v.Title, v.Page = title, page
 	frame := "door"
 	if v.countDrafts != nil {
-		frame, v.Notice = "shell", v.takeNotice()
+		frame, v.Notice = "shell", v.takeCookie("notice")
 		if v.Drafts, err = v.countDrafts(); err != nil && status == http.StatusOK {
 			return err
 		}
@@ -121,12 +121,12 @@ func (d *Dashboard) fail(v *visit, err error) {
 	title, detail := "That did not work", sentence(err.Error())
 	switch {
 	case status == http.StatusUnauthorized:
-		next := ""
-		if v.r.Method == http.MethodGet && v.r.URL.RequestURI() != "/" {
-			next = v.r.URL.RequestURI()
+		if err := v.askToSignIn(); err != nil {
+			http.Error(v.w, "Sign in again.", status)
 		}
-		_ = v.redirect(v.Link("/login", "project", "", "next", next))
 		return
+	case status == http.StatusTooManyRequests:
+		v.w.Header().Set("Retry-After", "1") // the limit is by the second
 	case status == http.StatusNotFound:
 		title, detail = "Nothing here", "It does not exist, or it has been forgotten."
 		if v.Server {
@@ -136,7 +136,8 @@ func (d *Dashboard) fail(v *visit, err error) {
 		detail = "The form is over the limit of 4 MiB. Go back and shorten it."
 	case status >= http.StatusInternalServerError && v.ctx.Err() == nil:
 		d.options.Log.ErrorContext(v.ctx, "dashboard", "route", v.r.Pattern, "error", err)
-		if detail += " `tacit doctor` may know more."; v.Server && !errors.Is(err, access.ErrSealed) {
+		detail += " `tacit doctor` may know more."
+		if v.Server && !errors.Is(err, access.ErrSealed) {
 			detail = "The server could not answer. Try again; its log has the cause."
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/tacit/tacit/internal/activity/insight"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -17,6 +18,8 @@ const (
 
 type sessionsPage struct {
 	Sessions []store.SessionDigest
+	Filtered bool
+	Agents   []string // to filter by
 	Pager    pager
 }
 
@@ -25,11 +28,26 @@ func (d *Dashboard) sessions(v *visit) error {
 	if err != nil {
 		return err
 	}
-	found, err := d.store.SessionDigests(v.ctx, store.SessionFilter{Scope: v.scope(), Limit: pageSize + 1, Offset: (number - 1) * pageSize})
+	filter := store.SessionFilter{
+		Scope: v.scope(), Text: v.Field("q"), Agent: v.Field("agent"), Limit: pageSize + 1, Offset: (number - 1) * pageSize,
+		WithMemories: v.Field("with") == "memories", WithFixes: v.Field("with") == "fixes",
+	}
+	if v.Field("with") != "" && !filter.WithMemories && !filter.WithFixes {
+		return memory.InvalidError("sessions can be listed with memories, or with fixes")
+	}
+	if filter.Since, filter.Until, err = v.days(); err != nil {
+		return err
+	}
+	found, err := d.store.SessionDigests(v.ctx, filter)
 	if err != nil {
 		return err
 	}
-	page := sessionsPage{found[:min(len(found), pageSize)], v.pager(number, len(found) > pageSize)}
+	page := sessionsPage{
+		Sessions: found[:min(len(found), pageSize)], Filtered: v.filtered() || filter.Text != "", Pager: v.pager(number, len(found) > pageSize),
+	}
+	if page.Agents, err = d.agents(v, nil); err != nil {
+		return err
+	}
 	return v.render(http.StatusOK, "sessions", "Sessions", page)
 }
 
@@ -49,7 +67,7 @@ func (p sessionPage) Reach(e *event) string {
 	if e.Page == p.Pager.Number {
 		return "#" + e.Anchor
 	}
-	return p.visit.Link(sessionPath(p.ID), "page", e.Page) + "#" + e.Anchor
+	return p.visit.Link(sessionPath(p.ID), "page", e.Page, "back", p.visit.Field("back")) + "#" + e.Anchor
 }
 
 func (d *Dashboard) session(v *visit) error {
@@ -69,6 +87,7 @@ func (d *Dashboard) session(v *visit) error {
 	if err != nil {
 		return err
 	}
+	session.Title = insight.Title(h.Turns[:min(len(h.Turns), insight.TitleTurns)])
 	page := sessionPage{Session: session, Writable: v.CanWrite(session.ProjectID), visit: v}
 	for _, s := range steps {
 		if s.ID != "" && s.ID == v.Field("turn") && !s.Continued {
@@ -87,12 +106,12 @@ func (d *Dashboard) session(v *visit) error {
 }
 
 func (d *Dashboard) history(v *visit, session memory.Session) (h history, err error) {
-	var errs [5]error
-	h.turns, errs[0] = d.store.Turns(v.ctx, session.ID)
-	h.occurrences, errs[1] = d.store.Occurrences(v.ctx, session.ID)
-	h.fixes, errs[2] = d.store.SessionFixes(v.ctx, session.ID)
-	h.memories, errs[3] = d.store.MemoriesOfSession(v.ctx, session, sessionMemories)
-	h.injections, errs[4] = d.store.SessionInjections(v.ctx, session.ID)
+	var errs [4]error
+	h.SessionID = session.ID
+	h.Turns, errs[0] = d.store.Turns(v.ctx, session.ID)
+	h.Occurrences, errs[1] = d.store.Occurrences(v.ctx, session.ID)
+	h.memories, errs[2] = d.store.MemoriesOfSession(v.ctx, session, sessionMemories)
+	h.injections, errs[3] = d.store.SessionInjections(v.ctx, session.ID)
 	return h, errors.Join(errs[:]...)
 }
 

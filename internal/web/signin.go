@@ -1,10 +1,14 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"maps"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -101,14 +105,63 @@ func (v *visit) setCookie(name, value string, life time.Duration) {
 
 type signInPage struct {
 	Refused bool
+	Ended   bool // the visitor had been signed in
 	Next    string
+	Unsent  []formField // of a form that was sent to Next too late
+}
+
+type formField struct{ Name, Value string }
+
+// Typed reports whether the field holds text that would be a loss.
+func (f formField) Typed() bool {
+	return f.Value != "" && slices.Contains([]string{"content", "title", "gist", "line", "prompt", "reply", "asked"}, f.Name)
+}
+
+// unsentForm returns the posted fields if any of them was typed. The forms of the admin pages, which hold secrets, have no such field.
+func (v *visit) unsentForm() []formField {
+	var fields []formField
+	for _, name := range slices.Sorted(maps.Keys(v.r.PostForm)) {
+		if name != "token" && name != "next" {
+			fields = append(fields, formField{name, v.r.PostForm.Get(name)})
+		}
+	}
+	if !slices.ContainsFunc(fields, formField.Typed) {
+		return nil
+	}
+	return fields
+}
+
+// askToSignIn answers a visitor who is not signed in, so that they can go on where they were.
+func (v *visit) askToSignIn() error {
+	here := v.r.URL.RequestURI()
+	if unsent := v.unsentForm(); unsent != nil {
+		return v.render(http.StatusUnauthorized, "signin", "Sign in", signInPage{Ended: true, Next: here, Unsent: unsent})
+	}
+	if v.Posted() {
+		here = ""
+		if from, err := url.Parse(v.r.Referer()); err == nil && from.Host == v.r.Host {
+			here = from.RequestURI()
+		}
+	}
+	query := url.Values{}
+	if here != "" && here != "/" {
+		query.Set("next", here)
+	}
+	if cookieValue(v.r, cookieName(v.r, "session")) != "" || v.r.Header.Get("Sec-Fetch-Site") == "same-origin" {
+		query.Set("ended", "1")
+	}
+	return v.redirect(withQuery("/login", query, nil))
 }
 
 func (d *Dashboard) showSignIn(v *visit) error {
-	if code := v.r.FormValue("code"); code != "" && d.links != nil && v.r.Method == http.MethodGet {
+	if code := v.Field("code"); code != "" && d.links != nil && v.r.Method == http.MethodGet {
 		return d.admit(v, code)
 	}
-	return v.render(http.StatusOK, "signin", "Sign in", signInPage{Next: v.r.FormValue("next")})
+	page := signInPage{Next: v.Field("next"), Ended: v.Field("ended") != ""}
+	if d.links != nil && page.Ended { // the link from the terminal cannot know where the visitor was
+		v.setCookie(cookieName(v.r, "next"), url.QueryEscape(page.Next), linkLife)
+	}
+	return v.render(http.StatusOK, "signin", "Sign in", page)
 }
 
 func (d *Dashboard) signIn(v *visit) error {
@@ -116,14 +169,18 @@ func (d *Dashboard) signIn(v *visit) error {
 }
 
 func (d *Dashboard) admit(v *visit, credential string) error {
-	next, name := v.r.FormValue("next"), cookieName(v.r, "session")
+	next, name := v.Field("next"), cookieName(v.r, "session")
 	if project := v.Field("project"); project != "" {
 		next = v.Link("/", "project", project)
 	}
 	cookie, err := d.door.enter(v.ctx, credential)
 	if err == nil {
 		v.setCookie(name, cookie, signInLife)
-		return v.redirect(next)
+		if v.unsentForm() != nil && isOwnAddress(next) {
+			http.Redirect(v.w, v.r, next, http.StatusTemporaryRedirect) // the browser sends the form on
+			return nil
+		}
+		return v.redirect(cmp.Or(v.takeCookie("next"), next))
 	}
 	if statusOf(err) != http.StatusUnauthorized {
 		return err
@@ -131,7 +188,7 @@ func (d *Dashboard) admit(v *visit, credential string) error {
 	if _, err := d.door.identify(v.ctx, cookieValue(v.r, name)); err == nil && d.links != nil {
 		return v.redirect(next) // the link was opened again in the browser that used it
 	}
-	return v.render(http.StatusUnauthorized, "signin", "Sign in", signInPage{Refused: true, Next: next})
+	return v.render(http.StatusUnauthorized, "signin", "Sign in", signInPage{Refused: true, Next: next, Unsent: v.unsentForm()})
 }
 
 func (d *Dashboard) signOut(v *visit) error {

@@ -1,8 +1,10 @@
 package web_test
 
 import (
+	"html"
 	"maps"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -86,6 +88,45 @@ func TestATokenSignsInUntilItIsRevoked(t *testing.T) {
 	})
 }
 
+// form returns the fields of the page's last form, as names and values in turn.
+func (a answer) form() (fields []string) {
+	body := a.Body.String()
+	pattern := regexp.MustCompile(`<input type="hidden" name="(\w+)" value="([^"]*)"|<textarea name="(\w+)"[^>]*>\n([^<]*)`)
+	for _, m := range pattern.FindAllStringSubmatch(body[strings.LastIndex(body, "<form"):], -1) {
+		fields = append(fields, m[1]+m[3], html.UnescapeString(m[2]+m[4]))
+	}
+	return fields
+}
+
+func TestWhatWasTypedOutlivesTheSignIn(t *testing.T) {
+	s := newSite(t, storetest.SQLite(t))
+	id := s.put("shop", memory.Memory{Content: "We deploy on Tuesdays."})[0]
+	path := "/memories/" + id + "/edit"
+	sendLate := func(v *visitor, text string) answer {
+		form := v.editing(id, "content", text)
+		v.post("/logout")
+		return v.post(path, form...).is(http.StatusUnauthorized).shows("Sign in again", text)
+	}
+
+	v := s.owner()
+	page := sendLate(v, "We deploy on Mondays.")
+	v.get(s.local.Link(""))
+	v.post(page.find(`method="post" action="([^"]*)"`), page.form()...).follow().shows("Saved.", "Mondays")
+
+	token := s.token(memory.LocalOrg, access.TokenRequest{Name: "admin", Admin: true})
+	v = s.holder(token)
+	page = sendLate(v, "We deploy on Fridays.")
+	page = v.post("/login", append(page.form(), "token", "mistyped")...).shows("That token is unknown", "Fridays")
+	form := append(page.form(), "token", token)
+	v.post(v.post("/login", form...).is(http.StatusTemporaryRedirect).location(), form...).follow().shows("Saved.", "Fridays")
+
+	// A link to the sign-in page cannot make it send anything, and a secret is not shown back.
+	v = s.stranger(s.shared)
+	v.post("/admin/vault?project=shop", "name", "smtp", "value", "correct horse").follow().hides("correct horse")
+	page = v.get("/login?next=/memories/" + id + "/forget&content=x")
+	v.post("/login", append(page.form(), "token", token)...).is(http.StatusSeeOther)
+}
+
 func TestTheCookieIsSecureBehindTLS(t *testing.T) {
 	s := newSite(t, storetest.SQLite(t))
 	v, r := s.stranger(s.shared), request(http.MethodPost, "/login", "token", s.token(memory.LocalOrg, access.TokenRequest{Name: "member"}))
@@ -131,6 +172,9 @@ func TestPagesCountAgainstTheirTokensRateLimit(t *testing.T) {
 		busy.get("/memories").is(http.StatusOK)
 		busy.get("/memories").is(http.StatusOK)
 		busy.get("/memories").is(http.StatusTooManyRequests).shows("over its limit of 1 requests a second")
+		if wait := busy.get("/memories").Header().Get("Retry-After"); wait != "1" {
+			t.Errorf("Retry-After is %q", wait)
+		}
 		other.get("/memories").is(http.StatusOK)
 		time.Sleep(time.Second)
 		busy.get("/memories").is(http.StatusOK)

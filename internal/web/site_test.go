@@ -40,10 +40,11 @@ type site struct {
 	local, shared *web.Dashboard
 	dir           string // holds a folder for each project
 	settings      config.Config
+	start         time.Time // of the sessions that are played
 }
 
 func newSite(t testing.TB, db *store.Store) *site {
-	s := &site{TB: t, store: db, access: &access.Service{Store: db}, dir: t.TempDir(), settings: config.Default()}
+	s := &site{TB: t, store: db, access: &access.Service{Store: db}, dir: t.TempDir(), settings: config.Default(), start: time.Now().Add(-time.Hour)}
 	s.vault = access.OpenVault(t.Context(), db, filepath.Join(s.dir, access.KeyFile))
 	options := web.Options{
 		Workspace: func(p memory.Project) web.Workspace {
@@ -116,10 +117,10 @@ func (s *site) wantStatuses(ids []string, want string) {
 	}
 }
 
-// play imports a scripted session of an hour ago, and returns its id.
+// play imports a scripted session, and returns its id.
 func (s *site) play(project, name string, tell func(*scripted.Session)) string {
 	s.Helper()
-	session := scripted.New(project+name, filepath.Join(s.dir, project), s.dir, time.Now().Add(-time.Hour))
+	session := scripted.New(project+name, filepath.Join(s.dir, project), s.dir, s.start)
 	session.Tick = time.Second
 	tell(session)
 	s.must(os.MkdirAll(session.Dir, 0o700))
@@ -133,7 +134,7 @@ func (s *site) play(project, name string, tell func(*scripted.Session)) string {
 }
 
 // A stock names one of each thing that a project holds.
-type stock struct{ project, memory, replaced, draft, approved, session, event, secret, tokenID string }
+type stock struct{ project, memory, pinned, replaced, draft, approved, step, session, event, secret, tokenID string }
 
 // fill gives a project one of everything, with text in every field that a user or an agent can write.
 func (s *site) fill(project, text string) stock {
@@ -156,12 +157,14 @@ func (s *site) fill(project, text string) stock {
 		Branch: text, Author: text, Reason: text, SourceKind: text, SourceRef: text, Importance: 0.9,
 	}
 	k.memory = s.put(project, m)[0]
+	k.pinned = s.put(project, memory.Memory{Content: "Pinned " + text, Pinned: true})[0]
 	m.Status, m.SupersededBy = memory.StatusSuperseded, k.memory
 	k.replaced = s.put(project, m)[0]
 	drafts := s.drafts(project, "One "+text, "Two "+text)
 	k.draft, k.approved = drafts[0], drafts[1]
 	service := retain.Service{Store: s.store, Actor: text}
-	_, err = service.Approve(ctx, k.approved)
+	k.step = memory.NewID()
+	_, err = retain.Service{Store: s.store, Actor: text, Step: k.step}.Approve(ctx, k.approved)
 	s.must(err)
 	_, err = service.Edit(ctx, k.memory, retain.Change{Importance: new(0.95)})
 	s.must(err)
@@ -275,7 +278,7 @@ func (a answer) follow() answer {
 
 var (
 	inlineTags = regexp.MustCompile(`</?(mark|code)>`)
-	otherTags  = regexp.MustCompile(`(?s)<head>.*</head>|<div id="legend".*|<[^>]*>`)
+	otherTags  = regexp.MustCompile(`(?s)<head>.*</head>|<dialog id="legend".*|<[^>]*>`)
 )
 
 // text is what the page reads as, on one line.

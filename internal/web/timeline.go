@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tacit/tacit/internal/activity/insight"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -20,11 +21,12 @@ const (
 // A step is a turn, or as much of one as fits on a page.
 type step struct {
 	memory.Turn
-	Page      int
-	Continued bool // it began on an earlier page
-	Events    []*event
-	Memories  []memory.Memory
-	Injected  int // characters
+	Page       int
+	Continued  bool // it began on an earlier page
+	Events     []*event
+	Memories   []memory.Memory
+	EditCounts []memory.Memory // folded into a line
+	Injected   int             // characters
 }
 
 // An event is an occurrence with its part in the story of a failure.
@@ -39,9 +41,12 @@ type event struct {
 }
 
 type repair struct {
-	memory.Fix
+	insight.Repair
 	Failure *event // its first sighting
 }
+
+// Name says what went wrong, if the output showed it.
+func (e *event) Name() string { return insight.FailureName(&e.Occurrence) }
 
 // Failed reports whether the event is a failure, and not a refusal or an interruption.
 func (e *event) Failed() bool { return e.Outcome == memory.OutcomeFail && !e.Incidental }
@@ -57,24 +62,22 @@ func (e *event) Label() string {
 
 // A history is all that is stored of a session.
 type history struct {
-	turns       []memory.Turn
-	occurrences []memory.Occurrence
-	fixes       []memory.Fix
-	memories    []memory.Memory
-	injections  []store.Injection
+	insight.History
+	memories   []memory.Memory
+	injections []store.Injection
 }
 
 // timeline arranges a session by turn. What belongs to no turn comes last, in a step without a number.
 func (h history) timeline() []step {
-	steps, position := make([]step, len(h.turns)+1), map[string]int{}
-	for i, turn := range h.turns {
+	steps, position := make([]step, len(h.Turns)+1), map[string]int{}
+	for i, turn := range h.Turns {
 		steps[i].Turn, position[turn.ID] = turn, i
 	}
 	stepOf := func(turnID string) *step {
 		if i, found := position[turnID]; found {
 			return &steps[i]
 		}
-		return &steps[len(h.turns)]
+		return &steps[len(h.Turns)]
 	}
 	for _, e := range h.events() {
 		// A quiet success is shown only where it ends a failure.
@@ -84,47 +87,38 @@ func (h history) timeline() []step {
 	}
 	for _, m := range h.memories {
 		s := stepOf(m.TurnID)
-		s.Memories = append(s.Memories, m)
+		if m.IsEditCount() {
+			s.EditCounts = append(s.EditCounts, m)
+		} else {
+			s.Memories = append(s.Memories, m)
+		}
 	}
 	for _, injection := range h.injections {
 		// A prompt's hook runs a moment before the transcript dates its turn.
-		next, _ := slices.BinarySearchFunc(h.turns, injection.At.Add(time.Second), func(t memory.Turn, at time.Time) int { return t.StartedAt.Compare(at) })
+		next, _ := slices.BinarySearchFunc(h.Turns, injection.At.Add(time.Second), func(t memory.Turn, at time.Time) int { return t.StartedAt.Compare(at) })
 		steps[max(next-1, 0)].Injected += injection.Chars
 	}
-	if rest := steps[len(h.turns)]; len(rest.Events)+len(rest.Memories) == 0 {
-		steps = steps[:len(h.turns)]
+	if rest := steps[len(h.Turns)]; len(rest.Events)+len(rest.Memories)+len(rest.EditCounts) == 0 {
+		steps = steps[:len(h.Turns)]
 	}
 	return paginate(steps)
 }
 
 // events ties each failure to the changes and the run that ended it.
 func (h history) events() []*event {
-	events := make([]*event, len(h.occurrences))
-	fixesAt := map[int64][]memory.Fix{}
-	for _, fix := range h.fixes {
-		fixesAt[fix.At.UnixMicro()] = append(fixesAt[fix.At.UnixMicro()], fix)
+	events, ofCall := make([]*event, len(h.Occurrences)), map[string]*event{}
+	for i, o := range h.Occurrences {
+		events[i] = &event{Occurrence: o, Anchor: "event-" + strconv.Itoa(i+1)}
+		ofCall[o.CallID] = events[i]
 	}
-	open := map[string][]int{} // where each error was seen
-	for i, o := range h.occurrences {
-		e := &event{Occurrence: o, Anchor: "event-" + strconv.Itoa(i+1)}
-		events[i] = e
-		for _, fix := range fixesAt[o.At.UnixMicro()] {
-			sightings := open[fix.Signature]
-			if len(sightings) == 0 || len(o.Checks) == 0 || o.Signature == fix.Signature {
-				continue
-			}
-			delete(open, fix.Signature)
-			e.Repairs = append(e.Repairs, repair{fix, events[sightings[0]]})
-			for _, at := range sightings {
-				events[at].FixedAt = e
-			}
-			for _, between := range events[sightings[0]+1 : i] {
-				between.Mending = between.Mending || len(between.Remedies) > 0 ||
-					slices.ContainsFunc(between.Files, func(file string) bool { return slices.Contains(fix.Files, file) })
-			}
+	for _, r := range insight.Repairs(h.History) {
+		pass := ofCall[r.Pass]
+		pass.Repairs = append(pass.Repairs, repair{r, ofCall[r.Failures[0]]})
+		for _, call := range r.Failures {
+			ofCall[call].FixedAt = pass
 		}
-		if o.Signature != "" {
-			open[o.Signature] = append(open[o.Signature], i)
+		for _, call := range r.Changes {
+			ofCall[call].Mending = true
 		}
 	}
 	return events
@@ -147,9 +141,10 @@ func paginate(steps []step) []step {
 				e.Page = page
 			}
 			if len(events) > 0 {
-				piece.Memories, piece.Verdict, piece.Dropped = nil, "", "" // its outcome follows its last event
+				piece.Memories, piece.EditCounts, piece.Verdict, piece.Dropped = nil, nil, "", "" // its outcome follows its last event
 			}
-			if pieces = append(pieces, piece); len(events) == 0 {
+			pieces = append(pieces, piece)
+			if len(events) == 0 {
 				break
 			}
 		}

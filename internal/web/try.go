@@ -2,12 +2,10 @@ package web
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tacit/tacit/internal/app"
-	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/recall"
 	"github.com/tacit/tacit/internal/store"
@@ -34,12 +32,9 @@ func (t trial) Chars() int { return utf8.RuneCountInString(t.Text) }
 
 // try stores nothing. Its forms are POSTs so that what is typed stays out of addresses and logs.
 func (d *Dashboard) try(v *visit) error {
-	project := v.Project
-	if project.ID == 0 && len(v.Projects) > 0 { // a prompt is answered from one project, which the form then asks for
-		project = v.Projects[max(0, slices.IndexFunc(v.Projects, func(p memory.Project) bool { return p.Name == v.Field("in") }))]
-	}
+	project := v.oneProject()
 	workspace := d.options.Workspace(project)
-	local := app.App{Store: d.store, DataDir: d.options.DataDir, Settings: func(string) config.Config { return workspace.Settings }}
+	local := d.app(workspace)
 	page := tryPage{Rules: workspace.Settings.Recall}
 	if project.ID != 0 {
 		prompt := v.text("prompt")

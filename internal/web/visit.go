@@ -65,6 +65,23 @@ func (v *visit) project(id int64) memory.Project {
 	return memory.Project{}
 }
 
+// oneProject is the project of a page that needs a single one: the chosen one, the one that its form names, or else the first.
+func (v *visit) oneProject() memory.Project {
+	choices := v.Workplaces()
+	if v.Project.ID != 0 || len(choices) == 0 {
+		return v.Project
+	}
+	return choices[max(0, slices.IndexFunc(choices, func(p memory.Project) bool { return p.Name == v.Field("in") }))]
+}
+
+// Workplaces are the projects in which sessions take place.
+func (v *visit) Workplaces() []memory.Project {
+	return slices.DeleteFunc(slices.Clone(v.Projects), func(p memory.Project) bool { return p.Name == memory.PersonalProject })
+}
+
+// CanAdd reports whether there is a project that the visitor may add a memory to.
+func (v *visit) CanAdd() bool { return !v.Server || slices.ContainsFunc(v.Projects, v.Who.CanWrite) }
+
 // CanWrite reports whether the visitor may change a project that they can see.
 func (v *visit) CanWrite(projectID int64) bool { return v.Who.CanWrite(v.project(projectID)) }
 
@@ -91,6 +108,25 @@ func (v *visit) Here(pairs ...any) string {
 	return withQuery(v.r.URL.EscapedPath(), v.r.URL.Query(), pairs)
 }
 
+// From is [visit.Link] for a page that is to lead back to this one, filters and all.
+func (v *visit) From(path string) string {
+	if v.Here() == v.Link("/"+v.Section) && strings.HasPrefix(path, "/"+v.Section) {
+		return v.Link(path)
+	}
+	return v.Link(path, "back", v.Here())
+}
+
+// Onward is [visit.Link] for a page that is to lead back to where this one does.
+func (v *visit) Onward(path string) string { return v.Link(path, "back", v.Field("back")) }
+
+// Back is the list that the visitor came from.
+func (v *visit) Back() string {
+	if back := v.Field("back"); isOwnAddress(back) {
+		return back
+	}
+	return v.Link("/" + v.Section)
+}
+
 // Switch is the address of this section in another project.
 func (v *visit) Switch(project string) string {
 	if v.r.URL.Path == "/"+v.Section {
@@ -110,8 +146,8 @@ func (v *visit) Theme() string {
 	return ""
 }
 
-// ThemeForm keeps the theme's button off a page that answers a POST, which cannot be loaded again.
-func (v *visit) ThemeForm() bool { return v.r.Method != http.MethodPost }
+// Posted reports whether the page answers a POST, and so cannot be loaded again.
+func (v *visit) Posted() bool { return v.r.Method == http.MethodPost }
 
 const themeCookie = "tacit_theme"
 
@@ -135,9 +171,14 @@ func withQuery(path string, query url.Values, pairs []any) string {
 	return path + "?" + query.Encode()
 }
 
+func isOwnAddress(address string) bool {
+	_, err := url.Parse(address)
+	return err == nil && strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") && !strings.Contains(address, `\`)
+}
+
 // redirect sends the browser to a page of the dashboard, or to its front for any other address.
 func (v *visit) redirect(to string) error {
-	if _, err := url.Parse(to); err != nil || !strings.HasPrefix(to, "/") || strings.HasPrefix(to, "//") || strings.Contains(to, `\`) {
+	if !isOwnAddress(to) {
 		to = "/"
 	}
 	v.w.Header().Set("Location", to)
@@ -151,14 +192,15 @@ func (v *visit) done(notice, to string) error {
 	return v.redirect(to)
 }
 
-func (v *visit) takeNotice() string {
-	name := cookieName(v.r, "notice")
-	notice, err := url.QueryUnescape(cookieValue(v.r, name))
-	if err != nil || notice == "" {
+// takeCookie returns the text that an earlier page left, and removes it.
+func (v *visit) takeCookie(purpose string) string {
+	name := cookieName(v.r, purpose)
+	text, err := url.QueryUnescape(cookieValue(v.r, name))
+	if err != nil || text == "" {
 		return ""
 	}
 	v.setCookie(name, "", 0)
-	return notice
+	return text
 }
 
 // text is a field as it was typed: browsers send each new line as CRLF.

@@ -24,6 +24,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/doctor"
 	"github.com/tacit/tacit/internal/memory"
@@ -73,7 +74,7 @@ func NewLocal(s *store.Store, options Options) *Dashboard {
 	links := &linkDoor{}
 	d := (&Dashboard{store: s, door: links, links: links}).start(options)
 	if d.monitor != nil {
-		d.monitor.refresh() // the checks run while the browser starts
+		d.monitor.refresh(reportLife) // the checks run while the browser starts
 	}
 	return d
 }
@@ -88,7 +89,8 @@ func (d *Dashboard) start(options Options) *Dashboard {
 	if options.Workspace == nil {
 		options.Workspace = func(memory.Project) Workspace { return Workspace{Settings: config.Default()} }
 	}
-	if d.options = options; options.Health != nil {
+	d.options = options
+	if options.Health != nil {
 		d.monitor = newMonitor(options.Health)
 	}
 	d.mux = http.NewServeMux()
@@ -109,12 +111,17 @@ func (d *Dashboard) routes() map[string]func(*visit) error {
 	routes := map[string]func(*visit) error{
 		"GET /{$}":                    d.overview,
 		"GET /memories":               d.memories,
+		"GET /memories/new":           d.showNewMemory,
+		"POST /memories/new":          d.addMemory,
+		"POST /memories/selected":     d.changeSelected,
 		"GET /memories/{id}":          d.withMemory(access.Read, d.showMemory),
 		"GET /memories/{id}/edit":     d.withMemory(access.Write, d.showEditor),
 		"POST /memories/{id}/edit":    d.withMemory(access.Write, d.edit),
 		"POST /memories/{id}/state":   d.withMemory(access.Write, d.changeState),
 		"GET /memories/{id}/forget":   d.withMemory(access.Write, d.confirmForget),
 		"POST /memories/{id}/forget":  d.withMemory(access.Write, d.forget),
+		"GET /brief":                  d.brief,
+		"POST /brief/{id}":            d.withMemory(access.Write, d.correctLine),
 		"GET /review":                 d.review,
 		"POST /review/approve":        d.approve,
 		"POST /review/reject":         d.reject,
@@ -126,7 +133,9 @@ func (d *Dashboard) routes() map[string]func(*visit) error {
 		"GET /try":                    d.try,
 		"POST /try":                   d.try,
 	}
-	if d.access != nil {
+	if d.access == nil {
+		routes["POST /memories/{id}/move"] = d.withMemory(access.Write, d.move)
+	} else {
 		routes["GET /admin"] = d.tokens
 		routes["POST /admin/tokens"] = d.createToken
 		routes["POST /admin/tokens/revoke"] = d.revokeToken
@@ -237,6 +246,11 @@ func (d *Dashboard) retain(v *visit) retain.Service {
 		return retain.Service{Store: d.store, Actor: v.Who.Name}
 	}
 	return retain.Service{Store: d.store}
+}
+
+// app has the use cases as they run in a workspace.
+func (d *Dashboard) app(workspace Workspace) app.App {
+	return app.App{Store: d.store, DataDir: d.options.DataDir, Settings: func(string) config.Config { return workspace.Settings }}
 }
 
 func (d *Dashboard) recall() recall.Service { return recall.Service{Store: d.store} }

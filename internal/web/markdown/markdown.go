@@ -33,7 +33,7 @@ var goldmark = sync.OnceValues(func() (parser.Parser, html.Renderer) {
 	} {
 		options = append(options, html.WithNodeRendererDecorator(kind, overriding))
 	}
-	return parser.New(parser.WithExtensions(extension.TableParser)), html.New(options...)
+	return newParser(), html.New(options...)
 })
 
 // Render turns CommonMark, with pipe tables, into HTML.

@@ -9,7 +9,10 @@ import (
 )
 
 var cases = []struct{ name, text, want string }{
-	{"marks", "# Why\n**a** *b* `<c>` &amp; d\ne", "<h2>Why</h2><p><strong>a</strong> <em>b</em> <code>&lt;c&gt;</code> &amp; d<br>e</p>"},
+	{"marks", "# Why\n\n**a** *b* `<c>` &amp; d\ne", "<h2>Why</h2><p><strong>a</strong> <em>b</em> <code>&lt;c&gt;</code> &amp; d<br>e</p>"},
+	{"a heading right above its text", "So:\n## Why\nIt is.", "<p>So:</p><h3>Why</h3><p>It is.</p>"},
+	{"a compiler's output", "It says\n# example.com/shop\n\n# example.com/cart\na.go:1: no", "<p>It says<br># example.com/shop</p><p># example.com/cart<br>a.go:1: no</p>"},
+	{"ruled output", "3 failed\n=====\nRan 9\n-----", "<p>3 failed<br>=====<br>Ran 9</p><hr>"},
 	{"lists", "3. a\n   - b\n\n> c", `<ol start="3"><li>a` + "\n" + `<ul><li>b</li></ul></li></ol><blockquote><p>c</p></blockquote>`},
 	{"code", "```\"><go\nif a < b {}\n```", "<pre><code class=\"language-&quot;&gt;&lt;go\">if a &lt; b {}\n</code></pre>"},
 	{"generics stay visible", "a List<String> here", "<p>a List&lt;String&gt; here</p>"},

@@ -5,28 +5,39 @@ document.documentElement.classList.add("scripted");
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-// A form with data-live is sent as it is typed in, and the element which that names is swapped for the answer's.
-const pending = new WeakMap();
-
-function refresh(form) {
-  const fields = new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
+// load sends a form in the background, and calls back with the page that answers it, if one does.
+function load(form, fields, done) {
   const get = form.method === "get";
   const url = form.getAttribute("action") + (get && fields.size ? "?" + fields : "");
   const request = new XMLHttpRequest();
   request.open(form.method, url);
   request.responseType = "document";
-  request.onloadend = () => {
-    if (pending.get(form)?.request !== request) return;
-    const target = document.getElementById(form.dataset.live);
-    const answer = request.response?.getElementById(form.dataset.live) ?? request.response?.getElementById("problem");
-    target.replaceChildren(...(answer?.childNodes ?? ["Tacit did not answer. Check that it is running, then reload."]));
-    document.getElementById("announcer").textContent = (target.querySelector("[data-announce]") ?? target).textContent;
-    if (!get) return;
-    history.replaceState(null, "", url);
-    // The project menu and the theme's button lead back to this address, which has just changed.
-    for (const old of all("[data-here]")) old.replaceWith(request.response?.getElementById(old.id) ?? old);
-  };
+  request.onloadend = () => done(request.response, url);
   request.send(get ? null : fields);
+  return request;
+}
+
+// A form with data-live is sent as it is typed in, and the elements which that names are swapped for the answer's.
+const pending = new WeakMap();
+
+function refresh(form) {
+  const fields = new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
+  const request = load(form, fields, (page, url) => {
+    if (pending.get(form)?.request !== request) return;
+    if (page?.querySelector(".door")) return form.submit(); // the sign-in page keeps what was typed, and leads back here
+    const targets = form.dataset.live.split(" ").flatMap((id) => document.getElementById(id) ?? []);
+    for (const target of targets) {
+      const answer = page?.getElementById(target.id) ?? page?.getElementById("problem")?.cloneNode(true);
+      target.replaceChildren(...(answer?.childNodes ?? ["Tacit did not answer. Check that it is running, then reload."]));
+    }
+    const beside = targets.find((target) => target.parentNode.contains(document.activeElement)) ?? targets[0];
+    document.getElementById("announcer").textContent = (beside.querySelector("[data-announce]") ?? beside).textContent;
+    countSelected();
+    if (form.method !== "get") return;
+    history.replaceState(null, "", url);
+    // These lead back to this address, which has just changed.
+    for (const old of all("[data-here]")) old.replaceWith(page?.getElementById(old.id) ?? old);
+  });
   pending.set(form, { request });
 }
 
@@ -55,16 +66,46 @@ document.addEventListener("input", ({ target }) => {
   countSelected();
 });
 
+// The theme changes in place, so that nothing typed on the page is lost.
+function switchTheme(form) {
+  load(form, new URLSearchParams({ next: "/login" }), (page) => {
+    if (!page) return;
+    const theme = page.documentElement.dataset.theme;
+    document.documentElement.dataset.theme = theme ?? "";
+    document.querySelector("#theme span").textContent = `Theme: ${theme ?? "system"}`;
+  });
+}
+
 // A second press while the page is loading would send the same change again.
 let sending = false;
 document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method === "dialog") return;
+  if (form.getAttribute("id") === "theme") {
+    event.preventDefault();
+    return switchTheme(form);
+  }
   const question = event.submitter?.dataset.confirm;
   if (sending || (question && !confirm(question))) return event.preventDefault();
   sending = true;
   setTimeout(() => (sending = false), 2000);
 });
 
-document.addEventListener("click", ({ target }) => {
+// The second click of a slow double click lands on the next page, where another item's button has taken the place.
+function isSecondClick({ detail, screenX, screenY }) {
+  const slowest = 1000; // ms
+  const slip = 8; // pixels
+  if (detail === 0) return false; // by a key
+  const first = JSON.parse(sessionStorage.getItem("click"));
+  if (first && Date.now() - first.at < slowest && Math.hypot(screenX - first.x, screenY - first.y) < slip) return true;
+  sessionStorage.setItem("click", JSON.stringify({ at: Date.now(), x: screenX, y: screenY }));
+  return false;
+}
+
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  if (target.closest("main form[method=post] button") && isSecondClick(event)) event.preventDefault();
+  if (target.closest("[data-legend]")) document.getElementById("legend").showModal();
   for (const menu of all(".switcher[open]")) menu.open = menu.contains(target);
 });
 
@@ -121,7 +162,8 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") for (const menu of all(".switcher[open]")) menu.open = false;
   const chord = event.metaKey || (event.ctrlKey !== event.altKey && !event.getModifierState("AltGraph"));
   if (chord || localStorage.getItem("shortcuts") === "off") return;
-  if (document.querySelector(":popover-open") && event.key !== "?") return;
+  const legend = document.querySelector("dialog[open]");
+  if (legend) return event.key === "?" && legend.close();
 
   const key = prefix + event.key;
   prefix = key === "g" ? "g " : "";

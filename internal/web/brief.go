@@ -1,0 +1,97 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tacit/tacit/internal/app"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/recall"
+	"github.com/tacit/tacit/internal/retain"
+)
+
+type briefPage struct {
+	trial
+	Project memory.Project
+	Branch  string
+	Budget  memory.Budget
+	Lines   []briefLine
+}
+
+// A briefLine is a line of the brief, with the memory that it gives, if it gives one.
+type briefLine struct {
+	Text   string
+	Hit    *recall.Hit
+	Editor editor // its gist is what can be corrected
+	Open   bool
+}
+
+func (d *Dashboard) brief(v *visit) error { return d.showBrief(v, http.StatusOK, nil) }
+
+// showBrief shows what a session that began now would be told. A refused correction is shown again as it was typed.
+func (d *Dashboard) showBrief(v *visit, status int, refused *editor) error {
+	page := briefPage{Project: v.oneProject()}
+	if page.Project.ID == 0 {
+		return v.render(status, "brief", "Brief", page)
+	}
+	workspace := d.options.Workspace(page.Project)
+	result, err := d.app(workspace).Try(v.ctx, app.Trial{Dir: workspace.Root, Project: page.Project, Unanswered: true})
+	if err != nil {
+		return err
+	}
+	page.trial = trial{Injection: result.Brief, Silence: result.Silence}
+	page.Branch, page.Budget, page.Lines = workspace.Branch, result.Settings.Recall.Brief, linesOf(result.Brief)
+	if rules := result.Settings.Recall; !rules.Enabled || !rules.Brief.Enabled {
+		page.Silence = "the brief is switched off in the settings"
+	}
+	if refused != nil {
+		i := slices.IndexFunc(page.Lines, func(l briefLine) bool { return l.Editor.ID == refused.ID })
+		if i < 0 { // it has left the brief meanwhile
+			return v.render(status, "edit", "Edit a memory", refused)
+		}
+		page.Lines[i].Editor, page.Lines[i].Open = *refused, true
+	}
+	return v.render(status, "brief", "Brief", page)
+}
+
+// linesOf ties each line of a brief to the memory whose id it shows first.
+func linesOf(brief recall.Injection) []briefLine {
+	var lines []briefLine
+	for text := range strings.Lines(brief.Text) {
+		line := briefLine{Text: strings.TrimSuffix(text, "\n")}
+		_, labelled, _ := strings.Cut(text, "[")
+		i := slices.IndexFunc(brief.Hits, func(hit recall.Hit) bool { return strings.HasPrefix(labelled, memory.ShortID(hit.Memory.ID)+"]") })
+		if i >= 0 {
+			line.Hit, line.Editor = &brief.Hits[i], editorOf(brief.Hits[i].Memory)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// correctLine rewords what the brief says of a memory: the whole of a note, or else the gist.
+func (d *Dashboard) correctLine(v *visit, m memory.Memory) (err error) {
+	form, notice := editorOf(m), ""
+	line := strings.TrimSpace(v.text("line"))
+	change := retain.Change{Gist: touched(line, form.Gist)}
+	if m.Gist == m.Content && change.Gist != nil {
+		change = retain.Change{Content: &line}
+	}
+	switch {
+	case v.Field("version") != form.Version:
+		err = errChangedMeanwhile
+	case line == "":
+		err = memory.InvalidError("the line is empty; to take it out of the brief, retire it")
+	default:
+		notice, err = d.apply(v, m, change)
+	}
+	if statusOf(err) == http.StatusBadRequest {
+		form.Gist, form.Problem = line, err.Error()
+		return d.showBrief(v, http.StatusBadRequest, &form)
+	}
+	if err != nil {
+		return err
+	}
+	return v.done(notice, v.Link("/brief", "in", v.Field("in")))
+}

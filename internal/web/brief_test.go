@@ -1,0 +1,54 @@
+package web_test
+
+import (
+	"html"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tacit/tacit/internal/app"
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store/storetest"
+)
+
+func TestTheBriefIsShownAsTheAgentGetsIt(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		s.fill("shop", "xylophone")
+		v, before := s.owner(), s.state("shop")
+		var shown []string
+		for _, line := range regexp.MustCompile(`<span class="mono">([^<]*)`).FindAllStringSubmatch(v.get("/brief").Body.String(), -1) {
+			shown = append(shown, html.UnescapeString(line[1]))
+		}
+		local := app.App{Store: s.store, Settings: func(string) config.Config { return s.settings }}
+		result, err := local.Try(t.Context(), app.Trial{Dir: s.dir + "/shop", Project: storetest.Project(t, s.store, "shop"), Unanswered: true})
+		if got := strings.Join(shown, "\n"); err != nil || len(result.Brief.Hits) == 0 || got != result.Brief.Text || s.state("shop") != before {
+			t.Errorf("the page has\n%s\nand the agent gets\n%s\n%v", got, result.Brief.Text, err)
+		}
+	})
+}
+
+func TestALineOfTheBriefIsCorrectedInPlace(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		const long = "We deploy on Tuesdays.\n\nThe calendar has the exceptions."
+		ids := s.put("shop", memory.Memory{Content: "Posts are Markdown.", Gist: "Posts are Markdown."}, memory.Memory{Content: long, Gist: "We deploy on Tuesdays."})
+		v := s.owner()
+		version := func(id string) string {
+			return v.get("/brief").find(`action="/brief/` + id + `">\s*<input type="hidden" name="version" value="([^"]*)"`)
+		}
+		stale := version(ids[0])
+		v.post("/brief/"+ids[0], "version", stale, "line", "Posts are AsciiDoc.").follow().shows("Saved.", ": Posts are AsciiDoc.").hides("Markdown")
+		v.post("/brief/"+ids[1], "version", version(ids[1]), "line", "We deploy on most Tuesdays.").follow().shows(": We deploy on most Tuesdays.")
+		if note, other := s.memory(ids[0]), s.memory(ids[1]); note.Content != "Posts are AsciiDoc." || other.Content != long {
+			t.Errorf("the texts are %q and %q", note.Content, other.Content)
+		}
+		v.post("/brief/"+ids[0], "version", stale, "line", "Not lost.").is(http.StatusBadRequest).shows("changed while you edited it", "Not lost.")
+		v.post("/brief/"+ids[0], "version", version(ids[0]), "line", " ").is(http.StatusBadRequest).shows("retire it")
+
+		retire := v.get("/brief").find(`formaction="(/memories/` + ids[0] + `/state[^"]*)" name="do" value="retire"`)
+		v.post(retire, "do", "retire").follow().shows("Retired.", "The next brief", "Tuesdays").hides("AsciiDoc")
+		s.settings.Recall.Enabled = false
+		v.get("/brief").shows("no brief", "switched off")
+	})
+}
