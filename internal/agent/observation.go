@@ -31,7 +31,8 @@ type Observation struct {
 	Interrupted bool   // the user stopped the turn
 
 	Call     memory.ToolCall
-	Launched string // the subagent or background task that the call started
+	Late     bool   // the call ended after its turn did, which is the one of TurnAlias
+	Launched string // the subagent or background task that the call started; on a notice, also the alias of the turn that led to it
 }
 
 // Kind says what happened.

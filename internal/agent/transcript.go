@@ -28,6 +28,12 @@ type Transcripts interface {
 	Neighbours(path string) []string
 }
 
+// A Continuer is an agent that can move a session to a new transcript.
+type Continuer interface {
+	// Earlier lists the transcripts that the session had before this one, oldest first.
+	Earlier(path string) []string
+}
+
 // A Transcript is an agent's record of one session, or of one subagent of it.
 type Transcript struct {
 	Path      string

@@ -25,6 +25,13 @@ func (s *Service) catchUp(ctx context.Context, ses *session, path string, option
 	if path == "" {
 		return true, nil
 	}
+	if continuer, ok := ses.agent.(agent.Continuer); ok {
+		for _, earlier := range continuer.Earlier(path) {
+			if done, err := s.readTranscript(ctx, ses, earlier, readOptions{finished: true}); !done || err != nil {
+				return done, err
+			}
+		}
+	}
 	done, err := s.readTranscript(ctx, ses, path, options)
 	options.progress = nil
 	for _, subagent := range ses.agent.Subagents(path) {
@@ -168,6 +175,8 @@ func (r *recorder) applyFromTranscript(ctx context.Context, st *step) (err error
 		return nil
 	case st.Kind == agent.Rewound:
 		return r.rewind(ctx, st)
+	case st.Late:
+		return r.applyLate(ctx, st)
 	case st.TurnKey != "":
 		err = r.enterTranscriptTurn(ctx, st)
 	case st.Kind == agent.Briefed:

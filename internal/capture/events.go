@@ -74,6 +74,25 @@ func (r *recorder) conclude(ctx context.Context, st *step) error {
 	})
 }
 
+// applyLate records a call in the turn that made it, which is over. It is dropped if that turn is not captured.
+func (r *recorder) applyLate(ctx context.Context, st *step) error {
+	current := r.turn
+	if err := r.switchTo(ctx, nil); err != nil {
+		return err
+	}
+	var err error
+	if r.turn, err = r.turnByAlias(ctx, st.TurnAlias); err != nil {
+		return err
+	}
+	if err := r.apply(ctx, st, fromTranscript); err != nil {
+		return err
+	}
+	if current != nil && r.turn != nil && current.Turn.ID == r.turn.Turn.ID {
+		return nil
+	}
+	return r.switchTo(ctx, current)
+}
+
 // visit makes another turn the current one for the length of a call.
 func (r *recorder) visit(ctx context.Context, turnID string, do func() error) error {
 	home := r.turn

@@ -151,6 +151,9 @@ func (r *recorder) launchedBySkipped(ctx context.Context, ref string) (bool, err
 		return false, nil
 	}
 	launcher, err := loaded(r.tx.TurnByRef(ctx, r.record.ID, ref))
+	if launcher == nil && err == nil { // a turn that the agent began by itself names the turn before it
+		launcher, err = r.turnByAlias(ctx, ref)
+	}
 	if launcher != nil && launcher.Turn.ID == r.turn.Turn.ID {
 		launcher = r.turn // which may be ahead of the store
 	}

@@ -8,14 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/agent/registry"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
 
 type sessionsFlags struct {
 	scopeFlags
-	since string
-	limit int
+	since, agent string
+	limit        int
 }
 
 func newSessionsCommand(a *env) *cobra.Command {
@@ -29,6 +30,7 @@ func newSessionsCommand(a *env) *cobra.Command {
 	var flags sessionsFlags
 	flags.add(command)
 	command.Flags().StringVar(&flags.since, "since", "", "only those active from this `time` on: "+timeForms)
+	command.Flags().StringVar(&flags.agent, "agent", "", "only those of the agent of this `name`")
 	addLimitFlag(command, &flags.limit, 50)
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, words []string) error {
@@ -42,7 +44,7 @@ func newSessionsCommand(a *env) *cobra.Command {
 				sessions[i] = d.Session
 			}
 			return a.printJSON(sessions)
-		case len(digests) == 0 && (len(words) > 0 || flags.since != ""):
+		case len(digests) == 0 && (len(words) > 0 || flags.since != "" || flags.agent != ""):
 			flags.noteNone(a, "matching sessions")
 		case len(digests) == 0:
 			flags.noteNone(a, "sessions")
@@ -62,6 +64,10 @@ func (f *sessionsFlags) find(ctx context.Context, a *env, words string) ([]store
 	if err != nil {
 		return nil, err
 	}
+	agent, err := registry.ParseName(f.agent)
+	if err != nil {
+		return nil, err
+	}
 	db, err := a.openStore(ctx)
 	if err != nil {
 		return nil, err
@@ -70,17 +76,17 @@ func (f *sessionsFlags) find(ctx context.Context, a *env, words string) ([]store
 	if err != nil {
 		return nil, err
 	}
-	return db.SessionDigests(ctx, store.SessionFilter{Scope: scope, Since: since, Text: words, Limit: f.limit})
+	return db.SessionDigests(ctx, store.SessionFilter{Scope: scope, Since: since, Agent: agent, Text: words, Limit: f.limit})
 }
 
 func (f *sessionsFlags) print(a *env, digests []store.SessionDigest) {
 	var rows [][]string
 	for _, d := range digests {
 		rows = append(rows, []string{
-			memory.ShortID(d.ID), d.Project, localTime(d.StartedAt), strconv.Itoa(d.Turns), cmp.Or(d.Title, summaryOf(d.Session)),
+			memory.ShortID(d.ID), d.Project, localTime(d.StartedAt), d.Agent, strconv.Itoa(d.Turns), cmp.Or(d.Title, summaryOf(d.Session)),
 		})
 	}
-	f.table(a, []string{"ID", "PROJECT", "STARTED", "TURNS", "TITLE"}, rows)
+	f.table(a, []string{"ID", "PROJECT", "STARTED", "AGENT", "TURNS", "TITLE"}, rows)
 	if len(digests) == f.limit {
 		a.notef("The latest %d; --limit 0 shows all.", f.limit)
 	}

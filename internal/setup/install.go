@@ -32,7 +32,7 @@ func (s *Setup) Install(ctx context.Context, options Options) (Result, error) {
 	options.Scope = cmp.Or(options.Scope, agent.ScopeUser)
 	result, err := s.register(ctx, installers, binary, options)
 	if !options.DryRun {
-		result.Warnings = append(result.Warnings, remainingFindings(ctx, installers)...)
+		result.Warnings = append(result.Warnings, remainingFindings(ctx, installers, result.Advice)...)
 	}
 	if err != nil {
 		return result, err
@@ -152,11 +152,13 @@ func (s *Setup) placeBinary(binary stableBinary, dryRun bool) error {
 }
 
 // remainingFindings words what an install has not mended: other scopes, and what only the user can change.
-func remainingFindings(ctx context.Context, installers []agent.Installer) []string {
+func remainingFindings(ctx context.Context, installers []agent.Installer, advice []string) []string {
 	var warnings []string
 	for _, in := range installers {
 		for _, finding := range in.Check(ctx) {
-			warnings = append(warnings, finding.Message+". "+cmp.Or(finding.Remedy, installRemedy(finding.Reregister)))
+			if !slices.Contains(advice, finding.Remedy) {
+				warnings = append(warnings, finding.Message+". "+cmp.Or(finding.Remedy, installRemedy(finding.Reregister)))
+			}
 		}
 	}
 	return warnings

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/agent/claudecode"
+	"github.com/tacit/tacit/internal/agent/codex"
 	"github.com/tacit/tacit/internal/agent/gemini"
 	"github.com/tacit/tacit/internal/agent/opencode"
 	"github.com/tacit/tacit/internal/config"
@@ -17,6 +18,7 @@ import (
 func Agents(paths config.Paths) []agent.Agent {
 	return []agent.Agent{
 		claudecode.Agent{ConfigDir: paths.ClaudeDir},
+		codex.Agent{Home: codex.Home(paths.Home)},
 		gemini.Agent{ConfigDir: gemini.ConfigDir(paths.Home)},
 		opencode.Agent{DataDir: opencode.DataDir(paths.Home)},
 	}

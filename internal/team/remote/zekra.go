@@ -46,7 +46,7 @@ func (s zekra) put(ctx context.Context, m memory.Memory, known *store.Copy) erro
 	namespace := cmp.Or(turn.Namespace, s.to.Namespace, s.to.NameThere(s.link, s.project), s.project.Name)
 	var answer struct{ ID, Decision string }
 	err = s.client.with("X-Agent-Id", "", turn.Agent).call(ctx, http.MethodPost, "/api/brain/retain",
-		zekraRetain{Namespace: namespace, Content: s.text(m, *known), SourceKind: m.SourceKind, SourceRef: source}, &answer)
+		zekraRetain{Namespace: namespace, Content: s.text(m, *known), SourceKind: m.UpstreamSourceKind(), SourceRef: source}, &answer)
 	if err == nil && answer.ID != "" && answer.Decision != "noop" {
 		known.Ref = answer.ID + " " + namespace
 	}

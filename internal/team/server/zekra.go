@@ -125,7 +125,7 @@ func replaceBySource(ctx context.Context, tx *store.Tx, clean privacy.Clean[memo
 	result := retain.Result{Decision: retain.Add, Memory: m}
 	_, err = retain.Put(ctx, tx, clean)
 	for _, old := range earlier {
-		if err == nil && namesDocument(old.SourceKind, old.SourceRef) {
+		if err == nil && namesDocument(old.UpstreamSourceKind(), old.SourceRef) {
 			old, err = retain.Supersede(ctx, tx, old, m)
 			result.Decision, result.Superseded = retain.Update, append(result.Superseded, old)
 		}
@@ -152,7 +152,7 @@ type zekraMemory struct {
 
 func toZekraMemory(m memory.Memory) zekraMemory {
 	out := zekraMemory{
-		ID: m.ID, Namespace: m.Project, zekraLabels: labelsOf(m), Content: m.Content, SourceKind: m.SourceKind, SourceRef: m.SourceRef,
+		ID: m.ID, Namespace: m.Project, zekraLabels: labelsOf(m), Content: m.Content, SourceKind: m.UpstreamSourceKind(), SourceRef: m.SourceRef,
 		Importance: m.Importance, AccessCount: m.Reinforced, Tier: "hot", ValidAt: m.CreatedAt, Metadata: metadataOf(m),
 	}
 	delete(out.Metadata, labelsKey)

@@ -36,7 +36,7 @@ func toRecalled(hits []recall.Hit) recallResponse {
 		m, labels := hit.Memory, labelsOf(hit.Memory)
 		out.Results[i] = recalled{
 			ID: m.ID, Namespace: m.Project, Content: m.Content, Score: hit.Score, Network: labels.Network, MemoryType: labels.MemoryType,
-			SourceKind: m.SourceKind, SourceRef: m.SourceRef, Importance: m.Importance, ValidAt: m.CreatedAt,
+			SourceKind: m.UpstreamSourceKind(), SourceRef: m.SourceRef, Importance: m.Importance, ValidAt: m.CreatedAt,
 		}
 	}
 	return out
@@ -107,7 +107,7 @@ func (r recallRequest) admits(m memory.Memory) bool {
 		return slices.ContainsFunc([]string{string(m.Type.Released()), labelsOf(m).MemoryType, metadataOf(m).text("type")},
 			func(has string) bool { return strings.EqualFold(has, name) })
 	}
-	return m.Importance >= r.MinImportance && !slices.Contains(r.ExcludeSourceKinds, m.SourceKind) &&
+	return m.Importance >= r.MinImportance && !slices.Contains(r.ExcludeSourceKinds, m.UpstreamSourceKind()) &&
 		(len(r.Types) == 0 || slices.ContainsFunc(r.Types, isType)) &&
 		(r.AsOf.IsZero() || !m.CreatedAt.After(r.AsOf) && (m.Live() || m.UpdatedAt.After(r.AsOf)))
 }
