@@ -94,7 +94,7 @@ func (a App) Prepare(ctx context.Context, request Request) (clean privacy.Clean[
 		return clean, err
 	}
 	if session.State == store.SessionOpen {
-		m.SourceRef, m.TurnID = session.ID, turnID
+		m.SourceRef, m.TurnID, m.Agent = session.ID, turnID, session.Agent
 	}
 	if a.DataDir != "" && !by.Person { // an agent may well repeat what the user marked private
 		scrubber, err := a.Capture().Scrubber(ctx, m.ProjectID, session)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/agent/registry"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -19,6 +20,7 @@ type filterFlags struct {
 	scopeFlags
 	types, statuses, tags     []string
 	form, only, since, before string
+	agent                     string
 	limit                     int
 
 	command *cobra.Command
@@ -33,13 +35,14 @@ func (f *filterFlags) add(command *cobra.Command) {
 	flags.StringSliceVar(&f.statuses, "status", nil, "these `statuses`: active, draft, superseded, rejected, retired or all (default: active,draft)")
 	flags.StringVar(&f.form, "form", "", "only this `form`: note (told to later sessions) or turn (the archive)")
 	flags.StringVar(&f.only, "scope", "", "only this `scope`: project or personal")
+	flags.StringVar(&f.agent, "agent", "", "only from sessions of the agent of this `name`")
 	flags.StringVar(&f.since, "since", "", "only from this `time` on: "+timeForms)
 	flags.StringVar(&f.before, "before", "", "only from before this `time`")
 }
 
 // given returns the names of the filters that are on the command line.
 func (f *filterFlags) given() []string {
-	return slices.DeleteFunc([]string{"type", "tag", "status", "form", "scope", "since", "before"},
+	return slices.DeleteFunc([]string{"type", "tag", "status", "form", "scope", "agent", "since", "before"},
 		func(name string) bool { return !f.command.Flags().Changed(name) })
 }
 
@@ -63,7 +66,7 @@ func (f *filterFlags) filter(ctx context.Context, a *env) (filter store.Filter, 
 	if err := checkLimit(f.limit); err != nil {
 		return filter, err
 	}
-	var typeErr, statusErr, formErr, sinceErr, beforeErr error
+	var typeErr, statusErr, formErr, agentErr, sinceErr, beforeErr error
 	filter.Types, typeErr = parseEach(f.types, memory.ParseType)
 	filter.Statuses = memory.Statuses()
 	if len(f.statuses) != 1 || !strings.EqualFold(f.statuses[0], "all") {
@@ -72,9 +75,10 @@ func (f *filterFlags) filter(ctx context.Context, a *env) (filter store.Filter, 
 	if f.form != "" {
 		filter.Form, formErr = memory.ParseForm(f.form)
 	}
+	filter.Agent, agentErr = registry.ParseName(f.agent)
 	filter.Since, sinceErr = parseTime("--since", f.since)
 	filter.Until, beforeErr = parseTime("--before", f.before)
-	if err := errors.Join(typeErr, statusErr, formErr, sinceErr, beforeErr); err != nil {
+	if err := errors.Join(typeErr, statusErr, formErr, agentErr, sinceErr, beforeErr); err != nil {
 		return filter, err
 	}
 	filter.Scope, err = f.scope(ctx, a)

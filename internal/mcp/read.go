@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tacit/tacit/internal/agent/registry"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/recall"
@@ -22,6 +23,7 @@ const (
 type recallInput struct {
 	Query   string `json:"query" jsonschema:"a question, keywords, an identifier or an error message"`
 	Type    string `json:"type,omitempty" jsonschema:"only rule, decision, error, learning, context, pattern, solution or pitfall"`
+	Agent   string `json:"agent,omitempty" jsonschema:"only from sessions of this coding agent; default: all"`
 	Limit   int    `json:"limit,omitempty" jsonschema:"default 5, at most 15"`
 	Project string `json:"project,omitempty" jsonschema:"default: the current one"`
 }
@@ -37,6 +39,11 @@ func (a Access) recall(ctx context.Context, in recallInput) (string, error) {
 		}
 		query.Filter.Types = []memory.Type{kind}
 	}
+	agent, err := registry.ParseName(in.Agent)
+	if err != nil {
+		return "", memory.InvalidError(err.Error())
+	}
+	query.Filter.Agent = agent
 	place := a.placeOf(in.Project)
 	if place.Name != "" {
 		project, err := a.project(ctx, a.Read, place)
