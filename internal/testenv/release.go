@@ -15,11 +15,11 @@ import (
 const ReleaseCommit = "3f11e8f"
 
 // Release returns the path of the last release's binary, built from the git history and kept in the user's cache.
-// In a checkout without that commit, the test is [Missing] it.
+// In a checkout without that commit, such as a source archive, the test is skipped: nothing can be installed to make up for it.
 func Release(t testing.TB) string {
 	t.Helper()
 	if _, err := git(ModuleRoot(t), "cat-file", "-e", ReleaseCommit+"^{commit}"); err != nil {
-		Missing(t, "this checkout lacks the commit of release %s; `git fetch --unshallow` gets it", ReleaseCommit)
+		t.Skipf("this checkout lacks the commit of release %s; `git fetch --unshallow` gets it", ReleaseCommit)
 	}
 	return must(t, release)
 }
