@@ -11,17 +11,18 @@ import (
 // The parts of the shell lines that start the hook. Settings files travel, in repositories, dotfiles and containers,
 // so no line names a home folder, and each does nothing where Tacit is not installed. Even then it reads
 // the payload, because older clients report a hook that does not as an error.
+// The binary that `install` copied comes before the PATH, where npm puts a launcher that starts Node.js.
 const (
 	ownLineStart     = `for t in "`
-	ownLineFallbacks = `" tacit "${TACIT_HOME:-$HOME/.local}/bin/tacit"; do command -v "$t" >/dev/null && exec "$t" hook`
+	ownLineFallbacks = `" "${TACIT_HOME:-$HOME/.local}/bin/tacit" tacit; do command -v "$t" >/dev/null && exec "$t" hook`
 	ownLineEnd       = `; done; cat >/dev/null`
 
 	// To a POSIX shell, all from the second quote to the last is one unused argument of set.
 	// To PowerShell, the first two quotes are an empty string, and all after # is a comment.
-	sharedLineStart = `set \''; $env:PATH += [IO.Path]::PathSeparator + $(if ($env:TACIT_HOME) {$env:TACIT_HOME} else {"$HOME/.local"}) + "/bin"; ` +
+	sharedLineStart = `set \''; $env:PATH = $(if ($env:TACIT_HOME) {$env:TACIT_HOME} else {"$HOME/.local"}) + "/bin" + [IO.Path]::PathSeparator + $env:PATH; ` +
 		`if (Get-Command tacit -Type Application -ErrorAction Ignore) {tacit hook`
 	// It looks wherever a plugin's launcher does, or the plugin could yield to a hook that finds nothing.
-	sharedLinePOSIX = `}; exit 0 # '; PATH="$PATH:${TACIT_HOME:-$HOME/.local}/bin:${GOBIN:-$HOME/go/bin}"; ` +
+	sharedLinePOSIX = `}; exit 0 # '; PATH="${TACIT_HOME:-$HOME/.local}/bin:$PATH:${GOBIN:-$HOME/go/bin}"; ` +
 		`command -v tacit >/dev/null || exec cat >/dev/null; exec tacit hook`
 )
 
@@ -57,15 +58,15 @@ func HookLineProgram(line string) (program string, ok bool) {
 		return "", false
 	}
 	home, _ := os.UserHomeDir()
-	path = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`", "$HOME", home).Replace(path)
-	return firstRunnable(filepath.Clean(path), "tacit", installedBinary(home)), true
+	path = filepath.Clean(strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`", "$HOME", home).Replace(path))
+	return cmp.Or(firstRunnable(path, installedBinary(home), "tacit"), path), true
 }
 
 // FindShared returns the binary that [SharedHookLine] runs here, or else "tacit".
 func FindShared() string {
 	home, _ := os.UserHomeDir()
 	goBin := cmp.Or(os.Getenv("GOBIN"), filepath.Join(home, "go", "bin"))
-	return firstRunnable("tacit", installedBinary(home), filepath.Join(goBin, "tacit"))
+	return cmp.Or(firstRunnable(installedBinary(home), "tacit", filepath.Join(goBin, "tacit")), "tacit")
 }
 
 func installedBinary(home string) string {
@@ -78,5 +79,5 @@ func firstRunnable(candidates ...string) string {
 			return path
 		}
 	}
-	return candidates[0]
+	return ""
 }

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"bytes"
+	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"io"
@@ -10,12 +11,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/tacit/tacit/internal/atomicfile"
 	"github.com/tacit/tacit/internal/config"
 )
 
-// modulePath occurs in every build of Tacit.
 const modulePath = "github.com/tacit/tacit"
 
 // A stableBinary is the copy of Tacit that the hooks run. The running one may be in a build cache or a download.
@@ -45,6 +46,11 @@ func locateBinary(paths config.Paths) (stableBinary, error) {
 }
 
 func (b stableBinary) isPackaged() bool { return b.base == "" }
+
+// isFromNPM reports whether the running binary is in an npm package. The `tacit` on the PATH is then a script that starts it.
+func (b stableBinary) isFromNPM() bool {
+	return strings.Contains(filepath.ToSlash(b.running), "/node_modules/")
+}
 
 // sameProgram reports whether path can be run, and is the same build as other.
 func sameProgram(path, other string) bool {
@@ -83,10 +89,10 @@ func sameContent(pathA, pathB string) bool {
 	}
 }
 
-// lacksModulePath reports whether there is a file at path that is no build of Tacit.
-func lacksModulePath(path string) bool {
-	content, err := os.ReadFile(path)
-	return err == nil && !bytes.Contains(content, []byte(modulePath))
+// isTacit reports whether the file at path is a build of Tacit.
+func isTacit(path string) bool {
+	info, err := buildinfo.ReadFile(path)
+	return err == nil && info.Main.Path == modulePath
 }
 
 // replace copies the running binary into place. Hooks and MCP servers that are running the old one go on undisturbed.
@@ -121,7 +127,7 @@ func (b stableBinary) pathAdvice() string {
 	dir := filepath.Dir(b.path)
 	found, err := exec.LookPath("tacit")
 	switch {
-	case err == nil && sameProgram(found, b.path):
+	case err == nil && (sameProgram(found, b.path) || b.isFromNPM() && !isTacit(found)):
 		return "`tacit` is on your PATH."
 	case err == nil:
 		return fmt.Sprintf("The `tacit` on your PATH is %s, another build. Remove it, or put %s first.", found, dir)

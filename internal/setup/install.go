@@ -111,7 +111,7 @@ func (s *Setup) register(ctx context.Context, installers []agent.Installer, bina
 func (s *Setup) isAnotherProgram(path string) bool {
 	wasInstalled := exists(s.Paths.Database) &&
 		slices.ContainsFunc(s.registrations(), func(r agent.Registration) bool { return slices.Contains(r.Programs, path) })
-	return !wasInstalled && lacksModulePath(path)
+	return !wasInstalled && exists(path) && !isTacit(path)
 }
 
 // markInstalled creates the store and tells it that capture begins now, in those of the agents for which this is no upgrade.

@@ -2,7 +2,7 @@
 # Runs the tacit binary for the plugin. $1 is "mcp", "start" for the SessionStart hook, or "hook" for the others.
 # Hooks source this file, so that they cost no second shell.
 
-PATH="$PATH:${TACIT_HOME:-$HOME/.local}/bin:${GOBIN:-$HOME/go/bin}"
+PATH="${TACIT_HOME:-$HOME/.local}/bin:$PATH:${GOBIN:-$HOME/go/bin}"
 if command -v tacit >/dev/null; then
 	[ "$1" = mcp ] && exec tacit mcp
 	exec tacit hook --via plugin
