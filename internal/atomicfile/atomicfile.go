@@ -45,7 +45,8 @@ func write(path string, content io.Reader, perm fs.FileMode) error {
 		return err
 	}
 	_, err = io.Copy(temp, content)
-	if err = errors.Join(err, temp.Chmod(perm), temp.Sync(), temp.Close()); err == nil {
+	err = errors.Join(err, temp.Chmod(perm), temp.Sync(), temp.Close())
+	if err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
 	if err != nil {

@@ -35,7 +35,8 @@ func Set(paths Paths, key, text string) error {
 		return err
 	}
 	raw := typedJSON(s, text)
-	if err = s.decode(raw); err == nil && key == excludeKey {
+	err = s.decode(raw)
+	if err == nil && key == excludeKey {
 		err = l.addExclusions(nil)
 	}
 	if err != nil {
@@ -98,7 +99,8 @@ func typedJSON(s setting, text string) json.RawMessage {
 		}
 		items := []string{}
 		for item := range strings.SplitSeq(text, ",") {
-			if item = strings.TrimSpace(item); item != "" {
+			item = strings.TrimSpace(item)
+			if item != "" {
 				items = append(items, item)
 			}
 		}

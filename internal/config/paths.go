@@ -34,7 +34,8 @@ func Locate() (Paths, error) {
 	}
 	configDir, dataDir := userDirs(home)
 	if tacitHome != "" {
-		if configDir, err = filepath.Abs(expandHome(tacitHome, home)); err != nil {
+		configDir, err = filepath.Abs(expandHome(tacitHome, home))
+		if err != nil {
 			return Paths{}, fmt.Errorf("resolve TACIT_HOME: %w", err)
 		}
 		dataDir = configDir

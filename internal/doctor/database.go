@@ -19,10 +19,10 @@ import (
 )
 
 const (
-	// lockWait is how long a hook would wait: a store that is locked for longer is losing it.
+	// lockWait is how long a hook would wait: a store that is locked for longer makes hooks fail.
 	lockWait = 2 * time.Second
-	// quietSpell is how long without a capture is worth a word.
-	quietSpell = 14 * 24 * time.Hour
+	// maxSilence is how long without a capture earns a warning.
+	maxSilence = 14 * 24 * time.Hour
 )
 
 // Database checks that the store at path is sound, private, writable and on a local disk. It does not create one.
@@ -150,7 +150,7 @@ func LastCapture(path string) Check {
 			return nil // [Database] has said why
 		case last.IsZero():
 			return []Finding{{Status: Warning, Message: "nothing has been captured yet", Remedy: remedy}}
-		case time.Since(last) > quietSpell:
+		case time.Since(last) > maxSilence:
 			return []Finding{{Status: Warning, Message: "nothing has been captured since " + stamp(last), Remedy: remedy}}
 		}
 		return []Finding{Fine("last at %s", stamp(last))}

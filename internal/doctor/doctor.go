@@ -64,10 +64,10 @@ type Report struct {
 func Run(ctx context.Context, checks []Check, fix bool) Report {
 	report := Report{Findings: []Finding{}, Fixed: []Finding{}}
 	for _, check := range checks {
-		findings := check.look(ctx)
+		findings := check.run(ctx)
 		if fix && slices.ContainsFunc(findings, func(f Finding) bool { return f.Fixable }) {
 			var fixed []Finding
-			findings, fixed = check.mend(ctx, findings)
+			findings, fixed = check.fix(ctx, findings)
 			report.Fixed = append(report.Fixed, fixed...)
 		}
 		report.Findings = append(report.Findings, findings...)
@@ -76,7 +76,7 @@ func Run(ctx context.Context, checks []Check, fix bool) Report {
 	return report
 }
 
-func (c Check) look(ctx context.Context) []Finding {
+func (c Check) run(ctx context.Context) []Finding {
 	findings := c.Run(ctx)
 	for i := range findings {
 		findings[i].Check, findings[i].Fixable = c.Name, findings[i].Fix != nil
@@ -84,14 +84,14 @@ func (c Check) look(ctx context.Context) []Finding {
 	return findings
 }
 
-func (c Check) mend(ctx context.Context, before []Finding) (remaining, fixed []Finding) {
+func (c Check) fix(ctx context.Context, before []Finding) (remaining, fixed []Finding) {
 	failures := make([]error, len(before))
 	for i, finding := range before {
 		if finding.Fixable {
 			failures[i] = finding.Fix(ctx)
 		}
 	}
-	remaining = c.look(ctx)
+	remaining = c.run(ctx)
 	for i, finding := range before {
 		still := slices.IndexFunc(remaining, func(f Finding) bool { return f.Message == finding.Message })
 		switch {

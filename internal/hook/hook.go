@@ -121,12 +121,12 @@ func (h *hook) run(ctx context.Context, args []string, stdin io.Reader) (err err
 	if !settings.Disabled {
 		guardErr = h.service.Guard(p)
 	}
-	db, err := store.Open(ctx, h.paths.Database, store.Options{LockWait: limit / 2, Brief: true})
+	db, err := store.Open(ctx, h.paths.Database, store.Options{LockWait: limit / 2, ShortLived: true})
 	if err != nil {
 		h.answer(app.Reaction{}, errors.Join(err, guardErr))
 		return nil
 	}
-	defer func() { err = errors.Join(err, db.Leave()) }()
+	defer func() { err = errors.Join(err, db.CloseForExit()) }()
 	h.app.Store, h.service.Store, h.service.Until = db, db, h.began.Add(limit/2)
 	if settings.Disabled {
 		return h.service.TurnOff(ctx, p.Transcript.SessionID)

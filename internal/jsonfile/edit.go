@@ -119,7 +119,8 @@ func remove[T any](items []T, i int, closing *hujson.Extra, around func(*T) (bef
 	case len(items) == 0 && closing.IsStandard():
 		*closing = nil
 	case len(items) > 0 && i == len(items): // the new last item ends as the old one did
-		if _, after = around(&items[i-1]); hadComma {
+		_, after = around(&items[i-1])
+		if hadComma {
 			*after = append(hujson.Extra{}, *after...)
 		} else {
 			*closing, *after = slices.Concat(*after, *closing), nil

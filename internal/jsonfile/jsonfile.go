@@ -67,7 +67,8 @@ func Read(path string) (*File, error) {
 		text = append(text, "{}\n"...)
 	}
 	f := &File{Path: path, Original: data, text: text}
-	if f.root, err = hujson.Parse(text); err != nil {
+	f.root, err = hujson.Parse(text)
+	if err != nil {
 		syntax := &SyntaxError{Path: path}
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &syntax.Line, &syntax.Column)
 		return nil, syntax

@@ -13,7 +13,7 @@ import (
 type Known struct {
 	// Owners has the project of each of the place's [Aliases] that one has.
 	Owners map[string]int64
-	// AliasesOf returns all of a project's aliases. It is called only in doubt.
+	// AliasesOf returns all of a project's aliases. It is called only when the folder or a fingerprint alone matches.
 	AliasesOf func(projectID int64) ([]string, error)
 }
 
@@ -29,7 +29,7 @@ func Aliases(place memory.Place) []string {
 //  3. its folder and a commit of its history, as after cloning again from a new address;
 //  4. the folder that it was known by before its repository was recognised.
 func Choose(place memory.Place, known Known) (int64, error) {
-	var displaced []memory.Project
+	var sameFolder []memory.Project // projects of other repositories that were in this folder before
 	for _, alias := range place.Aliases {
 		id := known.Owners[alias]
 		if id == 0 {
@@ -42,25 +42,25 @@ func Choose(place memory.Place, known Known) (int64, error) {
 		if err != nil || !isOtherRepository(place, aliases) {
 			return id, err
 		}
-		displaced = append(displaced, memory.Project{ID: id, Aliases: aliases})
+		sameFolder = append(sameFolder, memory.Project{ID: id, Aliases: aliases})
 	}
 	for _, fingerprint := range place.Fingerprints {
 		id := known.Owners[fingerprint]
-		if id == 0 || strings.HasPrefix(fingerprint, memory.AliasCommit) { // which forks share
+		if id == 0 || strings.HasPrefix(fingerprint, memory.AliasCommit) { // forks share commits, so one proves nothing
 			continue
 		}
 		aliases, err := known.AliasesOf(id)
-		if err != nil || !stillHold(withPrefix(aliases, memory.AliasPath), fingerprint) {
+		if err != nil || !anyHasFingerprint(withPrefix(aliases, memory.AliasPath), fingerprint) {
 			return id, err
 		}
 	}
-	for _, p := range displaced {
+	for _, p := range sameFolder {
 		if hasAnyCommit(place.Root, withPrefix(p.Aliases, memory.AliasCommit)) {
 			return p.ID, nil
 		}
 	}
 	for _, alias := range place.FormerAliases {
-		if id := known.Owners[alias]; id != 0 && len(displaced) == 0 {
+		if id := known.Owners[alias]; id != 0 && len(sameFolder) == 0 {
 			return id, nil
 		}
 	}
@@ -91,8 +91,8 @@ func isOtherRepository(place memory.Place, aliases []string) bool {
 	return bothHave(memory.AliasRemote) || isGit && !g.reflogExpired()
 }
 
-// stillHold reports whether any of the folders has a repository with this fingerprint.
-func stillHold(folders []string, fingerprint string) bool {
+// anyHasFingerprint reports whether any of the folders has a repository with this fingerprint.
+func anyHasFingerprint(folders []string, fingerprint string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
 		repo, ok := openRepository(folder)
 		return ok && slices.Contains(repo.fingerprints(), fingerprint)
@@ -115,9 +115,9 @@ func withPrefix(aliases []string, prefix string) (values []string) {
 	return values
 }
 
-// Unlearned returns the aliases that a place's project should gain. One that another project has stays with it:
+// NewAliases returns the aliases that a place's project should gain. One that another project has stays with it:
 // a server knows a repository without a remote by its folder.
-func Unlearned(place memory.Place, known Known) []string {
+func NewAliases(place memory.Place, known Known) []string {
 	return slices.DeleteFunc(slices.Concat(place.Aliases, place.Fingerprints), func(alias string) bool { return known.Owners[alias] != 0 })
 }
 

@@ -28,7 +28,7 @@ func (s *Setup) apply(plan agent.Plan, action Action, options Options, result *R
 		case errors.Is(err, errChangedMeanwhile):
 			failures = append(failures, fmt.Errorf("write %s: %w", edit.Path, err))
 		case err != nil:
-			failures = append(failures, fmt.Errorf("cannot change %s: %w.\n%s", edit.Path, err, s.wayOut(edit, action, options)))
+			failures = append(failures, fmt.Errorf("cannot change %s: %w.\n%s", edit.Path, err, s.readOnlyAdvice(edit, action, options)))
 		default:
 			result.Changed = true
 			s.OnChange(change)
@@ -85,9 +85,9 @@ func (s *Setup) settingsBackupPath(edit agent.Edit, scope agent.Scope) string {
 	return path + ".tacit-" + time.Now().UTC().Format("20060102-150405.000") + ".bak"
 }
 
-// wayOut says how to make a change to a file that something else manages, such as Nix or a container's mount.
+// readOnlyAdvice says how to make a change to a file that something else manages, such as Nix or a container's mount.
 // It leaves the wanted content in the data folder.
-func (s *Setup) wayOut(edit agent.Edit, action Action, options Options) string {
+func (s *Setup) readOnlyAdvice(edit agent.Edit, action Action, options Options) string {
 	if edit.After == nil {
 		return "Remove it by hand."
 	}

@@ -33,7 +33,8 @@ func (r Reader) Traces(ctx context.Context, sessionIDs []string, limit int) ([]T
 		found, err := all(ctx, r, func(t *Trace) []any {
 			return []any{&t.ProjectID, &t.SessionID, &t.CallID, timeField{&t.At}, &t.Signature, &t.File}
 		}, query+r.dialect.page(limit-len(traces), 0), id, `"incidental":true`)
-		if traces = append(traces, found...); err != nil || len(traces) == limit {
+		traces = append(traces, found...)
+		if err != nil || len(traces) == limit {
 			return traces, err
 		}
 	}

@@ -60,8 +60,8 @@ func (tx *Tx) reserveChanges(ctx context.Context, projectID int64, n int) (int64
 	return last - int64(n), err
 }
 
-// EraseSomeMemories deletes a step's worth of one project's memories with all that
-// hangs on them, leaves their tombstones in another, and returns how many they were.
+// EraseSomeMemories deletes a step's worth of one project's memories with their
+// history, leaves their tombstones in another, and returns how many they were.
 func (tx *Tx) EraseSomeMemories(ctx context.Context, from, into int64, at time.Time) (int, error) {
 	entries, err := tx.takeFromIndex(ctx, from)
 	if err != nil || len(entries) == 0 {
@@ -125,7 +125,7 @@ func (tx *Tx) moveChanges(ctx context.Context, table string, into int64, chosen 
 	if err != nil {
 		return err
 	}
-	return tx.run(ctx, "UPDATE "+table+" SET project_id = ?, seq = ? + moved.place FROM (SELECT id, ROW_NUMBER() OVER (ORDER BY seq) AS place FROM "+
+	return tx.run(ctx, "UPDATE "+table+" SET project_id = ?, seq = ? + moved.n FROM (SELECT id, ROW_NUMBER() OVER (ORDER BY seq) AS n FROM "+
 		table+" WHERE "+chosen.String()+") moved WHERE moved.id = "+table+".id", append([]any{into, seq}, chosen.args...)...)
 }
 

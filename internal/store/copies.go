@@ -131,7 +131,7 @@ const ofProject = "memory_id IN (SELECT id FROM (" + selectChanges + "project_id
 // An Unsent is a change that a remote does not have yet.
 type Unsent struct {
 	Change
-	Held bool // its turn is open, or it gives way to a memory that has not been shared
+	Held bool // its turn is open, or it is superseded by a memory that has not been shared
 
 	Refusals int
 	RetryAt  time.Time

@@ -71,8 +71,8 @@ type Recorded struct {
 }
 
 // PutOccurrence records a tool call under its event, which it shares with all of
-// the session's calls of the same tool and summary. A call counts once: told of
-// it again, the store corrects the occurrence if overwrite is set, and else leaves it.
+// the session's calls of the same tool and summary. A call counts once: when it is
+// reported again, its occurrence is replaced if overwrite is set, and else kept.
 func (tx *Tx) PutOccurrence(ctx context.Context, projectID int64, clean privacy.Clean[memory.Occurrence], overwrite bool) (Recorded, error) {
 	o := clean.Value()
 	result := recordOf(o)

@@ -6,14 +6,14 @@ import (
 	"time"
 )
 
-// A long job frees the write lock after each stint, for longer than a waiting writer sleeps between its tries.
+// A long job frees the write lock after each time slice, for longer than a waiting writer sleeps between its tries.
 const (
-	stint = 25 * time.Millisecond
-	pause = 3 * time.Millisecond
+	timeSlice = 25 * time.Millisecond
+	pause     = 3 * time.Millisecond
 )
 
 // Paced runs a long job. The store that work gets is this one, except that its
-// writes give way to other writers, and that erased text is purged once, at the end.
+// writes pause for other writers, and that erased text is purged once, at the end.
 func (s *Store) Paced(ctx context.Context, work func(*Store) error) error {
 	if s.lockHeld != nil {
 		return work(s)
@@ -24,10 +24,10 @@ func (s *Store) Paced(ctx context.Context, work func(*Store) error) error {
 	return cmp.Or(err, s.FinishPurge(context.WithoutCancel(ctx)))
 }
 
-// giveWay adds a transaction's time to the stint, and pauses when that is used up.
-func (s *Store) giveWay(held time.Duration) {
+// yieldLock adds a transaction's time to the slice, and pauses when that is used up.
+func (s *Store) yieldLock(held time.Duration) {
 	*s.lockHeld += held
-	if *s.lockHeld >= stint {
+	if *s.lockHeld >= timeSlice {
 		*s.lockHeld = 0
 		time.Sleep(pause)
 	}
@@ -41,7 +41,7 @@ func (s *Store) WriteSteps(ctx context.Context, step func(*Tx) (more bool, err e
 			err := s.Write(ctx, func(tx *Tx) (err error) {
 				for began := time.Now(); ; {
 					more, err = step(tx)
-					if err != nil || !more || time.Since(began) >= stint {
+					if err != nil || !more || time.Since(began) >= timeSlice {
 						return err
 					}
 				}

@@ -87,7 +87,7 @@ func (r Reader) findProject(ctx context.Context, orgID int64, place memory.Place
 	default:
 		p, err = r.Project(ctx, id)
 	}
-	return p, project.Unlearned(place, known), err
+	return p, project.NewAliases(place, known), err
 }
 
 func (r Reader) knownOf(ctx context.Context, orgID int64, aliases []string) (project.Known, error) {

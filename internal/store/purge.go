@@ -20,8 +20,8 @@ const (
 	purgeEverywhere = "everywhere"
 )
 
-// notePurge records the duty with the commit, so that it survives a kill. Each note is
-// unique, so that a process which is just finishing an earlier purge does not strike it off.
+// notePurge records in the transaction that a purge is due, so that it is done even after a kill.
+// Each record is unique, so that a process which is just finishing an earlier purge does not clear it.
 func (tx *Tx) notePurge(ctx context.Context) error {
 	if tx.dialect != sqlite || !tx.purge {
 		return nil

@@ -72,7 +72,8 @@ func (c Corpus) Postings(ctx context.Context, terms []string, depth int) ([]Post
 	}
 	for i, list := range lists {
 		p := &postings[i]
-		if p.Nums, err = parseNums(list); err != nil {
+		p.Nums, err = parseNums(list)
+		if err != nil {
 			return nil, err
 		}
 		p.Count = float64(len(p.Nums))

@@ -31,8 +31,8 @@ type Options struct {
 	// do without, because the transcript replays what a power cut loses.
 	Durable  bool
 	LockWait time.Duration
-	// Brief suits a process that lives for milliseconds: it keeps SQLite's page cache small.
-	Brief bool
+	// ShortLived suits a process that lives for milliseconds: it keeps SQLite's page cache small.
+	ShortLived bool
 }
 
 // A Store is safe for concurrent use, also by several processes.
@@ -44,13 +44,13 @@ type Store struct {
 	dryRun  bool
 	writer  chan struct{} // queues this process's SQLite writers, so that they need not poll
 
-	lockHeld *time.Duration // in this stint; set only in a [Store.Paced] job
+	lockHeld *time.Duration // in this time slice; set only in a [Store.Paced] job
 }
 
 // Open opens the store in a SQLite file, creating or migrating it as needed.
 func Open(ctx context.Context, path string, options Options) (*Store, error) {
 	s := &Store{Reader: Reader{dialect: sqlite, causeOf: sqlitefile.CauseOf}, path: path}
-	db, err := sqlitefile.Open(path, sqlitefile.Options{Durable: options.Durable, SmallCache: options.Brief})
+	db, err := sqlitefile.Open(path, sqlitefile.Options{Durable: options.Durable, SmallCache: options.ShortLived})
 	if err != nil {
 		return nil, s.mapError(err)
 	}
@@ -78,12 +78,12 @@ func (s *Store) Path() string { return s.path }
 // Close releases the store.
 func (s *Store) Close() error { return s.mapError(s.db.Close()) }
 
-// maxIdleWAL bounds the log that [Store.Leave] lets stand: the next process has to read it all.
+// maxIdleWAL bounds the log that [Store.CloseForExit] leaves: the next process has to read it all.
 const maxIdleWAL = 512 << 10
 
-// Leave is Close for a process that is about to exit. It spares a hook the
+// CloseForExit is Close for a process that is about to exit. It spares a hook the
 // closing checkpoint and its syncs until the write-ahead log has grown.
-func (s *Store) Leave() error {
+func (s *Store) CloseForExit() error {
 	if info, err := os.Stat(s.path + "-wal"); err == nil && info.Size() < maxIdleWAL {
 		return nil
 	}
@@ -146,7 +146,7 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 	case err != nil:
 		return err
 	case s.lockHeld != nil:
-		s.giveWay(time.Since(began))
+		s.yieldLock(time.Since(began))
 	case tx.purge:
 		return s.FinishPurge(ctx)
 	}

@@ -30,13 +30,13 @@ func (t TurnRecord) Pending(scrubber *privacy.Scrubber) PendingText {
 	return PendingText{Exchange: scrubber.Exchange(t.Exchange), Latest: scrubber.Text(t.Latest), Final: scrubber.Text(t.Final)}
 }
 
-// TurnMarks are capture's notes on a turn. None holds text of the conversation.
+// TurnMarks are capture's bookkeeping for a turn. None holds text of the conversation.
 type TurnMarks struct {
 	ProjectID int64            `json:"-"`
 	State     memory.TurnState `json:"-"`
 	privacy.Gate
 
-	// By these, hooks and the transcript are seen to tell of the same turn.
+	// These match a turn that the hooks reported with the same turn in the transcript.
 	Key        string `json:"-"` // the id of its opening transcript line
 	Alias      string `json:"-"` // the hooks' id for it
 	PromptHash string `json:"prompt_hash,omitempty"`
@@ -52,7 +52,7 @@ type Reply struct {
 	Begun     bool   `json:"begun,omitempty"`      // it has said or done something
 	MessageID string `json:"message_id,omitempty"` // of its latest text
 	Stopped   bool   `json:"stopped,omitempty"`    // the transcript shows its end
-	FinalHash string `json:"final_hash,omitempty"` // of the last message, once a hook has told of its end
+	FinalHash string `json:"final_hash,omitempty"` // of the last message, once a hook has reported its end
 }
 
 // Running reports whether the turn has not been seen to end.
@@ -96,7 +96,7 @@ func (r Reader) RecentTurns(ctx context.Context, sessionID string, limit int) ([
 	return all(ctx, r, turnFields, selectTurns+"session_id = ? ORDER BY started_at DESC"+r.dialect.page(limit, 0), sessionID)
 }
 
-// UnkeyedTurns returns those of the session's last turns that only hooks have told of, oldest first.
+// UnkeyedTurns returns those of the session's last turns that hooks have reported and the transcript does not have yet, oldest first.
 func (r Reader) UnkeyedTurns(ctx context.Context, sessionID string, last int) ([]TurnRecord, error) {
 	return all(ctx, r, turnFields, selectTurns+`id IN (SELECT id FROM turns WHERE session_id = ? ORDER BY started_at DESC LIMIT ?)
 		AND line_key = '' ORDER BY started_at`, sessionID, last)

@@ -30,7 +30,8 @@ func (h *Home) NewSession(name, dir string) *scripted.Session {
 func (h *Home) Play(session *scripted.Session) []Answer {
 	h.t.Helper()
 	answers := h.PlaySteps(session.Steps)
-	if session.Steps = nil; time.Now().After(session.Now) {
+	session.Steps = nil
+	if time.Now().After(session.Now) {
 		session.Now = time.Now()
 	}
 	return answers

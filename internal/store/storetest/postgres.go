@@ -82,10 +82,12 @@ func StartCluster() (*Cluster, error) {
 		initdb = installed[len(installed)-1]
 	}
 	c := &Cluster{bin: filepath.Dir(initdb)}
-	if c.port, err = freePort(); err != nil {
+	c.port, err = freePort()
+	if err != nil {
 		return nil, err
 	}
-	if c.dir, err = os.MkdirTemp("", "tacit-pg"); err != nil {
+	c.dir, err = os.MkdirTemp("", "tacit-pg")
+	if err != nil {
 		return nil, err
 	}
 	err = handOver(c.dir)
