@@ -95,7 +95,15 @@ var binary = sync.OnceValues(func() (string, error) {
 	return "", fmt.Errorf("go tool -n %s named no file", tool)
 })
 
-// readSources lists the source folders, which makes "go test" run the test again when the binary has changed.
+// DependOnSources makes "go test" run a test again when Tacit's code has changed. [Binary] does that itself.
+func DependOnSources(t testing.TB) {
+	t.Helper()
+	if err := readSources(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// readSources lists the source folders, which "go test" notes as the test's inputs.
 func readSources() error {
 	root, err := moduleRoot()
 	if err != nil {
