@@ -1,52 +1,47 @@
-// Release builds Tacit's archives and Debian packages, and their checksums.
+// Release builds Tacit's archives, packages, SBOMs and checksums, and publishes nothing.
 //
 //	go run ./tools/release [-version 1.2.3] [-out dist] [-platforms linux/amd64,darwin/arm64]
 //
-// Run it at the top of a checkout. The same commit and Go version give the same bytes.
+// Run it at the top of a checkout, with goreleaser and syft on the PATH. It writes the files
+// that .goreleaser.yaml packs beside the binary, runs GoReleaser, and collects the results.
 package main
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/tacit/tacit/internal/atomicfile"
 )
 
 const allPlatforms = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
+
+// .goreleaser.yaml names these folders too.
+const (
+	workDir  = ".release"
+	filesDir = workDir + "/files"
+	distDir  = workDir + "/dist"
+)
 
 func main() {
 	version := flag.String("version", "", "the version to stamp (default: the plugin manifest's)")
 	out := flag.String("out", "dist", "the folder to write to")
 	platforms := flag.String("platforms", allPlatforms, "what to build for")
 	flag.Parse()
-	if err := run(strings.TrimPrefix(*version, "v"), *out, strings.Split(*platforms, ",")); err != nil {
+	if err := run(strings.TrimPrefix(*version, "v"), *out, *platforms); err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
 		os.Exit(1)
 	}
 }
 
-// A release is what all its packages share.
-type release struct {
-	version     string
-	date        time.Time // of every packed file
-	scratch     string
-	completions []file
-}
-
-// A file is one member of a package, or a package itself.
-type file struct {
-	name       string
-	data       []byte
-	executable bool
-}
-
-func run(version, out string, platforms []string) error {
+func run(version, out, platformList string) error {
 	manifest, err := manifestVersion()
 	if err != nil {
 		return fmt.Errorf("%w; run this at the top of a checkout", err)
@@ -54,54 +49,77 @@ func run(version, out string, platforms []string) error {
 	if version == "" {
 		version = manifest
 	}
-	if !regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.]+)?$`).MatchString(version) {
+	if semver.Canonical("v"+version) != "v"+version {
 		return fmt.Errorf("version %q is not like 1.2.3 or 1.2.3-rc.1", version)
 	}
-	for _, name := range platforms {
-		if !slices.Contains(strings.Split(allPlatforms, ","), name) {
-			return fmt.Errorf("unknown platform %q; choose from %s", name, allPlatforms)
+	platforms, err := parsePlatforms(platformList)
+	if err != nil {
+		return err
+	}
+	for _, program := range []string{"goreleaser", "syft"} {
+		if _, err := exec.LookPath(program); err != nil {
+			return fmt.Errorf("%s is not on the PATH; `brew install goreleaser syft` or `micromamba install -c conda-forge goreleaser syft` installs both", program)
 		}
+	}
+	defer os.RemoveAll(workDir)
+	if err := writeFiles(version, platforms); err != nil {
+		return err
+	}
+	if err := runGoReleaser(version, platformList); err != nil {
+		return err
+	}
+	return collect(out)
+}
+
+// runGoReleaser makes a snapshot, which needs no tag and cannot publish.
+func runGoReleaser(version, platformList string) error {
+	command := exec.Command("goreleaser", "release", "--snapshot", "--clean", "--timeout", "2h")
+	if !strings.Contains(platformList, "linux") {
+		command.Args = append(command.Args, "--skip", "nfpm")
+		if !strings.Contains(platformList, "darwin") {
+			command.Args = append(command.Args, "--skip", "homebrew")
+		}
+	}
+	command.Env = append(os.Environ(), "VERSION="+version, "PLATFORMS="+platformList)
+	command.Stdout, command.Stderr = os.Stderr, os.Stderr
+	if err := command.Run(); err != nil {
+		return fmt.Errorf("goreleaser: %w", err)
+	}
+	return nil
+}
+
+// collect copies what is to be published to out, and prints each path.
+func collect(out string) error {
+	var artifacts []struct{ Path, Type string }
+	if err := readJSON(distDir+"/artifacts.json", &artifacts); err != nil {
+		return err
 	}
 	if err := os.MkdirAll(out, 0o755); err != nil {
 		return err
 	}
-	r := release{version: version, date: commitDate()}
-	if r.scratch, err = os.MkdirTemp("", "tacit-release-"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(r.scratch)
-	if r.completions, err = r.generateCompletions(); err != nil {
-		return err
-	}
-	var checksums []byte
-	for _, name := range platforms {
-		system, arch, _ := strings.Cut(name, "/")
-		packages, err := r.packages(platform{system, arch})
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+	for _, artifact := range artifacts {
+		if slices.Contains([]string{"Binary", "Metadata"}, artifact.Type) {
+			continue
 		}
-		for _, p := range packages {
-			checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(p.data), p.name)
-			if err := publish(out, p); err != nil {
-				return err
-			}
+		path := filepath.Join(out, filepath.Base(artifact.Path))
+		if err := atomicfile.Copy(path, artifact.Path, 0o644); err != nil {
+			return err
 		}
+		fmt.Println(path)
 	}
-	return publish(out, file{name: "checksums.txt", data: checksums})
-}
-
-func publish(out string, f file) error {
-	path := filepath.Join(out, f.name)
-	fmt.Println(path)
-	return os.WriteFile(path, f.data, 0o644)
+	return nil
 }
 
 func manifestVersion() (string, error) {
-	data, err := os.ReadFile("plugin/.claude-plugin/plugin.json")
-	if err != nil {
-		return "", err
-	}
 	var manifest struct{ Version string }
-	err = json.Unmarshal(data, &manifest)
+	err := readJSON("plugin/.claude-plugin/plugin.json", &manifest)
 	return manifest.Version, err
+}
+
+func readJSON(path string, value any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, value)
 }

@@ -1,18 +1,12 @@
 package main_test
 
 import (
-	"archive/tar"
-	"archive/zip"
-	"compress/gzip"
 	"crypto/sha256"
-	"encoding/json"
-	"errors"
+	"debug/buildinfo"
 	"fmt"
-	"io"
-	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -20,184 +14,156 @@ import (
 	"github.com/tacit/tacit/internal/testenv"
 )
 
-func check(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
+const version = "1.10.0-rc.1"
 
-func run(t *testing.T, command *exec.Cmd) string {
-	t.Helper()
-	out, err := command.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s", command, err, out)
-	}
-	return string(out)
-}
-
-func wantText(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("no %q in:\n%.2000s", want, text)
-		}
-	}
-}
-
-// clone commits the source as it stands, edits included, and clones that by its URL.
-func clone(t *testing.T) (builder *testenv.Home, checkout string) {
-	builder, root := testenv.NewHome(t), testenv.ModuleRoot(t)
-	for _, dir := range []string{"cmd", "internal", "tools/release", "plugin", "packaging", "docs"} {
-		check(t, os.CopyFS(builder.Path("origin/"+dir), os.DirFS(filepath.Join(root, dir))))
-	}
-	for _, file := range []string{"go.mod", "go.sum", "LICENSE", ".gitignore"} {
-		builder.WriteFile("origin/"+file, builder.ReadFile(filepath.Join(root, file)))
-	}
-	origin := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(builder.Repo("origin")), "/")}
-	builder.Git(".", "clone", "-q", origin.String(), "checkout")
-	return builder, builder.Path("checkout")
-}
-
-func unpack(t *testing.T, archive, dir string) {
-	if strings.HasSuffix(archive, ".zip") {
-		zipped, err := zip.OpenReader(archive)
-		check(t, err)
-		check(t, os.CopyFS(dir, zipped), zipped.Close())
-		return
-	}
-	file, err := os.Open(archive)
-	check(t, err)
-	defer file.Close()
-	plain, err := gzip.NewReader(file)
-	check(t, err)
-	check(t, os.MkdirAll(dir, 0o755))
-	for members := tar.NewReader(plain); ; {
-		header, err := members.Next()
-		if errors.Is(err, io.EOF) {
-			return
-		}
-		check(t, err)
-		if path := filepath.Join(dir, header.Name); header.Typeflag == tar.TypeDir {
-			check(t, os.Mkdir(path, 0o755))
-		} else {
-			data, err := io.ReadAll(members)
-			check(t, err, os.WriteFile(path, data, header.FileInfo().Mode()))
-		}
-	}
-}
-
-// A user has a repository, and a Tacit that is reached only the way Claude Code reaches it.
-type user struct {
-	*testenv.Home
-	t        *testing.T
-	repo     string
-	sessions int
-}
-
-// install runs a binary's install, and then takes the folder that it came in away.
-func (u *user) install(dir string) {
-	u.Binary = filepath.Join(dir, testenv.Executable("tacit"))
-	u.Tacit(".", "install")
-	check(u.t, os.RemoveAll(dir))
-	u.Binary = u.Path(".tacit/bin/" + testenv.Executable("tacit"))
-}
-
-// session runs the registered hooks for one turn, and returns the brief that the session started with.
-func (u *user) session(reply string) (brief string) {
-	var settings struct {
-		Hooks map[string][]struct {
-			Hooks []struct{ Command string }
-		}
-	}
-	check(u.t, json.Unmarshal([]byte(u.ReadFile(".claude/settings.json")), &settings))
-	u.sessions++
-	for _, event := range []string{"SessionStart", "UserPromptSubmit", "Stop", "SessionEnd"} {
-		payload, err := json.Marshal(map[string]string{
-			"hook_event_name": event, "session_id": fmt.Sprint("session-", u.sessions), "prompt_id": fmt.Sprint("prompt-", u.sessions),
-			"cwd": u.repo, "source": "startup", "prompt": "What did we settle? #remember", "last_assistant_message": reply,
-		})
-		check(u.t, err)
-		hook := settings.Hooks[event][0].Hooks[0]
-		command := u.Program(u.repo, testenv.Require(u.t, "sh"), "-c", hook.Command)
-		command.Stdin = strings.NewReader(string(payload))
-		if out := run(u.t, command); event == "SessionStart" {
-			brief = out
-		}
-	}
-	return brief
-}
-
-func newUser(t *testing.T) *user {
-	home := testenv.NewHome(t)
-	return &user{Home: home, t: t, repo: home.Repo("shop")}
-}
-
-func TestShipping(t *testing.T) {
-	const queue, deploys = "We chose Postgres for the job queue.", "We decided to deploy only on Tuesdays."
+func TestGoInstall(t *testing.T) {
+	t.Parallel()
 	builder, checkout := clone(t)
-	dist := builder.Path("dist")
-	release := func(version string) string {
-		paths := run(t, testenv.Go(checkout, "run", "./tools/release", "-version", version, "-out", dist, "-platforms", runtime.GOOS+"/"+runtime.GOARCH))
-		archive, _, _ := strings.Cut(paths[strings.Index(paths, dist):], "\n")
-		return archive
+	install := testenv.Go(checkout, "install", "./cmd/tacit")
+	install.Env = append(install.Env, "GOBIN="+builder.Path("gobin"))
+	run(t, install)
+	check(t, os.RemoveAll(checkout), os.RemoveAll(builder.Path("origin")))
+	u := newUser(t)
+	u.install(builder.Path("gobin"))
+	u.wantMemoryWorks()
+}
+
+func TestBadArgumentsAreRefusedBeforeAnyBuild(t *testing.T) {
+	t.Parallel()
+	for flag, want := range map[string]string{"-version=1.2": "not like 1.2.3", "-platforms=plan9/386": "choose from linux/amd64"} {
+		out, _ := testenv.Go(testenv.ModuleRoot(t), "run", "./tools/release", flag).CombinedOutput()
+		wantText(t, string(out), want)
 	}
-	older, newer := release("1.9.0"), release("v1.10.0")
-	goInstall := testenv.Go(checkout, "install", "-trimpath", "./cmd/tacit") // so that it reuses what the release compiled
-	goInstall.Env = append(goInstall.Env, "GOBIN="+builder.Path("gobin"))
-	run(t, goInstall)
+}
+
+// A dist is a finished release, whose checkout is gone.
+type dist struct {
+	*testenv.Home
+	older string // the binary of an earlier version
+}
+
+func (d dist) file(format string, args ...any) string {
+	return d.Path("dist/" + fmt.Sprintf(format, args...))
+}
+
+func (d dist) archive() string { return d.file("tacit_%s_linux_%s.tar.gz", version, runtime.GOARCH) }
+
+func TestPackages(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("the packages are installed on Linux")
+	}
+	testenv.Require(t, "goreleaser")
+	testenv.Require(t, "syft")
+	builder, checkout := clone(t)
+	d := dist{builder, builder.Path("older/tacit")}
+	run(t, testenv.Go(checkout, "run", "./tools/release", "-version", "v"+version, "-out", d.Path("dist"), "-platforms", "linux/"+runtime.GOARCH+",windows/amd64"))
+	run(t, testenv.Go(checkout, "build", "-trimpath", "-ldflags", "-s -w -X github.com/tacit/tacit/internal/cli.releaseVersion=1.9.0", "-o", d.older, "./cmd/tacit"))
+	if left := builder.Git(checkout, "status", "--porcelain", "--ignored"); left != "" {
+		t.Errorf("the release left in the checkout:\n%s", left)
+	}
 	check(t, os.RemoveAll(checkout), os.RemoveAll(builder.Path("origin")))
 
-	t.Run("archive", func(t *testing.T) {
-		wantText(t, builder.ReadFile("dist/checksums.txt"), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(builder.ReadFile(newer))), filepath.Base(newer)))
-		u := newUser(t)
-		unpack(t, newer, u.Path("download"))
-		wantText(t, u.ReadFile("download/LICENSE"), "MIT License")
-		wantText(t, u.ReadFile("download/THIRD-PARTY-NOTICES.txt"), "modernc.org/sqlite", "github.com/spf13/cobra", "The Go Authors")
-		wantText(t, u.ReadFile("download/completions/_tacit"), "#compdef tacit")
-		u.install(u.Path("download"))
-		u.session(queue)
-		wantText(t, u.session(deploys), queue)
-	})
+	for name, test := range map[string]func(*testing.T){
+		"checksums": d.testChecksums, "archive": d.testArchive, "zip": d.testZip, "upgrade": d.testUpgrade, "deb": d.testDeb, "rpm": d.testRPM,
+		"homebrew": d.testHomebrew, "sbom": d.testSBOM, "npm": d.testNPM, "npx": d.testNPX, "npm without the binary": d.testNPMWithoutBinary,
+	} {
+		t.Run(name, test)
+	}
+}
 
-	t.Run("go install", func(t *testing.T) {
-		u := newUser(t)
-		u.install(builder.Path("gobin"))
-		u.session(queue)
-		wantText(t, u.session(deploys), queue)
-	})
+func (d dist) sum(path string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(d.ReadFile(path))))
+}
 
-	t.Run("upgrade", func(t *testing.T) {
-		u := newUser(t)
-		unpack(t, older, u.Path("old"))
-		u.install(u.Path("old"))
-		u.session(queue)
-		server := u.Command(u.repo, "mcp") // holds the old binary open
-		stdin, err := server.StdinPipe()
-		check(t, err, server.Start())
-
-		unpack(t, newer, u.Path("new"))
-		wantText(t, u.Finish(u.Program(".", u.Path("new/"+testenv.Executable("tacit")), "doctor")).Stdout, "stale binary", "1.9.0")
-		u.install(u.Path("new"))
-		wantText(t, u.Tacit(".", "version"), "tacit 1.10.0")
-		u.session(deploys)
-		wantText(t, u.session("Fine."), queue, deploys)
-		check(t, stdin.Close(), server.Wait())
-
-		unpack(t, older, u.Path("old"))
-		run(t, u.Program(".", u.Path("old/"+testenv.Executable("tacit")), "doctor", "--fix"))
-		wantText(t, u.Tacit(".", "version"), "tacit 1.10.0")
-	})
-
-	t.Run("deb", func(t *testing.T) {
-		if runtime.GOOS != "linux" {
-			t.Skip("only Linux has a Debian package")
+func (d dist) testChecksums(t *testing.T) {
+	files, err := os.ReadDir(d.Path("dist"))
+	check(t, err)
+	for _, file := range files {
+		if name := file.Name(); name != "checksums.txt" && name != "tacit.rb" {
+			wantText(t, d.ReadFile("dist/checksums.txt"), d.sum("dist/"+name)+"  "+name+"\n")
 		}
-		u, dpkg, deb := newUser(t), testenv.Require(t, "dpkg-deb"), filepath.Join(dist, "tacit_1.10.0_"+runtime.GOARCH+".deb")
-		wantText(t, run(t, exec.Command(dpkg, "--field", deb)), "Package: tacit", "Version: 1.10.0")
-		run(t, exec.Command(dpkg, "--extract", deb, u.Path("root")))
-		wantText(t, run(t, u.Program(".", u.Path("root/usr/bin/tacit"), "version")), "tacit 1.10.0")
-		wantText(t, u.ReadFile("root/usr/lib/systemd/system/tacit.service"), "ExecStart=/usr/bin/tacit serve")
-		wantText(t, u.ReadFile("root/usr/share/bash-completion/completions/tacit"), "__start_tacit")
-	})
+	}
+}
+
+func (d dist) testArchive(t *testing.T) {
+	u := newUser(t)
+	unpack(t, d.archive(), u.Path("download"))
+	wantText(t, u.ReadFile("download/LICENSE"), "MIT License")
+	wantText(t, u.ReadFile("download/THIRD-PARTY-NOTICES.txt"), "modernc.org/sqlite", "github.com/spf13/cobra", "The Go Authors")
+	wantText(t, u.ReadFile("download/completions/_tacit"), "#compdef tacit")
+	wantText(t, u.ReadFile("download/docs/getting-started.md"), "tacit install")
+	wantText(t, u.ReadFile("download/packaging/tacit.service"), "tacit serve")
+	u.install(u.Path("download"))
+	u.wantMemoryWorks()
+}
+
+func (d dist) testZip(t *testing.T) {
+	u := newUser(t)
+	unpack(t, d.file("tacit_%s_windows_amd64.zip", version), u.Path("download"))
+	info, err := buildinfo.ReadFile(u.Path("download/tacit.exe"))
+	check(t, err)
+	wantText(t, info.String(), "GOOS=windows", "CGO_ENABLED=0")
+	wantText(t, u.ReadFile("download/THIRD-PARTY-NOTICES.txt"), "inconshreveable/mousetrap") // linked only on Windows
+}
+
+func (d dist) testUpgrade(t *testing.T) {
+	u := newUser(t)
+	run(t, u.Program(".", d.older, "install"))
+	u.Binary = u.Path(".tacit/bin/tacit")
+	u.session(queue)
+	server := u.Command(u.repo, "mcp") // holds the old binary open
+	stdin, err := server.StdinPipe()
+	check(t, err, server.Start())
+
+	unpack(t, d.archive(), u.Path("new"))
+	wantText(t, u.Finish(u.Program(".", u.Path("new/tacit"), "doctor")).Stdout, "stale binary", "1.9.0")
+	u.install(u.Path("new"))
+	wantText(t, u.Tacit(".", "version"), "tacit "+version)
+	u.session(deploys)
+	wantText(t, u.session("Fine."), queue, deploys)
+	check(t, stdin.Close(), server.Wait())
+
+	run(t, u.Program(".", d.older, "doctor", "--fix"))
+	wantText(t, u.Tacit(".", "version"), "tacit "+version)
+}
+
+// wantSystemFiles checks what a package has installed under the folder root.
+func (u *user) wantSystemFiles() {
+	wantText(u.t, run(u.t, u.Program(".", u.Path("root/usr/bin/tacit"), "version")), "tacit "+version)
+	wantText(u.t, u.ReadFile("root/usr/lib/systemd/system/tacit.service"), "ExecStart=/usr/bin/tacit serve")
+	wantText(u.t, u.ReadFile("root/usr/share/bash-completion/completions/tacit"), "__start_tacit")
+	wantText(u.t, u.ReadFile("root/usr/share/doc/tacit/THIRD-PARTY-NOTICES.txt"), "modernc.org/sqlite")
+	wantText(u.t, u.ReadFile("root/usr/share/doc/tacit/docs/dev/release.md"), "GoReleaser")
+}
+
+// In both formats "~" sorts a pre-release before its release.
+func (d dist) testDeb(t *testing.T) {
+	u, dpkg, deb := newUser(t), testenv.Require(t, "dpkg-deb"), d.file("tacit_1.10.0~rc.1_%s.deb", runtime.GOARCH)
+	wantText(t, run(t, u.Program(".", dpkg, "--field", deb)), "Package: tacit", "Version: 1.10.0~rc.1")
+	run(t, u.Program(".", dpkg, "--extract", deb, u.Path("root")))
+	u.wantSystemFiles()
+}
+
+func (d dist) testRPM(t *testing.T) {
+	u, rpm := newUser(t), testenv.Require(t, "rpm")
+	arch := strings.NewReplacer("amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOARCH)
+	run(t, u.Program(".", rpm, "--dbpath", u.Path("rpmdb"), "--install", "--badreloc", "--relocate", "/="+u.Path("root"), d.file("tacit-1.10.0~rc.1-1.%s.rpm", arch)))
+	wantText(t, run(t, u.Program(".", rpm, "--dbpath", u.Path("rpmdb"), "--query", "tacit")), "tacit-1.10.0~rc.1-1")
+	u.wantSystemFiles()
+}
+
+// Homebrew itself is not run: the formula must name the archive, its checksum, and only files that it holds.
+func (d dist) testHomebrew(t *testing.T) {
+	u, formula := newUser(t), d.ReadFile("dist/tacit.rb")
+	wantText(t, formula, "/v"+version+"/"+filepath.Base(d.archive())+`"`, d.sum(d.archive()), `bin.install "tacit"`)
+	unpack(t, d.archive(), u.Path("download"))
+	for _, install := range regexp.MustCompile(`\.install "([^"]+)"`).FindAllStringSubmatch(formula, -1) {
+		u.ReadFile("download/" + install[1])
+	}
+}
+
+func (d dist) testSBOM(t *testing.T) {
+	sbom := d.ReadFile(d.file("tacit_%s_linux_%s.spdx.json", version, runtime.GOARCH))
+	wantText(t, sbom, "SPDX-2", "pkg:golang/modernc.org/sqlite@v", "pkg:golang/stdlib@")
 }
