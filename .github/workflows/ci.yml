@@ -14,10 +14,13 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # some tests build the last release
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
           cache-dependency-path: "**/go.sum"
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
   others:
@@ -47,7 +50,11 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
-      - run: go run ./tools/release -version "$GITHUB_REF_NAME"
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: release
+          create-args: goreleaser=2.11.2 syft=1.44.0
+      - run: micromamba run -n release go run ./tools/release -version "$GITHUB_REF_NAME"
       - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes dist/*
         env:
           GH_TOKEN: ${{ github.token }}

@@ -55,6 +55,7 @@ func Environ(home string) ([]string, error) {
 		"GIT_CONFIG_KEY_1=protocol.file.allow", "GIT_CONFIG_VALUE_1=always",
 		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
+		"GORACE=halt_on_error=1 atexit_sleep_ms=0", // a race fails the command, and without one it ends at once
 		"PATH=" + path,
 	}
 	for _, name := range []string{"SystemRoot", "PATHEXT", "ComSpec"} { // Windows starts nothing without them

@@ -40,8 +40,12 @@ func ModuleRoot(t testing.TB) string {
 }
 
 // Binary returns the path of the tacit binary, built from the checkout. Tests must not change the file.
+// TACIT_TEST_BINARY names another to use, such as one with the race detector.
 func Binary(t testing.TB) string {
 	t.Helper()
+	if path := os.Getenv("TACIT_TEST_BINARY"); path != "" {
+		return path
+	}
 	return must(t, binary)
 }
 
