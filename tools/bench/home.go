@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -25,18 +26,18 @@ type home struct {
 }
 
 // newHome replaces the home of this name with one whose store has some memories, all in the one project.
-func (b *bench) newHome(ctx context.Context, name string, memories int) (*home, error) {
+func (b *bench) newHome(name string, memories int) (*home, error) {
 	dir := filepath.Join(b.work, name)
 	h := &home{bench: b, dir: dir, repo: filepath.Join(b.work, "shop"), data: filepath.Join(dir, "tacit"), writer: newWriter(1 << 40)}
 	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(h.data, 0o700), h.writeRepository()); err != nil || memories == 0 {
 		return h, errors.Join(err, h.command("import").run())
 	}
-	master := filepath.Join(b.work, fmt.Sprintf("store-%d-v%d", memories, store.Version))
+	master := filepath.Join(b.work, fmt.Sprintf("store-%d-%s", memories, b.storeFormat))
 	if _, err := os.Stat(master); err != nil {
-		if err := errors.Join(os.RemoveAll(master+".new"), h.stock(ctx, filepath.Join(master+".new", "tacit.db"), memories)); err != nil {
+		if err := h.importMemories(memories); err != nil {
 			return nil, err
 		}
-		if err := os.Rename(master+".new", master); err != nil {
+		if err := os.Rename(h.data, master); err != nil {
 			return nil, err
 		}
 	}
@@ -62,10 +63,9 @@ func (h *home) writeRepository() error {
 	err := errors.Join(
 		appendTo(filepath.Join(h.repo, ".git", "HEAD"), []byte("ref: refs/heads/main\n")),
 		appendTo(filepath.Join(h.repo, ".git", "config"), []byte("[remote \"origin\"]\n\turl = https://example.com/shop.git\n")))
-	for range 10_000 { // nearly every name that the writer has
-		if path := filepath.Join(h.repo, h.file()); err == nil {
-			err = appendTo(path, []byte("// "+h.details(5)+"\n"))
-		}
+	w := newWriter(1 << 41)                     // not the home's own, or two homes would go on to write different sessions
+	for n := 0; n < 10_000 && err == nil; n++ { // nearly every name that a writer has
+		err = appendTo(filepath.Join(h.repo, w.file()), []byte("// "+w.details(5)+"\n"))
 	}
 	return err
 }
@@ -82,20 +82,44 @@ func appendTo(path string, data []byte) error {
 	return errors.Join(err, file.Close())
 }
 
-// stock stores memories spread over two years.
+// importMemories has the home's own binary fill the store, since a baseline's format may be another.
+func (h *home) importMemories(memories int) error {
+	progressf("Importing %d memories…", memories)
+	path := filepath.Join(h.dir, "memories.jsonl")
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(path)
+	rows := json.NewEncoder(file)
+	for n := 0; n < memories && err == nil; n++ {
+		err = rows.Encode(numberedMemory(n, memory.Project{Name: "shop"}, timeOf(n, memories)))
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return h.command("import", path).run()
+}
+
+// timeOf spreads a number of memories over the last two years.
+func timeOf(n, memories int) time.Time {
+	const span = 2 * 365 * 24 * time.Hour
+	return time.Now().Add(-span / time.Duration(memories) * time.Duration(memories-n))
+}
+
+// stock stores the same memories in a server's database.
 func (h *home) stock(ctx context.Context, location string, memories int) error {
 	progressf("Storing %d memories…", memories)
 	db, err := postgres.Open(ctx, location, store.Options{})
 	if err != nil {
 		return err
 	}
-	const batch, span = 5000, 2 * 365 * 24 * time.Hour
-	first := time.Now().Add(-span)
+	const batch = 5000
 	for from := 0; from < memories && err == nil; from += batch {
 		err = db.Write(ctx, func(tx *store.Tx) error {
 			p, err := tx.EnsureProject(ctx, memory.LocalOrg, project.Locate(h.repo))
 			for n := from; n < min(from+batch, memories) && err == nil; n++ {
-				m := numberedMemory(n, p, first.Add(span/time.Duration(memories)*time.Duration(n)))
+				m := numberedMemory(n, p, timeOf(n, memories))
 				err = tx.PutMemory(ctx, new(privacy.Scrubber).Memory(m))
 			}
 			return err

@@ -67,15 +67,39 @@ func (r *race) rounds(round func(n int) error) error {
 }
 
 func (r *race) print() {
-	t := table.New("Work", "Median", "p99", "Ratio", "Peak memory", "Gave context")
+	t, empty := table.New("Work", "Median", "p99", "Ratio", "CPU time", "CPU ratio", "Peak memory", "Answered"), r.series[emptyRow]
 	for _, name := range r.rows {
 		s, answered := r.series[name], ""
 		if s.answered > 0 {
 			answered = fmt.Sprintf("%d of %d", s.answered, len(s.times))
 		}
-		t.Add(name, millis(s.median()), millis(s.quantile(0.99)), s.over(r.series[emptyRow]), megabytes(s.peak), answered)
+		t.Add(name, millis(s.times.median()), millis(s.times.quantile(0.99)), s.times.over(empty.times),
+			millis(s.cpu.median()), s.cpu.over(empty.cpu), megabytes(s.peak), answered)
 	}
 	t.Print(os.Stdout)
+}
+
+// compare prints each hook's medians against a baseline's.
+func (r *race) compare(baseline *race) {
+	t := table.New("Work", "Baseline", "Against it", "Baseline's CPU time", "Against it", "Baseline answered")
+	for _, name := range baseline.rows {
+		ours, theirs := r.series[name], baseline.series[name]
+		t.Add(name, millis(theirs.times.median()), ours.times.over(theirs.times), millis(theirs.cpu.median()), ours.cpu.over(theirs.cpu), theirs.answered)
+	}
+	t.Print(os.Stdout)
+}
+
+// baselineRace returns nil without -baseline.
+func (b *bench) baselineRace() (*race, error) {
+	if b.baseline == "" {
+		return nil, nil
+	}
+	other, err := b.forBaseline()
+	if err != nil {
+		return nil, err
+	}
+	h, err := other.newHome("baseline", b.memories)
+	return h.newRace(), err
 }
 
 func failingTest(n int) string {
@@ -107,7 +131,7 @@ func (r *race) round(n, memories int, all bool) error {
 		{"Record an edit", "PostToolUse", false, func() *scripted.Session { return s.Edit(edited, r.details(3), r.details(4)) }},
 		{"Record a test run", "PostToolUse", false, func() *scripted.Session { return s.Run("go test ./cart", passingTest) }},
 		{"Stop, also learning a fix", "Stop", false, func() *scripted.Session { return s.Reply(r.conclusion() + " " + r.details(8)) }},
-		{"Stop: judge, distil and store", "Stop", false, func() *scripted.Session {
+		{"Stop: judge and store", "Stop", false, func() *scripted.Session {
 			return s.Prompt(r.details(1)).Edit(r.file(), r.details(1), r.details(2)).Reply(r.conclusion() + " " + r.details(8))
 		}},
 		{"Session end, with a draft", "SessionEnd", false, s.End},
@@ -124,7 +148,11 @@ func (r *race) round(n, memories int, all bool) error {
 }
 
 func (b *bench) hooks(ctx context.Context) error {
-	h, err := b.newHome(ctx, "hooks", b.memories)
+	h, err := b.newHome("hooks", b.memories)
+	if err != nil {
+		return err
+	}
+	baseline, err := b.baselineRace()
 	if err != nil {
 		return err
 	}
@@ -138,12 +166,19 @@ func (b *bench) hooks(ctx context.Context) error {
 				}
 			}
 		}
-		return r.round(n, b.memories, true)
+		if baseline == nil {
+			return r.round(n, b.memories, true)
+		}
+		baseline.weighing = r.weighing
+		return errors.Join(r.round(n, b.memories, true), baseline.round(n, b.memories, true), baseline.checkNoFaults())
 	})
 	if err != nil {
 		return err
 	}
 	r.print()
+	if baseline != nil {
+		r.compare(baseline)
+	}
 	listing := h.command("list", "--json", "--limit", "0", "--tag", "smart-ingest", "--since", began.UTC().Format(time.RFC3339))
 	var kept []memory.Memory
 	if err := errors.Join(listing.run(), json.Unmarshal(listing.stdout, &kept)); err != nil {
@@ -182,12 +217,12 @@ func (h *home) crowd() error {
 			return err
 		}
 	}
-	fmt.Printf("\n%d hooks at once take %s (p99 %s): %s %d empty programs.\n", size, millis(hooks.median()), millis(hooks.quantile(0.99)), hooks.over(&empty), size)
+	fmt.Printf("\n%d hooks at once take %s (p99 %s): %s %d empty programs.\n", size, millis(hooks.times.median()), millis(hooks.times.quantile(0.99)), hooks.times.over(empty.times), size)
 	return h.checkNoFaults()
 }
 
-func (b *bench) million(ctx context.Context) error {
-	h, err := b.newHome(ctx, "million", 10*b.memories)
+func (b *bench) million(context.Context) error {
+	h, err := b.newHome("million", 10*b.memories)
 	if err != nil {
 		return err
 	}

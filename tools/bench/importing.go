@@ -20,8 +20,8 @@ import (
 
 const importRuns = 5
 
-func (b *bench) importing(ctx context.Context) error {
-	original, err := b.sampleTranscripts(ctx)
+func (b *bench) importing(context.Context) error {
+	original, err := b.sampleTranscripts()
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (b *bench) importing(ctx context.Context) error {
 		var tally capture.Tally
 		var size int64
 		for run := range importRuns + 1 {
-			h, err := b.newHome(ctx, "import", 0)
+			h, err := b.newHome("import", 0)
 			if err != nil {
 				return err
 			}
@@ -51,14 +51,14 @@ func (b *bench) importing(ctx context.Context) error {
 			}
 		}
 		t.Add([]string{"Once", "Ten copies"}[i], megabytes(size), tally.Sessions, tally.Kept,
-			millis(imports.median()), millis(decodes.median()), imports.over(&decodes), megabytes(imports.peak))
+			millis(imports.times.median()), millis(decodes.times.median()), imports.times.over(decodes.times), megabytes(imports.peak))
 	}
 	t.Print(os.Stdout)
-	return errors.Join(b.hooksDuringImport(ctx, tenfold), os.RemoveAll(tenfold))
+	return errors.Join(b.hooksDuringImport(tenfold), os.RemoveAll(tenfold))
 }
 
-func (b *bench) hooksDuringImport(ctx context.Context, dir string) error {
-	h, err := b.newHome(ctx, "import", 0)
+func (b *bench) hooksDuringImport(dir string) error {
+	h, err := b.newHome("import", 0)
 	if err != nil {
 		return err
 	}
@@ -74,15 +74,15 @@ func (b *bench) hooksDuringImport(ctx context.Context, dir string) error {
 	if err := errors.Join(err, <-imported, h.checkNoFaults()); err != nil {
 		return err
 	}
-	fmt.Printf("During the larger import, recording an event takes %s (p99 %s).\n", millis(hooks.median()), millis(hooks.quantile(0.99)))
+	fmt.Printf("During the larger import, recording an event takes %s (p99 %s).\n", millis(hooks.times.median()), millis(hooks.times.quantile(0.99)))
 	return nil
 }
 
-func (b *bench) sampleTranscripts(ctx context.Context) (string, error) {
+func (b *bench) sampleTranscripts() (string, error) {
 	if b.transcripts != "" {
 		return filepath.Abs(b.transcripts)
 	}
-	h, err := b.newHome(ctx, "sample", 0)
+	h, err := b.newHome("sample", 0)
 	for n := 0; n < 50 && err == nil; n++ {
 		_, err = h.grow(h.session(fmt.Sprint("sample ", n)), 1e6)
 	}

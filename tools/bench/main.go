@@ -1,15 +1,18 @@
 // Bench times whole processes of the release build, interleaved with an empty Go program.
 //
-//	go run ./tools/bench [-runs 200] [-work DIR] [-transcripts DIR] [SECTION...]
+//	go run ./tools/bench [-runs 200] [-work DIR] [-transcripts DIR] [-baseline BINARY] [SECTION...]
 //
 // The sections are hooks, million, transcript, limits, import and server; the default
 // is all. Run it at the top of a checkout, on an idle Linux or macOS machine.
+//
+// With -baseline, the section hooks gives another build the same store and sessions, and runs the two in turn.
 package main
 
 import (
 	"context"
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,15 +21,17 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/atomicfile"
+	"github.com/tacit/tacit/internal/store"
 )
 
 // A bench holds the options and the programs that all sections share.
 type bench struct {
-	work, transcripts string
-	runs, memories    int
-	duration          time.Duration
+	work, transcripts, baseline string
+	runs, memories              int
+	duration                    time.Duration
 
 	tacit, empty, peak string
+	storeFormat        string // names the generated stores that this tacit can use
 }
 
 type section struct {
@@ -42,9 +47,10 @@ func sections() []section {
 }
 
 func main() {
-	b := &bench{}
+	b := &bench{storeFormat: fmt.Sprint("v", store.Version)}
 	flag.StringVar(&b.work, "work", "", "a folder in which generated stores are kept for the next run (default: a temporary one)")
 	flag.StringVar(&b.transcripts, "transcripts", "", "a folder of transcripts to import (default: generated ones)")
+	flag.StringVar(&b.baseline, "baseline", "", "another tacit binary to compare the hooks with, such as the last release's")
 	flag.IntVar(&b.runs, "runs", 200, "how often each process is timed")
 	flag.IntVar(&b.memories, "memories", 100_000, "memories in the store; the section million has ten times as many")
 	flag.DurationVar(&b.duration, "duration", 10*time.Second, "of each phase of the server's load")
@@ -62,16 +68,19 @@ func (b *bench) run(ctx context.Context, chosen []string) (err error) {
 		}
 	}
 	if b.work == "" {
-		if b.work, err = os.MkdirTemp("", "tacit-bench"); err != nil {
+		b.work, err = os.MkdirTemp("", "tacit-bench")
+		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(b.work)
 	}
-	if b.work, err = filepath.Abs(b.work); err != nil {
+	b.work, err = filepath.Abs(b.work)
+	if err != nil {
 		return err
 	}
 	for path, pkg := range map[*string]string{&b.tacit: "./cmd/tacit", &b.empty: "./tools/bench/empty", &b.peak: "./tools/bench/peak"} {
-		if *path, err = b.build(ctx, pkg); err != nil {
+		*path, err = b.build(ctx, pkg)
+		if err != nil {
 			return err
 		}
 	}
@@ -97,6 +106,17 @@ func (b *bench) build(ctx context.Context, pkg string) (string, error) {
 		return "", fmt.Errorf("build %s: %w\n%s", pkg, err, out)
 	}
 	return path, atomicfile.Copy(path, path+".linked", 0o700)
+}
+
+// forBaseline returns the same benchmark for the other binary.
+func (b *bench) forBaseline() (*bench, error) {
+	content, err := os.ReadFile(b.baseline)
+	if err != nil {
+		return nil, err
+	}
+	other := *b
+	other.tacit, other.storeFormat = filepath.Join(b.work, "bin", "baseline"), fmt.Sprintf("%08x", crc32.ChecksumIEEE(content))
+	return &other, atomicfile.Copy(other.tacit, b.baseline, 0o700)
 }
 
 func progressf(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }

@@ -19,7 +19,7 @@ type process struct {
 
 	streams        []*os.File
 	stdout, stderr []byte
-	took           time.Duration
+	took, cpu      time.Duration
 }
 
 func (p *process) run() error {
@@ -57,7 +57,8 @@ func (p *process) open() error {
 		if err != nil {
 			return err
 		}
-		if p.streams = append(p.streams, file); os.Remove(file.Name()) != nil {
+		p.streams = append(p.streams, file)
+		if os.Remove(file.Name()) != nil {
 			return errors.New("the benchmarks need Linux or macOS")
 		}
 	}
@@ -72,10 +73,14 @@ func (p *process) execute() error {
 		return err
 	}
 	state, err := child.Wait()
-	if p.took = time.Since(began); err == nil && !state.Success() {
-		err = errors.New(state.String())
+	if err != nil {
+		return err
 	}
-	return err
+	p.took, p.cpu = time.Since(began), state.UserTime()+state.SystemTime()
+	if !state.Success() {
+		return errors.New(state.String())
+	}
+	return nil
 }
 
 func (p *process) close() (err error) {
@@ -91,14 +96,16 @@ func (p *process) close() (err error) {
 
 // A series is the runs of one kind of work.
 type series struct {
-	times    []time.Duration
+	times    durations
+	cpu      durations // which a busy machine distorts far less
 	peak     int64
 	answered int // runs that printed something
 }
 
 func (s *series) time(processes ...*process) error {
 	took, err := runTogether(processes...)
-	if s.times = append(s.times, took); len(processes[0].stdout) > 0 {
+	s.times, s.cpu = append(s.times, took), append(s.cpu, processes[0].cpu)
+	if len(processes[0].stdout) > 0 {
 		s.answered++
 	}
 	return err
@@ -115,14 +122,16 @@ func (s *series) weigh(peakProgram string, p *process) error {
 	return err
 }
 
-func (s *series) quantile(q float64) time.Duration {
-	return slices.Sorted(slices.Values(s.times))[int(q*float64(len(s.times)-1)+0.5)]
+type durations []time.Duration
+
+func (d durations) quantile(q float64) time.Duration {
+	return slices.Sorted(slices.Values(d))[int(q*float64(len(d)-1)+0.5)]
 }
 
-func (s *series) median() time.Duration { return s.quantile(0.5) }
+func (d durations) median() time.Duration { return d.quantile(0.5) }
 
-func (s *series) over(other *series) string {
-	return fmt.Sprintf("%.2f×", float64(s.median())/float64(other.median()))
+func (d durations) over(other durations) string {
+	return fmt.Sprintf("%.2f×", float64(d.median())/float64(other.median()))
 }
 
 func millis(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }

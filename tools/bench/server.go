@@ -14,7 +14,7 @@ import (
 )
 
 func (b *bench) server(ctx context.Context) error {
-	h, err := b.newHome(ctx, "server", b.memories)
+	h, err := b.newHome("server", b.memories)
 	if err != nil {
 		return err
 	}

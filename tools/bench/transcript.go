@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/tools/internal/table"
 )
 
@@ -38,7 +40,7 @@ func (h *home) grow(s *scripted.Session, size int64) (turns int, err error) {
 
 // longTranscript times each hook in a session with a long transcript, and in one with a short one.
 func (b *bench) longTranscript(ctx context.Context) error {
-	h, err := b.newHome(ctx, "transcript", b.memories)
+	h, err := b.newHome("transcript", b.memories)
 	if err != nil {
 		return err
 	}
@@ -52,19 +54,34 @@ func (b *bench) longTranscript(ctx context.Context) error {
 		onShort.weighing = onLong.weighing
 		short := h.session(fmt.Sprint("short ", n))
 		_, err := h.grow(short, 50e3)
-		return errors.Join(err, h.command("import", short.Transcript).run(), onShort.resume(short), onLong.resume(long), os.Remove(short.Transcript))
+		return errors.Join(err, h.command("import", short.Transcript).run(), onShort.resume(short), onLong.resume(long), h.awaitFinalized(ctx, long), os.Remove(short.Transcript))
 	})
 	if err != nil {
 		return err
 	}
-	t := table.New("Hook", "50 KB", "500 MB", "Ratio", "Peak memory")
+	t := table.New("Hook", "50 KB", "500 MB", "Ratio", "CPU ratio", "Peak memory")
 	for _, name := range onLong.rows[1:] {
 		short, long := onShort.row(name), onLong.row(name)
-		t.Add(name, millis(short.median()), millis(long.median()), long.over(short), megabytes(long.peak))
+		t.Add(name, millis(short.times.median()), millis(long.times.median()), long.times.over(short.times), long.cpu.over(short.cpu), megabytes(long.peak))
 	}
 	t.Print(os.Stdout)
 	fmt.Printf("The long session began with %d turns.\n", turns)
 	return os.RemoveAll(h.dir)
+}
+
+// awaitFinalized waits for the background job that ends a long session, which must not share the cores with the next timed hook.
+func (h *home) awaitFinalized(ctx context.Context, s *scripted.Session) error {
+	db, err := store.Open(ctx, filepath.Join(h.data, "tacit.db"), store.Options{})
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp); time.Sleep(20 * time.Millisecond) {
+		if record, err := db.SessionRecord(ctx, s.ID); err != nil || record.State == store.SessionFinalized {
+			return err
+		}
+	}
+	return errors.New("the long session was not finalized within a minute of its end")
 }
 
 func (r *race) resume(s *scripted.Session) error {
@@ -74,7 +91,7 @@ func (r *race) resume(s *scripted.Session) error {
 }
 
 // limits finds the peak memory of capturing the largest inputs that Tacit accepts, and of refusing larger ones.
-func (b *bench) limits(ctx context.Context) error {
+func (b *bench) limits(context.Context) error {
 	const noise = "compiling another module of the shop\n"
 	failure := func(s *scripted.Session, size int) *scripted.Session {
 		return s.Prompt("Build.").Fail("go build ./...", "./main.go:10:19: undefined: cart.Total\n"+strings.Repeat(noise, size/(len(noise)+1)))
@@ -94,7 +111,7 @@ func (b *bench) limits(ctx context.Context) error {
 		{"A 20 MB payload", func(h *home, s *scripted.Session) (*process, error) { return h.lastHook(failure(s, 20e6)) }},
 		{"A 70 MB payload, refused", func(h *home, s *scripted.Session) (*process, error) { return h.lastHook(failure(s, 70e6)) }},
 	} {
-		h, err := b.newHome(ctx, "limits", 0)
+		h, err := b.newHome("limits", 0)
 		if err != nil {
 			return err
 		}

@@ -89,16 +89,21 @@ func (w *writer) prompt(opening string) string {
 }
 
 // numberedMemory is the same for the same number, so that a prompt can ask about any stored one.
+// Half are notes, and half kept turns.
 func numberedMemory(n int, project memory.Project, at time.Time) memory.Memory {
 	w := newWriter(uint64(n))
 	gist := w.conclusion()
-	return memory.Memory{
-		ID: memory.DeriveID("bench", fmt.Sprint(n)), ProjectID: project.ID, Status: memory.StatusActive, Trigger: memory.TriggerMarker,
+	m := memory.Memory{
+		ID: memory.DeriveID("bench", fmt.Sprint(n)), ProjectID: project.ID, Project: project.Name, Status: memory.StatusActive, Trigger: memory.TriggerMarker,
 		Type:  memory.Type(w.pick("decision", "error", "learning", "context")),
 		Title: gist[:min(len(gist), 70)], Gist: gist,
 		Content: memory.PromptLabel + w.details(1) + "\n\n" + memory.ReplyLabel + gist + " " + w.details(2+w.random.IntN(12)),
 		Tags:    []string{"auto-captured", project.Name}, Files: []string{w.file()}, Branch: "main", Importance: 0.2 + 0.7*w.random.Float64(),
 		SourceKind: memory.SourceClaudeCode, SourceRef: memory.DeriveID("session", fmt.Sprint(n/5)), Origin: memory.OriginImport,
-		CreatedAt: at, UpdatedAt: at,
+		CreatedAt: at, UpdatedAt: at, Form: memory.FormTurn, WrittenBy: memory.ByReply,
 	}
+	if n%2 == 0 {
+		m.Form, m.Content = memory.FormNote, gist
+	}
+	return m
 }
