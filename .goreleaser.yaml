@@ -34,7 +34,7 @@ archives:
     files:
       - { src: LICENSE, info: *info }
       - { src: README.md, info: *info }
-      - { src: "docs/**/*", info: *info }
+      - { src: "docs/*", info: *info }
       - { src: packaging/tacit.service, info: *info }
       - { src: ".release/files/completions/*", dst: completions, info: *info }
       - &notices { src: ".release/files/{{ .Os }}_{{ .Arch }}/THIRD-PARTY-NOTICES.txt", strip_parent: true, info: *info }

@@ -93,6 +93,7 @@ func (d dist) testArchive(t *testing.T) {
 	wantText(t, u.ReadFile("download/THIRD-PARTY-NOTICES.txt"), "modernc.org/sqlite", "github.com/spf13/cobra", "The Go Authors")
 	wantText(t, u.ReadFile("download/completions/_tacit"), "#compdef tacit")
 	wantText(t, u.ReadFile("download/docs/getting-started.md"), "tacit install")
+	wantText(t, u.ReadFile("download/docs/dev/release.md"), "GoReleaser")
 	wantText(t, u.ReadFile("download/packaging/tacit.service"), "tacit serve")
 	u.install(u.Path("download"))
 	u.wantMemoryWorks()
