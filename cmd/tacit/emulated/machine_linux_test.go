@@ -103,7 +103,9 @@ func check(t *testing.T, err error) {
 }
 
 func (m *machine) command(dir, program string, args ...string) *exec.Cmd {
-	return m.Program(dir, m.emulator, append([]string{program}, args...)...)
+	command := m.Program(dir, m.emulator, append([]string{program}, args...)...)
+	command.WaitDelay = 5 * time.Second // under Wine, a background job inherits the pipes
+	return command
 }
 
 // run runs a program in the repository, and returns its stdout. It must succeed.
