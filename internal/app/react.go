@@ -5,10 +5,12 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/capture"
+	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/project"
 	"github.com/tacit/tacit/internal/recall"
@@ -35,7 +37,12 @@ func React(ctx context.Context, service *capture.Service, owner agent.Agent, p a
 	var err error
 	scene := sceneOf(p, outcome, settings.Recall)
 	scene.Personal = service.DataDir != ""
+	ask := wordsOf(outcome.Ask)
+	for _, budget := range []*memory.Budget{&scene.Rules.Brief, &scene.Rules.Prompt} {
+		budget.MaxChars = min(budget.MaxChars, config.MaxInjection-len(ask))
+	}
 	reaction.Injection, err = recallFor(ctx, recall.Service{Store: service.Store}, scene, p, outcome)
+	reaction.Injection.Text = strings.TrimSpace(reaction.Injection.Text + ask)
 	return reaction, errors.Join(captureErr, err)
 }
 

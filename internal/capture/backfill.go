@@ -8,7 +8,6 @@ import (
 
 	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
-	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -54,8 +53,7 @@ func (s *Service) Backfill(ctx context.Context) error {
 
 // sessionToBackfill returns nil for a session whose settings allow no notes.
 func (s *Service) sessionToBackfill(ctx context.Context, record store.SessionRecord) (*session, error) {
-	ses := &session{agent: s.agentNamed(record.Agent), record: record, place: s.Place(record.Dir), origin: memory.OriginImport, scrubber: &privacy.Scrubber{}}
-	ses.settings = s.Settings(ses.place.Root)
+	ses := s.storedSession(record)
 	if !ses.capturable() || ses.settings.AutoCapture.Mode != memory.ModeAuto {
 		return nil, nil //nolint:nilnil // there is nothing to do
 	}
@@ -151,6 +149,9 @@ func (r *recorder) noteKeptTurn(ctx context.Context, kept memory.Memory, notes [
 
 func (r *recorder) addNotes(ctx context.Context, notes []extract.Note, source memory.Memory) error {
 	made, err := r.notesOf(ctx, notes, source, false)
+	if err == nil {
+		err = r.vet(ctx, made, notes)
+	}
 	for _, m := range made {
 		if err == nil {
 			_, err = retain.Retain(ctx, r.tx, r.scrubber.Memory(m))

@@ -171,7 +171,7 @@ func (r *recorder) applyBatch(ctx context.Context, steps []step, mark store.Book
 func (r *recorder) applyFromTranscript(ctx context.Context, st *step) (err error) {
 	switch {
 	case st.Kind == agent.Compacted:
-		r.compacted = true
+		r.compacted, r.record.Asked = true, false
 		return nil
 	case st.Kind == agent.Rewound:
 		return r.rewind(ctx, st)

@@ -47,6 +47,9 @@ func (r *recorder) finalize(ctx context.Context, over bool) error {
 	if err := r.replaceFixes(ctx, history); err != nil {
 		return err
 	}
+	if err := r.queueForDistiller(ctx); err != nil {
+		return err
+	}
 	r.record.State = store.SessionFinalized
 	if r.record.EndedAt == nil && !r.record.ActiveAt.IsZero() {
 		r.record.EndedAt = new(r.record.ActiveAt)

@@ -37,7 +37,7 @@ func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 	if t.JudgedHash == hash {
 		return nil
 	}
-	t.JudgedHash = hash
+	t.JudgedHash, t.Distilled = hash, false
 	var verdict extract.Verdict
 	switch {
 	case t.Withheld:
@@ -49,6 +49,7 @@ func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 	}
 	t.Turn.Request, t.Turn.Cause, t.Turn.Verdict = text.Clip(text.OneLine(text.Head(x.Prompt, 8*requestLength)), requestLength), verdict.Cause, verdict.Reason
 	t.Turn.Gist, t.Turn.Handover = verdict.Gist, verdict.Handover
+	r.record.LineMissed = r.record.Asked && verdict.LineMissed && (!again || r.record.LineMissed)
 	if again && r.keyed {
 		r.tx.Purge()
 	}
@@ -58,6 +59,9 @@ func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 	source := r.asMemory(t)
 	made, err := r.memoriesOf(ctx, verdict, source)
 	if err != nil {
+		return err
+	}
+	if err := r.vet(ctx, made, verdict.Notes, x); err != nil {
 		return err
 	}
 	if err := r.withdrawOthers(ctx, t, made, source.ID, again); err != nil {

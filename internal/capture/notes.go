@@ -36,6 +36,7 @@ func (r *recorder) notesOf(ctx context.Context, notes []extract.Note, source mem
 		}
 		m.Form, m.WrittenBy, m.Type, m.Trigger, m.Reason = memory.FormNote, note.WrittenBy, note.Type, note.Trigger, note.Reason
 		m.Title, m.Gist, m.Content, m.Importance = note.Title, note.Text, note.Text, note.Importance
+		m.Cues = note.Cues
 		m.Status, m.Tags = memory.StatusActive, extract.Tags(m.Type, m.Trigger, m.Project)
 		if m.Type == memory.TypeRule { // it holds beyond the files and the branch at hand
 			m.Files, m.Branch = nil, ""

@@ -25,6 +25,7 @@ type Outcome struct {
 	Recorded  bool               // the payload is in the store, or was not to be
 	Compacted bool               // the transcript told of a compaction that no hook did
 	Off       bool               // the session is not to be captured or recalled for
+	Ask       Ask
 
 	Judgements []Judgement // of this session's turns, in order
 }
@@ -55,6 +56,7 @@ func (s *Service) Observe(ctx context.Context, owner agent.Agent, p agent.Payloa
 		return Outcome{Off: true}, err
 	}
 	ses.place, ses.attendance = project.Renamed(ses.place), p.Attendance
+	ses.briefsLate = p.Brief == agent.BriefNow || p.Brief == agent.BriefIfEmptied
 	if ses.record.ProjectID == 0 {
 		ses.record.ProjectID, ses.record.Project = in.ID, in.Name
 	}
@@ -67,6 +69,7 @@ func (s *Service) Observe(ctx context.Context, owner agent.Agent, p agent.Payloa
 		outcome.Recorded = err == nil || outcome.TurnID != ""
 	}
 	outcome.Judgements, outcome.Compacted = ses.judgements, ses.compacted
+	outcome.Ask = ses.ask
 	outcome.Project = memory.Project{ID: ses.record.ProjectID, OrgID: cmp.Or(in.OrgID, memory.LocalOrg), Name: ses.record.Project}
 	if outcome.Project.ID == 0 {
 		outcome.Project, _ = s.Store.FindProject(ctx, memory.LocalOrg, ses.place) // none, if nothing was ever kept of it
@@ -159,6 +162,9 @@ func (s *Service) recordHook(ctx context.Context, ses *session, observations []a
 			return err
 		}
 		turnID = r.turn.Turn.ID
+		if steps[0].Kind == agent.Prompted {
+			r.askAtPrompt()
+		}
 		if err := r.switchTo(ctx, nil); err != nil || !ses.mayHaveFixed {
 			return err
 		}
@@ -230,6 +236,7 @@ func (s *Service) TurnOff(ctx context.Context, sessionID string) error {
 }
 
 func (s *Service) begin(ctx context.Context, ses *session, o agent.Observation) error {
+	ses.askAtStart(o.Kind)
 	if err := s.noteReturn(ctx, o.At); err != nil {
 		return err
 	}
@@ -245,7 +252,7 @@ func (s *Service) begin(ctx context.Context, ses *session, o agent.Observation) 
 		if err := r.noteHook(ctx, o.At); err != nil {
 			return err
 		}
-		r.record.Fresh = r.record.Fresh || empty
+		r.record.Fresh, r.record.Asked = r.record.Fresh || empty, r.record.Asked || ses.ask == AskForLines
 		if ses.attendance != "" {
 			r.record.Unattended = ses.attendance == agent.Unattended
 		}

@@ -23,6 +23,8 @@ type session struct {
 	origin   memory.Origin
 	// attendance is what this run's hook was told, which overrules the transcript.
 	attendance agent.Attendance
+	briefsLate bool // its prompt stands in for a start that the agent did not report
+	ask        Ask  // what this run's hook is to say about Memory: lines
 
 	scrubber *privacy.Scrubber
 	keyed    bool             // the scrubber can learn
@@ -47,6 +49,13 @@ func (s *Service) load(ctx context.Context, from Source, origin memory.Origin) (
 	ses := &session{agent: from.Agent, record: record, place: s.Place(record.Dir), origin: origin, scrubber: &privacy.Scrubber{}}
 	ses.settings = s.Settings(ses.place.Root)
 	return ses, nil
+}
+
+// storedSession prepares a session that is in the store for work on its earlier turns.
+func (s *Service) storedSession(record store.SessionRecord) *session {
+	ses := &session{agent: s.agentNamed(record.Agent), record: record, place: s.Place(record.Dir), origin: memory.OriginImport, scrubber: &privacy.Scrubber{}}
+	ses.settings = s.Settings(ses.place.Root)
+	return ses
 }
 
 // capturable reports whether anything of the session may be recorded now.

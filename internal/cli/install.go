@@ -55,7 +55,7 @@ that is in them. Run it again after an upgrade; otherwise a second run changes n
 		}
 		a.printf("")
 		printAdvice(a, result)
-		return nil
+		return offerDistilling(command.Context(), a)
 	}
 	return command
 }

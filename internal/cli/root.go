@@ -91,6 +91,7 @@ of your sessions, keeps secrets out, and hands the right memory back when it bea
 
 	addGroup(root, "Sessions and data",
 		newImportCommand(a),
+		newDistillCommand(a),
 		newRecapCommand(a),
 		newSessionsCommand(a),
 		newSessionCommand(a),

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/distill"
 	"github.com/tacit/tacit/internal/faultlog"
 )
 
@@ -20,7 +23,7 @@ func newUpkeepCommand(a *env) *cobra.Command {
 			}
 			local, err := a.app(command.Context())
 			if err == nil {
-				err = local.Upkeep(command.Context())
+				err = errors.Join(local.Upkeep(command.Context()), distill.Service{Capture: local.Capture()}.Drain(command.Context()))
 			}
 			if err != nil {
 				_ = faultlog.Append(paths.Log, faultlog.Entry{Level: faultlog.Fault, Event: "upkeep", Message: err.Error()})

@@ -10,8 +10,8 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 )
 
-// maxInjection is the most that every agent passes on from one hook.
-const maxInjection = 10000
+// MaxInjection is the most that every agent passes on from one hook.
+const MaxInjection = 10000
 
 // A setting ties a key to its field of one Config.
 type setting struct {
@@ -96,7 +96,7 @@ func marker(key string, target *string, doc string) setting {
 func budget(key string, b *memory.Budget, when string) []setting {
 	return []setting{
 		toggle(key+".enabled", &b.Enabled, "Recall "+when+"."),
-		number(key+".maxChars", &b.MaxChars, 0, maxInjection, "Characters injected "+when+"."),
+		number(key+".maxChars", &b.MaxChars, 0, MaxInjection, "Characters injected "+when+"."),
 		number(key+".maxMemories", &b.MaxMemories, 0, 100, "Memories injected "+when+"."),
 	}
 }

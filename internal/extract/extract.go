@@ -37,6 +37,8 @@ type Verdict struct {
 	// Whole says that the turn has nothing beyond its notes, and need not be kept beside them.
 	Whole    bool
 	Handover memory.Handover
+	// LineMissed says that the reply plainly settled something, and has no Memory: line.
+	LineMissed bool
 }
 
 // Judge judges a turn whose text is already scrubbed.
@@ -47,6 +49,10 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 	remember, skip := Overrides(paragraphs(append([]string{x.Prompt}, x.Statements...)...), rules.UserOverrides)
 	if skip {
 		return Verdict{Reason: "the user asked to skip it"}
+	}
+	var written []Note
+	if rules.Mode == memory.ModeAuto && !x.Subagent {
+		x, written = withoutMemoryLines(x)
 	}
 	t := m.read(x, rules.UserOverrides.ForceRemember)
 	var r outcome
@@ -63,6 +69,7 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 	default:
 		r, notes = t.judgeAuto(rules)
 	}
+	notes = withWritten(notes, written)
 	v := Verdict{Keep: r.keep, Type: r.kind, Trigger: r.trigger, Score: t.score, Reason: r.reason, Cause: t.cause(), Handover: t.handover()}
 	v.Substantive = r.keep || t.substantive() || v.Handover.Commit != ""
 	if v.Substantive {
@@ -72,6 +79,7 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 		v.Title, v.Gist = cmp.Or(r.title, r.gist.headline()), r.gist.text
 	}
 	v.Notes, v.Whole = notes, len(notes) > 0 && t.saysNoMoreThan(notes)
+	v.LineMissed = len(written) == 0 && slices.ContainsFunc(notes, plainlySettles)
 	if len(notes) > 0 && !v.Keep {
 		v.Reason = notes[0].Reason
 	}

@@ -19,6 +19,11 @@ type Note struct {
 	Importance  float64
 	Reason      string
 	Personal    bool // the user says that it holds in all their projects
+
+	// What only a model's note has.
+	Cues     []string
+	Replaces []string // the ids of memories, or their starts
+	Wrong    bool     // those were never true
 }
 
 // From what probability a span becomes a note. The bar is low, because a weak note costs little: the brief has a bar of its own.

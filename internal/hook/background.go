@@ -41,6 +41,17 @@ func (h *hook) share(ctx context.Context, settings config.Config, outcome captur
 	return startDetached("sync", "--background")
 }
 
+// startUpkeep starts the background job if it is due, or if a session waits for the distiller.
+func (h *hook) startUpkeep(ctx context.Context, settings config.Config, due bool) (err error) {
+	if !due && settings.Distill.Automatic() {
+		due, err = h.app.Store.DistillDue(ctx, time.Now())
+	}
+	if !due {
+		return err
+	}
+	return startDetached("upkeep")
+}
+
 // startDetached runs tacit so that it outlives this process. It has none of the hook's streams, whose end the client waits for.
 func startDetached(args ...string) error {
 	self, err := os.Executable()

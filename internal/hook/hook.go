@@ -172,6 +172,9 @@ func (h *hook) answer(reaction app.Reaction, fault error) {
 
 // afterAnswer does what is for other sessions and other machines, which must never cost this session its answer.
 func (h *hook) afterAnswer(ctx context.Context, settings config.Config, outcome capture.Outcome) error {
+	if h.payload.Moment == agent.AtEnd {
+		return errors.Join(h.startUpkeep(ctx, settings, false), h.share(ctx, settings, outcome))
+	}
 	if h.payload.Moment != agent.AtStart {
 		return h.share(ctx, settings, outcome)
 	}
@@ -180,10 +183,7 @@ func (h *hook) afterAnswer(ctx context.Context, settings config.Config, outcome 
 		sweepErr = h.service.Sweep(ctx, capture.Source{Agent: h.owner, Transcript: h.payload.Transcript})
 	}
 	due, err := h.app.UpkeepDue(ctx)
-	if due {
-		err = startDetached("upkeep")
-	}
-	return errors.Join(sweepErr, err, h.share(ctx, settings, outcome))
+	return errors.Join(sweepErr, err, h.startUpkeep(ctx, settings, due), h.share(ctx, settings, outcome))
 }
 
 // logFault notes whether the payload went unrecorded, and where it may still be recovered from.

@@ -66,6 +66,8 @@ type Memory struct {
 
 	// Cues are other words in which someone might ask for it. They are searched and never shown.
 	Cues []string `json:"-"`
+	// Replaces is what a new note says that it takes the place of. It is acted on, and not stored.
+	Replaces []Replacement `json:"-"`
 	// Unnoted is set on a kept turn that no notes were looked for in. Until they are, it can stand in the brief itself.
 	Unnoted bool `json:"-"`
 	// Metadata is a client's own JSON object, kept for it and never interpreted.

@@ -85,6 +85,22 @@ func (m Memory) IsUsersRule() bool {
 	return m.Type == TypeRule && m.Status == StatusActive && (m.WrittenBy == ByUser || m.Vouched) && m.Origin != OriginSync && m.Author == ""
 }
 
+// IsPersons reports whether a person wrote a memory or stands behind it, so that only a person may overrule it.
+func (m Memory) IsPersons() bool {
+	return m.WrittenBy == ByUser || m.Vouched || m.Pinned || m.Trigger == TriggerRemember
+}
+
+// Unsupported reports whether a model wrote a note in the user's name that nothing they typed supports. It waits for their review.
+func (m Memory) Unsupported() bool {
+	return m.Status == StatusDraft && m.Form == FormNote && m.TurnID != "" && (m.WrittenBy == ByAgent || m.WrittenBy == ByDistiller)
+}
+
+// A Replacement names a memory that a new note takes out of use.
+type Replacement struct {
+	ID    string
+	Wrong bool // it was never true
+}
+
 // Classified fills in the form and the writer of a memory from a source that knows neither.
 // Whatever a person has vouched for or pinned is a note.
 func (m Memory) Classified() Memory {

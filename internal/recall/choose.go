@@ -92,7 +92,7 @@ func (s Service) choose(ctx context.Context, scene Scene, held held, picks []pic
 	var chosen []pick
 	for _, p := range demoteStale(scene.Root, picks) {
 		repeat := slices.ContainsFunc(chosen, func(other pick) bool { return other.ID == p.ID || other.Gist == p.Gist && p.Gist != "" })
-		if p.Live() && !repeat {
+		if p.Live() && !p.Unsupported() && !repeat {
 			chosen = append(chosen, p)
 		}
 	}

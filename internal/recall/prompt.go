@@ -138,7 +138,7 @@ func (s Service) injectable(ctx context.Context, scope store.Scope, nums []int64
 		if err != nil {
 			return nil, err
 		}
-		candidates = slices.DeleteFunc(candidates, func(c store.Candidate) bool { return isUnreviewedPattern(c.Memory) })
+		candidates = slices.DeleteFunc(candidates, func(c store.Candidate) bool { return isUnreviewedPattern(c.Memory) || c.Unsupported() })
 		slices.SortFunc(candidates, func(a, b store.Candidate) int { return slices.Index(head, a.Num) - slices.Index(head, b.Num) })
 		found, nums = append(found, candidates...), nums[len(head):]
 	}

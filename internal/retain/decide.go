@@ -69,6 +69,9 @@ func decide(ctx context.Context, r store.Reader, m memory.Memory) (verdict, erro
 // standsFor reports whether a known memory makes a repeat of it needless. A kept turn is not told to
 // later sessions, so it does not stand for a note, unless a person's repeat makes it one. Nor does the agent's word stand for the user's.
 func standsFor(known, repeat memory.Memory) bool {
+	if known.Unsupported() && !repeat.Unsupported() {
+		return false
+	}
 	return repeat.Vouched || repeat.Form == memory.FormTurn || known.Form == memory.FormNote && !(repeat.WrittenBy.Outranks(known.WrittenBy) && picked(known))
 }
 

@@ -17,6 +17,7 @@ func (s *Setup) Checks() []doctor.Check {
 		doctor.Transcripts(s.Paths),
 		doctor.PrivateKey(s.Paths),
 		doctor.OldSecrets(s.Paths.Database),
+		doctor.Distiller(s.Paths),
 		{Name: "remotes", Run: s.checkRemotes},
 	}
 }

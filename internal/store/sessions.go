@@ -35,6 +35,10 @@ type SessionMarks struct {
 	Fresh      bool      `json:"fresh,omitempty"`       // it was seen to start with no history
 	Since      time.Time `json:"since,omitzero"`        // turns before this are not its to capture
 	Unattended bool      `json:"unattended,omitempty"`  // its agent says that nobody is at the keyboard
+
+	Asked      bool `json:"asked,omitempty"`       // the agent has been asked for Memory: lines
+	LineMissed bool `json:"line_missed,omitempty"` // its last turn should have had one
+	Reminders  int  `json:"reminders,omitempty"`
 }
 
 const selectSessions = `SELECT s.id, s.project_id, COALESCE((SELECT name FROM projects WHERE id = s.project_id), ''),
