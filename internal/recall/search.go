@@ -44,6 +44,8 @@ type Query struct {
 	Root string
 	// Prefix takes the last word as unfinished, for searching while someone types.
 	Prefix bool
+	// NoSnippets spares the work for a caller that shows none.
+	NoSnippets bool
 }
 
 // Search returns the memories that match, the best first. A text of stop words alone finds none.
@@ -70,7 +72,10 @@ func (s Service) Search(ctx context.Context, q Query) ([]Hit, error) {
 	hits := make([]Hit, len(page))
 	for i, p := range page {
 		p.Stale = evidence.Stale(root, p.Memory)
-		hits[i] = Hit{Memory: p.Memory, Score: p.score, Why: query.Explain(p.match), Snippet: snippet(p.Content, query)}
+		hits[i] = Hit{Memory: p.Memory, Score: p.score, Why: query.Explain(p.match)}
+		if !q.NoSnippets {
+			hits[i].Snippet = snippet(p.Content, query)
+		}
 	}
 	return hits, err
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -163,21 +162,23 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 	if len(m.Content) > memory.MaxContentBytes {
 		return memory.ErrTooLarge
 	}
-	seq, err := tx.nextChange(ctx, m.ProjectID)
+	put, err := tx.beginPut(ctx, m)
 	if err != nil {
 		return err
 	}
 	entry := entryOf(m)
 	values := []any{
-		m.ProjectID, seq, m.Type, m.Trigger, m.Status, m.Importance, m.Pinned, m.Vouched, m.Reinforced, m.Helpful,
+		m.ProjectID, put.seq, m.Type, m.Trigger, m.Status, m.Importance, m.Pinned, m.Vouched, m.Reinforced, m.Helpful,
 		m.Unhelpful, micros(m.CreatedAt), micros(m.UpdatedAt), m.SupersededBy, m.SourceKind, m.SourceRef, m.TurnID, m.Origin,
 		m.Author, m.Branch, m.Signature, memory.ContentHash(m.Content), listJSON(m.Tags), listJSON(m.Files), anchorsJSON(m),
 		m.Title, m.Gist, m.Reason, string(m.Metadata), entry.terms, m.Content,
 		storedForm(m), m.WrittenBy, m.Agent, m.KeptTurnID, optionalJSON(m.Cues), m.ID,
 	}
-	old, err := tx.indexEntry(ctx, m.ID)
-	if errors.Is(err, ErrNotFound) {
-		storedAt, err := tx.storingTime(ctx, m.ProjectID)
+	if !put.exists {
+		storedAt := time.Now()
+		if put.linked {
+			storedAt, err = tx.storingTime(ctx, m.ProjectID)
+		}
 		if err != nil {
 			return err
 		}
@@ -189,6 +190,7 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 		}
 		return tx.indexNew(ctx, entry)
 	}
+	old, err := tx.indexEntry(ctx, m.ID)
 	if err != nil {
 		return err
 	}
@@ -200,6 +202,28 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 		return err
 	}
 	return tx.replaceEntry(ctx, old, entry)
+}
+
+// A putStart is what storing a memory has to know first.
+type putStart struct {
+	seq            int64
+	exists, linked bool // the memory is stored already; its project is shared with a remote
+}
+
+// beginPut is [Tx.nextChange] and two look-ups in one statement, since a server's writers wait out each other's round trips.
+func (tx *Tx) beginPut(ctx context.Context, m memory.Memory) (putStart, error) {
+	// A statement that had to wait for the lock would not see what its holder wrote.
+	if err := tx.LockProject(ctx, m.ProjectID); err != nil {
+		return putStart{}, err
+	}
+	tx.own.noteChange(m.ProjectID)
+	put, err := one(ctx, tx.Reader, func(p *putStart) []any { return []any{&p.seq, &p.exists, &p.linked} },
+		`UPDATE projects SET seq = seq + 1 WHERE id = ? RETURNING seq,
+		EXISTS (SELECT 1 FROM memories m WHERE m.id = ?), EXISTS (SELECT 1 FROM links WHERE project_id = ?)`, m.ProjectID, m.ID, m.ProjectID)
+	if err != nil {
+		return put, fmt.Errorf("project %d: %w", m.ProjectID, err)
+	}
+	return put, nil
 }
 
 // anchorsJSON keeps only the anchors that the text still names, so that none outlives an edit or a scrub.

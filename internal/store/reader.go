@@ -15,6 +15,10 @@ type Reader struct {
 	dialect  dialect
 	causeOf  func(error) Error // the driver's
 	asStored bool              // rows are not scrubbed as they are read
+
+	cache     *indexCache
+	own       *ownChanges       // set in a transaction that may use the cache
+	unwritten *unwrittenEntries // set in a transaction
 }
 
 type connection interface {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -16,29 +17,45 @@ type Corpus struct {
 	Bytes    int64 // of all their indexed documents
 	Outdated bool  // some are indexed by an earlier analysis: see [Store.Reindex]
 
-	r          Reader
-	projectIDs []int64
-	liveOnly   bool
-	numSum     float64
-	lastNum    int64
-	numRange   string
+	r           Reader
+	projectIDs  []int64
+	liveOnly    bool
+	numSum      float64
+	lastNum     int64
+	first, last int64          // the range of numbers; 0 is no bound
+	cached      []*memoryIndex // nil: the database is asked
+}
+
+// An indexedProject is what a project's row says of its index.
+type indexedProject struct {
+	id, last int64
+	indexState
+}
+
+// indexedProjects returns the projects that have memories, and whether some are indexed by an earlier analysis.
+func (r Reader) indexedProjects(ctx context.Context, where *conditions) (projects []indexedProject, outdated bool, err error) {
+	var version sql.NullString
+	projects, err = all(ctx, r, func(p *indexedProject) []any {
+		return []any{&p.id, &p.seq, &p.count, &p.bytes, &p.numSum, &p.last, &version}
+	},
+		"SELECT id, seq, indexed_count, indexed_bytes, indexed_num_sum, indexed_last, (SELECT value FROM meta WHERE name = '"+metaIndex+
+			"') FROM projects WHERE indexed_count > 0 AND "+where.String(), where.args...)
+	return projects, len(projects) > 0 && outdatedBelow(version.String) > 0, err
 }
 
 // Corpus returns the part of the search index that is in scope.
 func (r Reader) Corpus(ctx context.Context, scope Scope) (Corpus, error) {
-	type totals struct{ id, count, bytes, numSum, last int64 }
-	var state sql.NullString
-	where := scope.conditions("id")
-	projects, err := all(ctx, r, func(t *totals) []any { return []any{&t.id, &t.count, &t.bytes, &t.numSum, &t.last, &state} },
-		"SELECT id, indexed_count, indexed_bytes, indexed_num_sum, indexed_last, (SELECT value FROM meta WHERE name = '"+metaIndex+
-			"') FROM projects WHERE indexed_count > 0 AND "+where.String(), where.args...)
-	c := Corpus{r: r, Outdated: len(projects) > 0 && outdatedBelow(state.String) > 0}
+	projects, outdated, err := r.indexedProjects(ctx, scope.conditions("id"))
+	c := Corpus{r: r, Outdated: outdated}
 	for _, p := range projects {
 		c.projectIDs = append(c.projectIDs, p.id)
 		c.Memories += int(p.count)
 		c.Bytes += p.bytes
 		c.numSum += float64(p.numSum)
 		c.lastNum = max(c.lastNum, p.last)
+	}
+	if err == nil && !outdated {
+		c.cached, err = r.cachedIndexes(ctx, projects)
 	}
 	return c, err
 }
@@ -66,16 +83,13 @@ func (c Corpus) Postings(ctx context.Context, terms []string, depth int) ([]Post
 	if c.Memories == 0 || len(terms) == 0 {
 		return postings, nil
 	}
-	lists, err := c.lookUp(ctx, terms, depth)
+	lists, err := c.lists(ctx, terms, depth)
 	if err != nil {
 		return nil, err
 	}
-	for i, list := range lists {
+	for i, nums := range lists {
 		p := &postings[i]
-		p.Nums, err = parseNums(list)
-		if err != nil {
-			return nil, err
-		}
+		p.Nums = nums
 		p.Count = float64(len(p.Nums))
 		p.Cut = depth > 0 && len(p.Nums) == depth && depth < c.Memories
 		if p.Cut {
@@ -91,6 +105,25 @@ func (c Corpus) extrapolate(nums []int64) float64 {
 	found, total := float64(len(nums)), float64(c.Memories)
 	reach := 2*(float64(c.lastNum)-c.numSum/total) + 1
 	return min(total, max(found, found*reach/math.Max(1, float64(c.lastNum-nums[len(nums)-1]+1))))
+}
+
+// lists returns the last depth memories of each term. The cache has no order of terms, and so knows no prefixes.
+func (c Corpus) lists(ctx context.Context, terms []string, depth int) ([][]int64, error) {
+	lists := make([][]int64, len(terms))
+	if c.cached != nil && !slices.ContainsFunc(terms, func(term string) bool { return strings.HasSuffix(term, "*") }) {
+		for i := range terms {
+			lists[i] = c.cachedWithAll(terms[i:i+1], depth)
+		}
+		return lists, nil
+	}
+	if err := c.r.writeIndex(ctx); err != nil {
+		return nil, err
+	}
+	joined, err := c.lookUp(ctx, terms, depth)
+	for i := 0; i < len(joined) && err == nil; i++ {
+		lists[i], err = parseNums(joined[i])
+	}
+	return lists, err
 }
 
 // lookUp returns a comma-separated list for each term: one row a posting would cost several times as much.
@@ -130,15 +163,15 @@ func (c Corpus) lookUp(ctx context.Context, terms []string, depth int) ([]sql.Nu
 
 // Between returns the corpus with its postings confined to a range of numbers.
 func (c Corpus) Between(first, last int64) Corpus {
-	c.numRange = fmt.Sprintf(" BETWEEN %d AND %d", first, last)
+	c.first, c.last = first, last
 	return c
 }
 
 func (c Corpus) inRange(column string) string {
-	if c.numRange == "" {
+	if c.last == 0 {
 		return ""
 	}
-	return " AND " + column + c.numRange
+	return fmt.Sprintf(" AND %s BETWEEN %d AND %d", column, c.first, c.last)
 }
 
 // WithAll returns the last depth memories that hold every one of the terms, none of which is a prefix.
@@ -146,6 +179,12 @@ func (c Corpus) inRange(column string) string {
 func (c Corpus) WithAll(ctx context.Context, terms []string, depth int) ([]int64, error) {
 	if c.Memories == 0 || len(terms) == 0 {
 		return nil, nil
+	}
+	if c.cached != nil {
+		return c.Between(0, 0).cachedWithAll(terms, depth), nil
+	}
+	if err := c.r.writeIndex(ctx); err != nil {
+		return nil, err
 	}
 	page := c.r.dialect.page(depth, 0)
 	if c.r.dialect == sqlite {

@@ -13,3 +13,12 @@ func (tx *Tx) IndexAsVersion1(ctx context.Context, id, document string) error {
 	}
 	return tx.run(ctx, "DELETE FROM meta WHERE name = ?", metaIndex)
 }
+
+// IsCached reports whether the corpus is answered from memory.
+func (c Corpus) IsCached() bool { return c.cached != nil }
+
+// Uncached returns the corpus as the database answers it.
+func (c Corpus) Uncached() Corpus {
+	c.cached = nil
+	return c
+}

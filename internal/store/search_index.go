@@ -127,17 +127,44 @@ func (tx *Tx) indexNew(ctx context.Context, entry indexed) error {
 
 // index adds a memory to the search index.
 func (tx *Tx) index(ctx context.Context, entry indexed) error {
-	err := tx.run(ctx, tx.dialect.pick(
-		"INSERT INTO search (rowid, tokens) VALUES (?, ?)",
-		"INSERT INTO search (num, token) SELECT ?, unnest(string_to_array(?, ' '))"), entry.num, entry.tokens())
-	if err != nil {
+	if tx.dialect == postgres {
+		tx.unwritten.nums, tx.unwritten.tokens = append(tx.unwritten.nums, entry.num), append(tx.unwritten.tokens, entry.tokens())
+	} else if err := tx.run(ctx, "INSERT INTO search (rowid, tokens) VALUES (?, ?)", entry.num, entry.tokens()); err != nil {
 		return err
+	}
+	if tx.unwritten != nil && len(tx.unwritten.nums) >= maxUnwritten {
+		if err := tx.writeIndex(ctx); err != nil {
+			return err
+		}
 	}
 	return tx.countIndexed(ctx, entry, 1)
 }
 
+// unwrittenEntries are those that a PostgreSQL transaction has yet to put in the table search. FTS5 gathers its own.
+type unwrittenEntries struct {
+	nums   []int64
+	tokens []string
+}
+
+const maxUnwritten = 100
+
+// writeIndex must come before each use of the table search, and before the commit.
+// Rows that are inserted in the order of the index share its pages.
+func (r Reader) writeIndex(ctx context.Context) error {
+	if r.unwritten == nil || len(r.unwritten.nums) == 0 {
+		return nil
+	}
+	entries := *r.unwritten
+	*r.unwritten = unwrittenEntries{}
+	return r.run(ctx, `INSERT INTO search (token, num) SELECT token, num FROM unnest(?::bigint[], ?::text[]) e (num, tokens),
+		unnest(string_to_array(tokens, ' ')) token ORDER BY token COLLATE "C", num`, entries.nums, entries.tokens)
+}
+
 // unindex takes out exactly what index put in.
 func (tx *Tx) unindex(ctx context.Context, entry indexed) error {
+	if err := tx.writeIndex(ctx); err != nil {
+		return err
+	}
 	err := tx.run(ctx, tx.dialect.pick(
 		"INSERT INTO search (search, rowid, tokens) VALUES ('delete', ?, ?)",
 		"DELETE FROM search WHERE num = ? AND token = ANY (string_to_array(?, ' '))"), entry.num, entry.tokens())
@@ -149,6 +176,7 @@ func (tx *Tx) unindex(ctx context.Context, entry indexed) error {
 
 // countIndexed keeps the totals of a [Corpus] in the project's row, which every write changes anyway.
 func (tx *Tx) countIndexed(ctx context.Context, entry indexed, sign int64) error {
+	tx.own.noteEntry(entry, sign)
 	return tx.run(ctx, `UPDATE projects SET indexed_count = indexed_count + ?, indexed_bytes = indexed_bytes + ?,
 		indexed_num_sum = indexed_num_sum + ?, indexed_last = `+tx.dialect.pick("max", "greatest")+`(indexed_last, ?) WHERE id = ?`,
 		sign, sign*int64(search.Size(entry.terms)), sign*entry.num, entry.num, entry.projectID)

@@ -66,6 +66,7 @@ func OnPostgres(ctx context.Context, db *sql.DB, causeOf func(error) Error, opti
 func (s *Store) start(ctx context.Context, db *sql.DB, options Options) (*Store, error) {
 	options.LockWait = cmp.Or(options.LockWait, DefaultLockWait)
 	s.db, s.conn, s.options, s.writer = db, db, options, make(chan struct{}, 1)
+	s.cache = &indexCache{wanted: make(chan struct{}, 1)}
 	if err := s.whileLocked(ctx, func() error { return s.migrate(ctx) }); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -98,13 +99,17 @@ type Tx struct {
 	Reader
 	purge        bool
 	purgeBackups bool
-	local        bool // see [Tx.KeepLocal]
+	locked       []int64 // the projects whose locks it holds
+	local        bool    // see [Tx.KeepLocal]
 	lastRevision Revision
 }
 
 func (s *Store) newTx(sqlTx *sql.Tx) *Tx {
 	tx := &Tx{Reader: s.Reader}
-	tx.conn = sqlTx
+	tx.conn, tx.cache, tx.unwritten = sqlTx, nil, &unwrittenEntries{}
+	if s.cache.on.Load() {
+		tx.cache, tx.own = s.cache, &ownChanges{projects: map[int64]indexState{}, entries: map[int64]indexed{}}
+	}
 	return tx
 }
 
@@ -137,14 +142,16 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 		if err := change(tx); err != nil {
 			return err
 		}
-		if err := tx.notePurge(ctx); err != nil {
+		if err := cmp.Or(tx.writeIndex(ctx), tx.notePurge(ctx)); err != nil {
 			return err
 		}
 		return s.mapError(sqlTx.Commit())
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	s.refreshCache(ctx, tx.own)
+	switch {
 	case s.lockHeld != nil:
 		s.yieldLock(time.Since(began))
 	case tx.purge:

@@ -20,7 +20,7 @@ func (s *Server) search(ctx context.Context, text string, filter store.Filter) (
 	if len(text) > maxQueryBytes {
 		return nil, invalidf("the query is over the limit of 64 KiB")
 	}
-	return s.recall.Search(ctx, recall.Query{Text: text, Filter: filter})
+	return s.recall.Search(ctx, recall.Query{Text: text, Filter: filter, NoSnippets: true})
 }
 
 type searchResult struct {

@@ -2,7 +2,7 @@
 // Zekra and Surchin, and MCP, as thin adapters over the services that the hooks use.
 //
 // [New] returns an [http.Handler], and [Server.Serve] runs it on a listener.
-// A server keeps no state but its rate limits, so replicas can share a PostgreSQL store.
+// A server keeps no state but its rate limits and a cache that follows the database, so replicas can share a PostgreSQL store.
 //
 // # Routes
 //
@@ -100,6 +100,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, config *tls.C
 	ctx, stop := context.WithCancel(ctx)
 	var background sync.WaitGroup
 	background.Go(func() { s.expireEvents(ctx) })
+	background.Go(func() { s.keepIndex(ctx) })
 	background.Go(func() {
 		<-ctx.Done()
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
@@ -121,6 +122,23 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, config *tls.C
 		return nil
 	}
 	return err
+}
+
+// IndexLoaded is what the log says once searches run at their full speed.
+const IndexLoaded = "the search index is in memory"
+
+// keepIndex rebuilds a search index that an earlier version wrote, and then keeps it in memory. Searches work meanwhile.
+func (s *Server) keepIndex(ctx context.Context) {
+	if _, err := s.store.Reindex(ctx, 0); err != nil && ctx.Err() == nil {
+		s.log.Warn("could not rebuild the search index; the next start goes on with it", "error", loggable(err))
+	}
+	s.store.CacheIndex(ctx, func(err error) {
+		if err == nil {
+			s.log.Info(IndexLoaded)
+		} else if ctx.Err() == nil {
+			s.log.Warn("could not load the search index", "error", loggable(err))
+		}
+	})
 }
 
 // expireEvents removes old events now and every hour, in batches that keep no writer waiting long.
