@@ -32,8 +32,10 @@ func newImportCommand(a *env) *cobra.Command {
 		Long: `Reads your agents' transcripts as the hooks would have, with their original times. Without a
 path it reads all of them. It can be interrupted and run again, and adds nothing the second time.
 
-A file that is no transcript, or "-" for stdin, is read as memories in JSON Lines, as 'tacit export'
-writes them. A row needs only "content", and is restored as it is written.`,
+A file that is no transcript, or "-" for stdin, is read as memories: JSON Lines, as 'tacit export'
+writes them, or a JSON list. A row needs only "content", and is restored as it is written.
+The exports of MCP Memory Service, Zekra, claude-mem and engram are read as they are, with their
+projects, types and times.`,
 		Example: `  tacit import
   tacit import --agent codex
   tacit import ~/backup/transcripts

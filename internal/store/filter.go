@@ -110,14 +110,14 @@ func (f Filter) conditionsOn(d dialect, projectColumn string) *conditions {
 		if f.AnyTagCase {
 			c.addTagInAnyCase(d, tag)
 		} else {
-			c.add(d.contains("m.tags"), toJSON(tag))
+			c.addTag(d, tag)
 		}
 	}
 	f.EditCounts.addTo(c)
 	if len(f.AnyTags) > 0 {
 		var anyTag conditions
 		for _, tag := range f.AnyTags {
-			anyTag.add(d.contains("m.tags"), toJSON(tag))
+			anyTag.addTag(d, tag)
 		}
 		c.add("("+strings.Join(anyTag.clauses, " OR ")+")", anyTag.args...)
 	}
@@ -148,6 +148,20 @@ func (f Filter) conditionsOn(d dialect, projectColumn string) *conditions {
 	return c
 }
 
+// hasLowerTag is the condition that a memory has the tag in the next argument, which is JSON, if both are lowered.
+// In PostgreSQL it is the expression of the index memories_by_tag. SQLite has the tags in memories_by_kind.
+func (d dialect) hasLowerTag() string {
+	return d.pick("instr(lower(m.tags), lower(?)) > 0", "CAST(lower(m.tags) AS jsonb) @> CAST('[' || lower(?) || ']' AS jsonb)")
+}
+
+func (c *conditions) addTag(d dialect, tag string) {
+	if d == postgres {
+		c.add("("+d.hasLowerTag()+" AND "+d.contains("m.tags")+")", toJSON(tag), toJSON(tag))
+	} else {
+		c.add(d.contains("m.tags"), toJSON(tag))
+	}
+}
+
 // addTagInAnyCase tries a tag's usual spellings too, because SQLite lowers only ASCII letters.
 func (c *conditions) addTagInAnyCase(d dialect, tag string) {
 	lower := strings.ToLower(tag)
@@ -158,7 +172,7 @@ func (c *conditions) addTagInAnyCase(d dialect, tag string) {
 	}
 	var anySpelling conditions
 	for _, spelling := range spellings {
-		anySpelling.add(d.pick("instr(", "strpos(")+"lower(m.tags), lower(?)) > 0", toJSON(spelling))
+		anySpelling.add(d.hasLowerTag(), toJSON(spelling))
 	}
 	c.add("("+strings.Join(anySpelling.clauses, " OR ")+")", anySpelling.args...)
 }

@@ -50,7 +50,7 @@ func main() {
 	b := &bench{storeFormat: fmt.Sprint("v", store.Version)}
 	flag.StringVar(&b.work, "work", "", "a folder in which generated stores are kept for the next run (default: a temporary one)")
 	flag.StringVar(&b.transcripts, "transcripts", "", "a folder of transcripts to import (default: generated ones)")
-	flag.StringVar(&b.baseline, "baseline", "", "another tacit binary to compare the hooks with, such as the last release's")
+	flag.StringVar(&b.baseline, "baseline", "", "another tacit binary to compare the hooks and the server with, such as the last release's")
 	flag.IntVar(&b.runs, "runs", 200, "how often each process is timed")
 	flag.IntVar(&b.memories, "memories", 100_000, "memories in the store; the section million has ten times as many")
 	flag.DurationVar(&b.duration, "duration", 10*time.Second, "of each phase of the server's load")

@@ -43,3 +43,6 @@ CREATE INDEX notes_by_worth ON memories (project_id, pinned, importance, created
 CREATE INDEX notes_by_time ON memories (project_id, created_at)
   WHERE (status = 'active' AND (form <> 'turn' OR vouched) OR status IN ('active', 'draft') AND pinned);
 INSERT INTO meta (name, value) SELECT 'notes_due', 'all' WHERE EXISTS (SELECT 1 FROM sessions) OR EXISTS (SELECT 1 FROM memories);
+
+-- This kind of index holds hashes, so a tag may be of any length.
+postgres: CREATE INDEX memories_by_tag ON memories USING gin (CAST(lower(tags) AS jsonb) jsonb_path_ops);

@@ -158,3 +158,10 @@ func (c *Cluster) NewDatabase(t testing.TB) string {
 	}
 	return c.URL() + "&search_path=" + schema
 }
+
+// PID returns the id of the server's main process, or 0 if it is not running.
+func (c *Cluster) PID() (pid int) {
+	file, _ := os.ReadFile(filepath.Join(c.dir, "data", "postmaster.pid"))
+	_, _ = fmt.Sscan(string(file), &pid)
+	return pid
+}

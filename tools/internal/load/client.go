@@ -10,12 +10,14 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"time"
+
+	"github.com/tacit/tacit/internal/team/replica"
 )
 
 // A client is one member of a team, with a token and a connection of its own.
 type client struct {
-	project          project
 	name, url, token string
+	words            []string // the running text that it takes its phrases from
 	random           *rand.Rand
 
 	sent       int
@@ -27,6 +29,7 @@ type client struct {
 type answer struct {
 	MemoryID string `json:"id"`
 	EventID  string `json:"event_id"`
+	Refused  []replica.Refusal
 
 	took time.Duration
 }
@@ -61,7 +64,8 @@ func (c *client) post(ctx context.Context, web *http.Client, path string, body a
 	}
 	defer response.Body.Close()
 	reply, err := io.ReadAll(response.Body)
-	if a.took = time.Since(began); err != nil {
+	a.took = time.Since(began)
+	if err != nil {
 		return a, err
 	}
 	if response.StatusCode != http.StatusOK {

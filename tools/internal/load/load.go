@@ -1,8 +1,8 @@
 // Package load measures a Tacit server under many clients at once.
 //
-// [Run] has three phases: events, retain and recall. In each, a fresh `tacit serve` with its default
+// [Run] has three phases: events, recall and retain. In each, a fresh `tacit serve` with its default
 // settings listens on loopback, and every client sends its next request as soon as it has an answer.
-// The server is then killed, and the database is searched for each write that it acknowledged.
+// The server is then killed. In the end the database is searched for each write that was acknowledged.
 package load
 
 import (
@@ -10,8 +10,8 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,11 +24,13 @@ const DefaultClients = 32
 
 // Options say what to measure.
 type Options struct {
-	Binary  string // the tacit to run
-	WorkDir string // an existing folder, for the server's home and log
-	// Database is a postgres:// URL, or a TACIT_HOME with or without a tacit.db.
-	// The run uses its largest project, and adds events, memories and tokens to it.
-	Database string
+	Binary      string // the tacit to run: this build, or an earlier release
+	WorkDir     string // the absolute path of an existing folder, for the server's home and log
+	Database    string // a postgres:// URL, or the path of a SQLite file
+	DatabasePID int    // of PostgreSQL's main process, so that its CPU time counts too
+	Text        string // of the project's latest memories; the clients write and ask in its words
+	// Ready, if set, is the message in the server's log to wait for before the clients begin.
+	Ready    string
 	Clients  int
 	Duration time.Duration // of each phase
 }
@@ -43,7 +45,7 @@ type Figures struct {
 	Requests    int
 	PerSecond   float64
 	Median, P99 time.Duration
-	ServerCPU   time.Duration // for each request; PostgreSQL's own is not included
+	CPU         time.Duration // for each request, the server's and the database's together; 0 except on Linux
 	Failed      int           // refused, or not answered
 	Lost        int           // acknowledged, and not in the database afterwards
 	FirstError  error         // of those that failed
@@ -54,58 +56,62 @@ type workload interface {
 	// request returns a client's next request.
 	request(c *client) (path string, body any)
 	// lost counts the answers that the database does not bear out.
-	lost(ctx context.Context, db *store.Store, p project, answers []answer) (int, error)
+	lost(ctx context.Context, db *store.Store, answers []answer) (int, error)
 }
 
-// Run measures the three phases in turn.
+// Run measures the three phases in turn. It leaves the database in this build's format.
 func Run(ctx context.Context, options Options) (report Report, err error) {
-	options.Clients = cmp.Or(options.Clients, DefaultClients)
-	if !postgres.IsURL(options.Database) {
-		if options.Database, err = filepath.Abs(filepath.Join(options.Database, "tacit.db")); err != nil {
+	tokens := make([]string, cmp.Or(options.Clients, DefaultClients))
+	for i := range tokens {
+		if tokens[i], err = options.createToken(ctx, fmt.Sprint("load-", i)); err != nil {
 			return report, err
 		}
 	}
-	for _, phase := range []struct {
+	phases := []struct {
 		name    string
 		work    workload
 		figures *Figures
-	}{{"events", events{}, &report.Events}, {"retain", retains{}, &report.Retain}, {"recall", recalls{}, &report.Recall}} {
-		if *phase.figures, err = measure(ctx, options, phase.work); err != nil {
+	}{{"events", events{}, &report.Events}, {"recall", recalls{}, &report.Recall}, {"retain", retains{}, &report.Retain}}
+	answers := make([][]answer, len(phases))
+	for i, phase := range phases {
+		if *phase.figures, answers[i], err = measure(ctx, options, tokens, phase.work); err != nil {
 			return report, fmt.Errorf("measure %s: %w", phase.name, err)
+		}
+	}
+	// Opening the database migrates it, after which an earlier release could not.
+	db, err := postgres.Open(ctx, options.Database, store.Options{})
+	if err != nil {
+		return report, err
+	}
+	defer db.Close()
+	for i, phase := range phases {
+		if phase.figures.Lost, err = phase.work.lost(ctx, db, answers[i]); err != nil {
+			return report, err
 		}
 	}
 	return report, nil
 }
 
-func measure(ctx context.Context, options Options, work workload) (Figures, error) {
-	p, err := prepare(ctx, options)
-	if err != nil {
-		return Figures{}, err
-	}
+func measure(ctx context.Context, options Options, tokens []string, work workload) (Figures, []answer, error) {
 	server, err := start(ctx, options)
 	if err != nil {
-		return Figures{}, err
+		return Figures{}, nil, err
 	}
-	clients := make([]*client, options.Clients)
+	before := cpuTime(server.process.Process.Pid, options.DatabasePID)
+	words := strings.Fields(starterText + " " + options.Text)
+	clients := make([]*client, len(tokens))
 	var running sync.WaitGroup
 	began := time.Now()
-	for i := range clients {
-		c := &client{project: p, name: fmt.Sprintf("%s-%d", p.run, i), url: server.url, token: p.tokens[i]}
-		c.random = rand.New(rand.NewPCG(uint64(p.memories), uint64(i)))
+	for i, token := range tokens {
+		c := &client{name: fmt.Sprint("load-", i), url: server.url, token: token, words: words, random: rand.New(rand.NewPCG(0, uint64(i)))}
 		clients[i] = c
 		running.Go(func() { c.run(ctx, work, began.Add(options.Duration)) })
 	}
 	running.Wait()
-	elapsed, cpu := time.Since(began), server.kill()
-
+	elapsed, cpu := time.Since(began), cpuTime(server.process.Process.Pid, options.DatabasePID)-before
+	server.kill()
 	figures, answers := summarize(clients, elapsed, cpu)
-	db, err := postgres.Open(ctx, options.Database, store.Options{})
-	if err != nil {
-		return figures, err
-	}
-	defer db.Close()
-	figures.Lost, err = work.lost(ctx, db, p, answers)
-	return figures, err
+	return figures, answers, nil
 }
 
 func summarize(clients []*client, elapsed, cpu time.Duration) (f Figures, answers []answer) {
@@ -113,9 +119,10 @@ func summarize(clients []*client, elapsed, cpu time.Duration) (f Figures, answer
 		answers = append(answers, c.answers...)
 		f.Failed, f.FirstError = f.Failed+c.sent-len(c.answers), cmp.Or(f.FirstError, c.firstError)
 	}
-	if f.Requests = len(answers); f.Requests > 0 {
+	f.Requests = len(answers)
+	if f.Requests > 0 {
 		slices.SortFunc(answers, func(a, b answer) int { return cmp.Compare(a.took, b.took) })
-		f.PerSecond, f.ServerCPU = float64(f.Requests)/elapsed.Seconds(), cpu/time.Duration(f.Requests)
+		f.PerSecond, f.CPU = float64(f.Requests)/elapsed.Seconds(), cpu/time.Duration(f.Requests)
 		f.Median, f.P99 = answers[f.Requests/2].took, answers[f.Requests*99/100].took
 	}
 	return f, answers

@@ -1,17 +1,26 @@
 package load
 
 import (
+	"fmt"
+	"path/filepath"
 	"testing"
 	"time"
 
+	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store/storetest"
 	"github.com/tacit/tacit/internal/testenv"
 )
 
 func TestRunLosesNothingToAKilledServer(t *testing.T) {
-	report, err := Run(t.Context(), Options{
-		Binary: testenv.Binary(t), WorkDir: t.TempDir(), Database: t.TempDir(), Clients: 4, Duration: 200 * time.Millisecond,
+	dir := t.TempDir()
+	options := Options{Binary: testenv.Binary(t), WorkDir: dir, Database: filepath.Join(dir, "tacit.db"), Clients: 4, Duration: 200 * time.Millisecond}
+	err := Stock(t.Context(), options, 3, func(n int) memory.Memory {
+		return memory.Memory{ID: memory.NewID(), Content: fmt.Sprint("Invoices differ in case ", n)}
 	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := Run(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,9 +33,8 @@ func TestRunLosesNothingToAKilledServer(t *testing.T) {
 
 func TestWritesMissingFromTheDatabaseAreLost(t *testing.T) {
 	db := storetest.SQLite(t)
-	p := project{Project: storetest.Project(t, db, "shop")}
 	for _, work := range []workload{events{}, retains{}} {
-		if lost, err := work.lost(t.Context(), db, p, []answer{{MemoryID: "m", EventID: "e"}}); lost != 1 || err != nil {
+		if lost, err := work.lost(t.Context(), db, []answer{{MemoryID: "m", EventID: "e"}}); lost != 1 || err != nil {
 			t.Errorf("%T: lost = %d, %v; want 1", work, lost, err)
 		}
 	}

@@ -28,7 +28,7 @@ FAIL`
 
 func (events) request(c *client) (string, any) {
 	report := capture.EventReport{CallID: fmt.Sprint("call-", c.sent)}
-	report.RepoID, report.Branch = c.project.Name, "main"
+	report.RepoID, report.Branch = Project, "main"
 	report.SessionID, report.TurnID = fmt.Sprint(c.name, "-", c.sent/eventsPerSession), fmt.Sprint(c.sent/eventsPerTurn)
 	switch c.sent % 8 {
 	case 3:
@@ -45,16 +45,13 @@ func (events) request(c *client) (string, any) {
 }
 
 // lost holds the number of times that each event was acknowledged against the number that it is stored.
-func (events) lost(ctx context.Context, db *store.Store, p project, answers []answer) (int, error) {
-	sessions, err := db.Sessions(ctx, store.In(p.Project), 0, 0)
+func (events) lost(ctx context.Context, db *store.Store, answers []answer) (int, error) {
+	sessions, err := db.Sessions(ctx, store.Scope{}, 0, 0)
 	if err != nil {
 		return 0, err
 	}
 	stored := map[string]int{}
 	for _, session := range sessions {
-		if !strings.HasPrefix(session.ID, p.run) {
-			continue
-		}
 		recorded, err := db.Events(ctx, session.ID)
 		if err != nil {
 			return 0, err
@@ -65,7 +62,8 @@ func (events) lost(ctx context.Context, db *store.Store, p project, answers []an
 	}
 	lost := 0
 	for _, a := range answers {
-		if stored[a.EventID]--; stored[a.EventID] < 0 {
+		stored[a.EventID]--
+		if stored[a.EventID] < 0 {
 			lost++
 		}
 	}
@@ -74,8 +72,8 @@ func (events) lost(ctx context.Context, db *store.Store, p project, answers []an
 
 // phrase returns n words that follow each other somewhere in the project's memories.
 func (c *client) phrase(n int) string {
-	first := c.random.IntN(len(c.project.words) - n)
-	return strings.Join(c.project.words[first:first+n], " ")
+	first := c.random.IntN(len(c.words) - n)
+	return strings.Join(c.words[first:first+n], " ")
 }
 
 // retains are new memories of about 60 words, in the project's own vocabulary. Each gets the write decision.
@@ -87,11 +85,11 @@ func (retains) request(c *client) (string, any) {
 		content += fmt.Sprintf(" Also %s %s.", c.phrase(5), c.phrase(4))
 	}
 	return "/api/brain/retain", map[string]string{
-		"namespace": c.project.Name, "content": content, "sourceKind": memory.SourceClaudeCode, "sourceRef": c.name,
+		"namespace": Project, "content": content, "sourceKind": memory.SourceClaudeCode, "sourceRef": c.name,
 	}
 }
 
-func (retains) lost(ctx context.Context, db *store.Store, _ project, answers []answer) (lost int, err error) {
+func (retains) lost(ctx context.Context, db *store.Store, answers []answer) (lost int, err error) {
 	for _, a := range answers {
 		if _, err := db.Memory(ctx, a.MemoryID); errors.Is(err, store.ErrNotFound) {
 			lost++
@@ -106,8 +104,8 @@ func (retains) lost(ctx context.Context, db *store.Store, _ project, answers []a
 type recalls struct{}
 
 func (recalls) request(c *client) (string, any) {
-	return "/api/brain/recall", map[string]string{"namespace": c.project.Name, "query": c.phrase(6)}
+	return "/api/brain/recall", map[string]string{"namespace": Project, "query": c.phrase(6)}
 }
 
 // lost is 0 because a search writes nothing.
-func (recalls) lost(context.Context, *store.Store, project, []answer) (int, error) { return 0, nil }
+func (recalls) lost(context.Context, *store.Store, []answer) (int, error) { return 0, nil }
