@@ -119,7 +119,7 @@ func tourDemo(ctx context.Context, db *store.Store, tally capture.Tally) (demoRe
 	report, service := demoReport{Tally: tally, Memories: memories}, recall.Service{Store: db}
 	scene := recall.Scene{
 		SessionID: "next", ProjectID: memories[0].ProjectID, Project: memories[0].Project, Branch: "main",
-		Rules: memory.DefaultRecallRules(), DryRun: true,
+		Rules: memory.DefaultRecallRules(), Personal: true, DryRun: true,
 	}
 	failure, _ := capture.Classify(memory.ToolCall{
 		Tool: "Bash", Kind: memory.ToolShell, Command: demo.FailingCommand, Output: demo.FailingOutput, Ending: memory.Failed,
@@ -139,13 +139,15 @@ func tourDemo(ctx context.Context, db *store.Store, tally capture.Tally) (demoRe
 
 func printDemo(a *env, r demoReport) {
 	heading := func(text string) { a.printf("%s\n", a.paint(bold, text)) }
-	heading("Tacit watched " + count(r.Tally.Sessions, "example session", "example sessions") + " in a web shop, and kept this:")
-	rows := make([][]string, len(r.Memories))
-	for i, m := range r.Memories {
-		rows[i] = []string{memory.ShortID(m.ID), string(m.Type), string(m.Status), m.Title}
+	heading("Tacit watched " + count(r.Tally.Sessions, "example session", "example sessions") + " in a web shop, and made these notes:")
+	var rows [][]string
+	for _, m := range r.Memories {
+		if m.Form == memory.FormNote {
+			rows = append(rows, []string{memory.ShortID(m.ID), string(m.Type), string(m.Status), m.Title})
+		}
 	}
 	a.printTable([]string{"ID", "TYPE", "STATUS", "TITLE"}, rows)
-	a.printf("\nIt left out %s, %s and a private span.\n",
+	a.printf("\nIt archived %d more memories for search, and left out %s, %s and a private span.\n", len(r.Memories)-len(rows),
 		count(r.Tally.Skipped, "turn of chatter", "turns of chatter"), count(r.Tally.Withheld, "turn marked #skip", "turns marked #skip"))
 	for _, part := range [][2]string{
 		{"The next session starts out knowing:", r.Brief},
@@ -155,5 +157,6 @@ func printDemo(a *env, r demoReport) {
 		heading(part[0])
 		a.printf("  %s\n", strings.ReplaceAll(inert(strings.TrimSpace(part[1])), "\n", "\n  "))
 	}
+	a.printf("These sessions are made up. On real ones fewer lines are as good: the README has the figures.")
 	a.printf("Nothing of this was saved. `tacit install` sets it up for your own sessions.")
 }

@@ -52,6 +52,7 @@ func (c *Config) settings() []setting {
 		number("promotion.recurringError", &c.Promotion.RecurringError, 1, 1000, "Occurrences of one error that make a `pitfall` draft."),
 		number("promotion.testFixEdits", &c.Promotion.TestFixEdits, 0, 1000, "Edits between a failing and a passing run that make a `solution` draft."),
 		toggle("recall.enabled", &c.Recall.Enabled, "Hand memories back to sessions."),
+		toggle("recall.nearMisses", &c.Recall.NearMisses, "When nothing matches a prompt well, give one line with the titles that came closest, for the agent to fetch."),
 	},
 		budget("recall.brief", &c.Recall.Brief, "at the start of a session"),
 		budget("recall.prompt", &c.Recall.Prompt, "on a prompt"),

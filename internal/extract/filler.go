@@ -72,7 +72,7 @@ func withoutPreamble(text string) string {
 		rest := afterOpeningClause(text)
 		if rest == text {
 			first, after, _ := strings.Cut(text, " ")
-			if after == "" || !oneOf(strings.ToLower(first), "so/but/and/also/yeah/ok/okay/aber/und") || strings.HasPrefix(after, "far") || strings.HasPrefix(after, "that ") {
+			if after == "" || !oneOf(strings.ToLower(first), "so/but/and/also/yeah/ok/okay/btw/actually/aber/und") || strings.HasPrefix(after, "far") || strings.HasPrefix(after, "that ") {
 				break
 			}
 			rest = after

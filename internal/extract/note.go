@@ -29,7 +29,7 @@ type Note struct {
 // From what probability a span becomes a note. The bar is low, because a weak note costs little: the brief has a bar of its own.
 const (
 	noteThreshold = 0.16
-	ruleThreshold = 0.42
+	ruleThreshold = 0.5
 	factThreshold = 0.22
 	// shortThreshold is for a reply that the judge would drop: there the note decides whether anything is kept.
 	shortThreshold = 0.3
@@ -87,7 +87,11 @@ func rounded(importance float64) float64 { return math.Round(100*importance) / 1
 func (t *turn) scoredSpans() []scored {
 	var all []scored
 	for _, s := range t.spans() {
-		all = append(all, scored{s, sigmoid(t.model.Note.Score(s.Features))})
+		probability := sigmoid(t.model.Note.Score(s.Features))
+		if s.Origin == FromReply && s.statedOutright() && s.to-s.from == 1 {
+			probability = max(probability, shortThreshold)
+		}
+		all = append(all, scored{s, probability})
 	}
 	return all
 }
@@ -110,6 +114,9 @@ func (t *turn) agentNotes(spans []scored, kept bool) []Note {
 			note.Reason = "it is part of a plan that the user approved"
 		default:
 		}
+		if s.Origin == FromReply && s.statedOutright() {
+			note.Importance = max(note.Importance, importanceStanding)
+		}
 		note.Trigger = triggerOf(note.Type, s.all)
 		notes = append(notes, note)
 	}
@@ -124,8 +131,10 @@ func (t *turn) userNotes() []Note {
 			continue
 		}
 		rule, fact := math.Exp(t.model.User.scoreUnder(UserRule+"/", s.Features)), math.Exp(t.model.User.scoreUnder(UserFact+"/", s.Features))
-		rules = append(rules, scored{s, rule / (1 + rule + fact)})
-		if !s.all.asks() && s.all.contentWords >= leastContentWords && !s.all.ordersWork() {
+		if probability := rule / (1 + rule + fact); s.couldBeRule(probability) {
+			rules = append(rules, scored{s, probability})
+		}
+		if s.all.firm() && s.all.contentWords >= leastContentWords && !s.all.ordersWork() {
 			facts = append(facts, scored{s, (rule + fact) / (1 + rule + fact)})
 		}
 	}
@@ -160,6 +169,13 @@ func (t *turn) userNotes() []Note {
 		}
 	}
 	return notes
+}
+
+// statedOutright reports whether a span announces a decision with its reason, or a root cause. Real turns have too few to learn from.
+func (s Span) statedOutright() bool {
+	said := s.all.cues
+	firm := s.all.firm() && !said.has(cueProposal)
+	return firm && (said.has(cueDecided) && said.has(cueBecause) || said.has(cueRootCause) && (s.doc.size <= shortReply || strings.Contains(strings.ToLower(s.Text), "root cause")))
 }
 
 func titleOf(s Span) string {

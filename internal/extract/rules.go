@@ -32,13 +32,13 @@ const (
 
 var reachWords = phraseMatcher{lists: []phraseList{
 	saysStanding: `standing: from now on, going forward, in future, in the future, for future reference, as a rule, by convention, by default, henceforth, from here on, next time, ever/again $
-	^remember, keep in mind, ^rule/convention/policy, rule/convention/policy/standard is/here, ^always/never, you/we/i/please/should/must always/never, off limits, in general
+	^remember, keep in mind, ^rule/convention/policy, rule/convention/policy/standard is/here, ^always/never, you/we/i/please/should/must/to always/never, off limits, in general
 	ab jetzt/sofort/heute, von nun/jetzt an, in zukunft, kuenftig/zukuenftig/grundsaetzlich/niemals/generell/stets/tabu, ^immer/nie, bitte ~ immer/nie, merk/merke dir, denk/denke daran/dran`,
 	saysPreference:  `preference: i/we ~ prefer/like/love/hate/dislike, ^prefer/avoid, i'd/would rather, i/we ~ want/expect, not a fan, annoys/annoying/bugs me, ich/wir ~ bevorzuge/bevorzugen/mag/hasse/moechte/will, lieber, ^vermeide`,
 	saysHabit:       `habit: ^we/wir, we don't/dont/use/only/never/always, this/our repo/project/codebase/team/repository, ^our, here $, in diesem/unserem projekt/repo/team, bei uns`,
 	saysObjection:   `objection: ^no/nope/wrong/incorrect/nein/nee/falsch $, i told you, i said, you keep, ^stop/quit, not how, that's/is wrong, hoer/hoere auf`,
 	saysProhibition: `prohibition: ^don't/dont/never/no/kein/keine, ^do not, please don't/dont, shouldn't/mustn't, should/must not, bitte kein/keine/keinen/nicht, leave ~ alone`,
-	saysWhenever:    `whenever: whenever, when/before/after/if you, every/each/any time, every/each/all/any, before/after/when ~ committing/pushing/merging/adding/writing/editing, unless i, without asking, jedes mal, jedem/jeder/alle, bevor/wenn du`,
+	saysWhenever:    `whenever: whenever, when/before/after/if you, before/after committing/commiting, every/each/any time, every/each/all/any, before/after/when ~ committing/pushing/merging/adding/writing/editing, unless i, without asking, jedes mal, jedem/jeder/alle, bevor/wenn du`,
 	saysWorkflow: `workflow: commit/commits/committing/push/pushing/pr/prs/branch/branches/merge/rebase/squash/force/amend/review/changelog/comments/docstrings/tests/lint/linter/formatter
 	ask/asking/answers/replies/summaries/explanations/emoji/emojis/spelling/style/naming/names/dependencies/dependency/messages/descriptions/tabs/indentation`,
 	saysMomentary: `momentary: never mind, don't/dont worry/bother/forget/know/understand/think/see, for now/today, this time/once, right now, just yet, yet $, today/tonight
@@ -142,6 +142,12 @@ func (s Span) describeTyped(around cueSet, part, refusing bool) []Feature {
 	f.count("plurals", plurals)
 	// "I like short names" is of all names, and "I like the short name" of one.
 	general := countOf(words, "the/this/that/these/those/it/them/how/where") == 0
+	if general {
+		f.flag("general", true)
+		f.flag("general-plural", plurals > 0 && len(words) < 12)
+		f.flag("general-should", countOf(words, "should/must/need/needs") > 0 && len(words) < 12 && plurals > 0)
+		f.flag("general-how", countOf(words[:2], "use/keep/write/prefix/put/name/answer/reply") > 0 && len(words) < 10 && countOf(words, "a/an") == 0)
+	}
 	for c := range reach.all() {
 		if general {
 			f.add("general", reachWords.lists[c].name(), 1)
@@ -151,6 +157,24 @@ func (s Span) describeTyped(around cueSet, part, refusing bool) []Feature {
 	f.add(GroupOpener, words[0], 1)
 	f.words(GroupWord, slices.Clone(words))
 	return f
+}
+
+// couldBeRule guards against the model's mistakes, which cost most here: a rule is given as an instruction.
+// A request for work must say that it stands, and a span with no word of its reach needs a high probability.
+func (s Span) couldBeRule(probability float64) bool {
+	const likely, sure, long = 0.55, 0.8, 200
+	reach := reachWords.listsIn(s.all.words)
+	switch {
+	case reach.has(saysStanding, saysEverywhere) || commands(s.all.words):
+		return true
+	case s.all.cues.has(cueHedge) || len(s.Text) > long:
+		return false
+	case s.all.ordersWork() && !reach.has(saysWhenever), countOf(s.all.words[:2], "need/needs/have/let's") > 0:
+		return probability >= sure
+	case reach.has(saysPreference, saysHabit, saysObjection, saysProhibition):
+		return true
+	}
+	return probability >= sure || probability >= likely && reach.has(saysWhenever, saysWorkflow)
 }
 
 // forOneTask reports whether the user has confined a span to the task at hand, in it or in the sentence before.

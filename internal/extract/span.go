@@ -116,7 +116,7 @@ func (b *block) finished(prose string, to int) (string, bool) {
 // leaningWords point at something that only the conversation shows.
 var leaningWords = phraseMatcher{lists: []phraseList{`above $, below $, mentioned/shown/described/discussed above/earlier/below, as discussed/mentioned/requested/suggested
 	option/approach/finding/point/item/step/comment/concern/issue # , option/approach/plan/variant a/b/c, the former/latter, ^your, your ~ point/question/concern/suggestion/idea/intuition
-	the following, wie besprochen, siehe oben/unten`,
+	the following, this/that/which suggests, wie besprochen, siehe oben/unten`,
 }}
 
 // asserts reports whether the sentence states something as so, and in words that need no conversation.
@@ -127,7 +127,7 @@ func (s sentence) asserts() bool {
 
 // looksAhead reports whether the sentence says what the agent is about to do, which is done or dropped minutes later.
 func (s sentence) looksAhead() bool {
-	return s.cues.has(cueNarration) && !s.cues.has(cueDecided) && !(s.cues.has(cueChoice) && s.cues.has(cueBecause, cueContrast))
+	return s.words[0] == "next" || s.cues.has(cueNarration) && !s.cues.has(cueDecided) && !(s.cues.has(cueChoice) && s.cues.has(cueBecause, cueContrast))
 }
 
 // opensAlone reports whether a note can begin with the sentence.

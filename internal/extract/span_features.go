@@ -94,8 +94,20 @@ func (f *features) spanWording(s Span) {
 	f.count("reasoning", bits.OnesCount64(uint64(said&reasoning)))
 	f.count("reasons", bits.OnesCount64(uint64(said&givesReason)))
 	f.flag("tentative", said&tentative != 0)
+	f.flag("transient", s.Origin != FromMessage && isTransient(words))
 	f.add(GroupOpener, words[0], 1)
 	f.words(GroupWord, slices.Clone(words))
+}
+
+// isTransient reports whether words tell of the moment or of what may be: "is failing", "currently", "would make".
+func isTransient(words []string) bool {
+	for i, word := range words {
+		progressive := i > 0 && strings.HasSuffix(word, "ing") && countOf(words[max(0, i-2):i], "is/are/isn't/aren't") > 0
+		if progressive || oneOf(word, "will/would/could/current/currently") {
+			return true
+		}
+	}
+	return false
 }
 
 // givesReason are the cues by which a sentence says why.

@@ -65,8 +65,10 @@ type RecallRules struct {
 	Enabled bool   `json:"enabled"`
 	Brief   Budget `json:"brief"`
 	Prompt  Budget `json:"prompt"`
-	Failure Budget `json:"failure"`
-	Edit    Budget `json:"edit"`
+	// NearMisses lets a prompt that nothing matches well get the titles of what came closest.
+	NearMisses bool   `json:"nearMisses"`
+	Failure    Budget `json:"failure"`
+	Edit       Budget `json:"edit"`
 }
 
 // A Budget bounds one kind of injection, wrapper included.

@@ -18,8 +18,9 @@ const (
 
 // What keeps a brief to the lines that are worth reading. None of it applies to what somebody asked to have kept.
 const (
-	briefBar      = 0.55 // the least importance of a picked note
-	briefBehind   = 0.12 // how far it may be behind the best of its session
+	// The least importance of a picked note: of the only one, of the best of its session, and of any other.
+	barOfOnly, barOfBest, barOfOthers = 0.4, 0.55, 0.7
+
 	briefPerTurn  = 2
 	briefMostRule = 0.75 // the share of the lines that rules may take from notes
 )
@@ -97,7 +98,7 @@ func (s Service) briefPick(c store.Candidate) pick {
 // worthTelling drops the weak notes among ranked picks, and ranks the rules past their share with the notes.
 func worthTelling(picks []pick, lines int) []pick {
 	var told []pick
-	bestOfSession, ofTurn, rules := map[string]float64{}, map[string]int{}, 0
+	ofSession, ofTurn, rules := map[string]int{}, map[string]int{}, 0
 	for _, p := range picks {
 		if p.tier == briefRule {
 			rules++
@@ -105,13 +106,17 @@ func worthTelling(picks []pick, lines int) []pick {
 				p.tier = briefNote
 			}
 		} else if p.picked() {
-			if p.Importance < max(briefBar, bestOfSession[p.SourceRef]-briefBehind) || p.KeptTurnID != "" && ofTurn[p.KeptTurnID] == briefPerTurn {
+			bar := barOfOthers
+			if len(ofSession) == 0 && !slices.ContainsFunc(picks, func(other pick) bool { return other.tier == briefNote && other.Importance > p.Importance }) {
+				bar = barOfOnly
+			} else if ofSession[p.SourceRef] == 0 {
+				bar = barOfBest
+			}
+			if p.Importance < bar || ofTurn[p.TurnID] == briefPerTurn {
 				continue
 			}
-			if p.KeptTurnID != "" {
-				bestOfSession[p.SourceRef] = max(bestOfSession[p.SourceRef], p.Importance)
-				ofTurn[p.KeptTurnID]++
-			}
+			ofSession[p.SourceRef]++
+			ofTurn[p.TurnID]++
 		}
 		told = append(told, p)
 	}

@@ -164,7 +164,7 @@ func TestACauseIsStatedOnce(t *testing.T) {
 				Gist: "TestUmlauts failed: 0 hits. " + cause + " Fixed by editing index.go.", TurnID: "turn",
 				Type: memory.TypeSolution, Status: memory.StatusDraft, Importance: 0.7,
 			},
-			memory.Memory{Gist: cause + " Names are normalised now.", TurnID: "turn", Type: memory.TypeError, Form: memory.FormNote},
+			memory.Memory{Gist: cause + " Names are normalised now.", TurnID: "turn", Type: memory.TypeError},
 		)
 		wantText(t, s.prompt("the feed sends umlauts as two code points").Text, cause+" Names are normalised now.\n", "TestUmlauts failed: 0 hits. Fixed by editing index.go.\n")
 	})

@@ -159,6 +159,9 @@ type pick struct {
 	passage string // if set, it is shown in place of the gist
 }
 
+// shown returns the words that stand for a loaded pick.
+func (p pick) shown() string { return cmp.Or(p.passage, p.Gist, p.Title, p.Reply()) }
+
 func byRank(a, b pick) int {
 	return cmp.Or(cmp.Compare(b.tier, a.tier), cmp.Compare(b.score, a.score), b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.Num, a.Num))
 }

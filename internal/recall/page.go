@@ -102,7 +102,7 @@ func (p *page) addPick(k pick, label, text string) {
 }
 
 func (p *page) addMemory(k pick) {
-	label, shown := idOf(k.Memory)+p.describe(k.Memory), cmp.Or(k.passage, k.Gist, k.Title, k.Reply())
+	label, shown := idOf(k.Memory)+p.describe(k.Memory), k.shown()
 	if about := strings.TrimRight(k.Title, ".…"); k.passage != "" && !strings.Contains(strings.ReplaceAll(k.passage, "`", ""), about) {
 		label += ", from a turn on “" + strings.ReplaceAll(asLabel(k.Title), ":", ",") + "”"
 	}

@@ -10,57 +10,58 @@ import (
 	"github.com/tacit/tacit/internal/text"
 )
 
-// shownSlack is how far below the bar the words that are shown may match, when the whole memory is above it.
-const shownSlack = 0.75
+const (
+	// shownShare is how much of what a memory shares with a prompt must be in the words that are shown.
+	shownShare = 0.25
+	// archivedBar is the confidence that the passage of a kept turn needs by itself. Its notes had the best of it.
+	archivedBar = 1
+)
 
-// withPassages makes sure that what is shown is what matched. A note is its gist, and stays as it is. Of anything longer
-// the passage that matches is shown, and if none does by itself, nothing.
+// withPassages makes sure that what is shown is what matched. A note is its gist, and stays as it is. Of anything
+// longer the passage that matches is shown, and if none does, nothing. Of the archive one passage is enough.
 func (s Service) withPassages(ctx context.Context, query *search.Query, picks []pick) ([]pick, error) {
 	var shown []pick
 	for _, p := range picks {
-		if p.Content == p.Gist || p.Type.Promoted() || p.tier == promptRule {
-			shown = append(shown, p)
+		needed := shownShare * query.Covered(p.match)
+		switch {
+		case p.Content == p.Gist || p.Type.Promoted():
+		case !p.archived() && query.Covered(matchOf(query, p.Memory, p.Gist)) >= min(3*needed, query.Covered(p.match)):
+		case p.archived() && slices.ContainsFunc(shown, pick.archived):
 			continue
+		default:
+			notes, err := s.Store.NotesOf(ctx, p.ID)
+			if err != nil {
+				return nil, err
+			}
+			var match search.Match
+			p.passage, match = passage(query, p, notes)
+			if gist := query.Covered(matchOf(query, p.Memory, p.Gist)); !p.archived() && gist >= max(needed, query.Covered(match)) {
+				p.passage = ""
+			} else if p.passage == "" || query.Covered(match) < needed || p.archived() && query.Confidence(match) < archivedBar {
+				continue
+			}
 		}
-		if (p.Form == memory.FormNote || p.Unnoted) && confidenceIn(query, p.Memory, p.Gist) > -shownSlack {
-			shown = append(shown, p)
-			continue
-		}
-		notes, err := s.Store.NotesOf(ctx, p.ID)
-		if err != nil {
-			return nil, err
-		}
-		p.passage = passage(query, p.Memory, notes)
-		if p.passage != "" {
-			shown = append(shown, p)
-		}
+		shown = append(shown, p)
 	}
 	return shown, nil
 }
 
-// confidenceIn matches some words of a memory as if they were all of it.
-func confidenceIn(query *search.Query, m memory.Memory, words string) float64 {
+// matchOf matches some words of a memory as if they were all of it.
+func matchOf(query *search.Query, m memory.Memory, words string) search.Match {
 	part := memory.Memory{Gist: words, Content: words, CreatedAt: m.CreatedAt}
 	if m.Form == memory.FormNote {
-		part.Tags, part.Files = m.Tags, m.Files
+		part.Title, part.Tags, part.Files = m.Title, m.Tags, m.Files
 	}
-	match := query.Match(query.Count(search.Index(part)))
-	if match.Evidence == 0 {
-		return -shownSlack
-	}
-	return query.Confidence(match)
+	return query.Match(query.Count(search.Index(part)))
 }
 
-// passage returns the sentence, or the two in a row, of a memory's own prose that match best, if they match well enough.
+// passage returns the sentence, or the two in a row, of a memory's own prose that match best.
 // It passes over what the turn's notes say: those are recalled as themselves, or have been taken out of use.
-func passage(query *search.Query, m memory.Memory, notes []memory.Memory) string {
+func passage(query *search.Query, p pick, notes []memory.Memory) (best string, bestMatch search.Match) {
 	const mostRead = 16 << 10
-	best, bestConfidence := "", -shownSlack
-	if m.Form == memory.FormTurn && !m.Unnoted {
-		bestConfidence = 0
-	}
-	for _, block := range text.Blocks(text.HeadBytes(m.Reply(), mostRead)) {
-		if block.Kind != text.Paragraph && block.Kind != text.Item || len(query.Matches(block.Text)) == 0 {
+	for _, block := range text.Blocks(text.HeadBytes(p.Reply(), mostRead)) {
+		prose := block.Kind == text.Paragraph || block.Kind == text.Item
+		if block.Kind == text.Quote || !prose && p.archived() || len(query.Matches(block.Text)) == 0 {
 			continue
 		}
 		sentences := block.Sentences()
@@ -73,16 +74,17 @@ func passage(query *search.Query, m memory.Memory, notes []memory.Memory) string
 				plain := text.Plain(next.Text)
 				words = strings.TrimSpace(words + " " + plain)
 				noted := slices.ContainsFunc(notes, func(n memory.Memory) bool { return overlap(n.Gist, plain) })
-				if noted || next.Asks() || strings.HasSuffix(plain, ":") || text.Length(words) > memory.MaxNoteChars {
+				if noted || next.Asks() || !text.EndsSentence(plain) && p.archived() || text.Length(words) > memory.MaxNoteChars {
 					break
 				}
-				if confidence := confidenceIn(query, m, words); confidence > bestConfidence && len(words) >= shortestPassage {
-					best, bestConfidence = words, confidence
+				match := matchOf(query, p.Memory, words)
+				if len(words) >= shortestPassage && (best == "" || query.Covered(match) > query.Covered(bestMatch)) {
+					best, bestMatch = words, match
 				}
 			}
 		}
 	}
-	return best
+	return best, bestMatch
 }
 
 // shortestPassage is the fewest bytes that can say anything.
@@ -91,7 +93,7 @@ const shortestPassage = 30
 // leansBack reports whether a sentence opens with a word that stands for something before it.
 func leansBack(sentence string) bool {
 	first, _, _ := strings.Cut(strings.ToLower(sentence), " ")
-	return slices.Contains(strings.Fields("this that that's these those it it's they both otherwise instead let let's i'll"), first)
+	return slices.Contains(strings.Fields("this that that's these those it it's they both but so otherwise instead let let's i'll"), first)
 }
 
 // overlap reports whether a note has a sentence. The note may lack its first words, which only tied it to the conversation.

@@ -13,17 +13,9 @@ import (
 const (
 	promptTerms      = 12 // look-ups; a long prompt gets one for every second term
 	promptDepth      = 64 // memories read of each
-	promptCandidates = 16 // memories scored
+	promptCandidates = 24 // memories scored
 	// maxIntersection is how many postings may be passed over in looking for memories that hold several common terms.
 	maxIntersection = 2000
-)
-
-// When a match is good enough to spend context on.
-const (
-	importanceWeight = 0.6 // how far the bar is lower for the most important memory than for the least
-	// runnerUpShare is how much of the best match's evidence another needs to be shown with it.
-	runnerUpShare = 0.6
-	runnerUpSlack = 1.0 // and how far it may then fall short of the bar
 )
 
 // ForPrompt returns the few memories that bear on a prompt, if it is confident that any does.
@@ -43,7 +35,8 @@ func (s Service) ForPrompt(ctx context.Context, scene Scene, prompt string) (Inj
 	if err != nil {
 		return Injection{}, err
 	}
-	picks = notesFirst(confident(query, picks))
+	picks, near := confident(query, picks)
+	picks = notesFirst(picks)
 	now := s.now()
 	for i, p := range picks {
 		strength := p.match.Evidence * search.Boost(p.Memory, now)
@@ -60,7 +53,11 @@ func (s Service) ForPrompt(ctx context.Context, scene Scene, prompt string) (Inj
 	if err != nil {
 		return Injection{}, err
 	}
-	return s.offer(ctx, scene, moment{store.InjectedPrompt, scene.Rules.Prompt, "Notes that may bear on this prompt"}, append(rules, picks...))
+	at := moment{store.InjectedPrompt, scene.Rules.Prompt, "Notes that may bear on this prompt"}
+	if len(rules)+len(picks) == 0 && len(near) > 0 && scene.Rules.NearMisses {
+		return s.pointTo(ctx, scene, at, oneOfEachTurn(near))
+	}
+	return s.offer(ctx, scene, at, append(rules, picks...))
 }
 
 // The tiers of what is given on a prompt.
@@ -70,34 +67,19 @@ const (
 	promptRule
 )
 
-// notesFirst ranks notes above kept turns, and leaves out a turn that one of the notes is from.
+// notesFirst ranks notes above kept turns. A turn whose notes were looked for is given only if no note is.
 func notesFirst(picks []pick) []pick {
-	var ranked []pick
-	for _, p := range picks {
+	noted := false
+	for i, p := range picks {
 		if p.Form == memory.FormNote {
-			p.tier = promptNote
-		}
-		if !slices.ContainsFunc(picks, func(note pick) bool { return note.KeptTurnID == p.ID }) {
-			ranked = append(ranked, p)
+			picks[i].tier, noted = promptNote, true
 		}
 	}
-	return ranked
+	return slices.DeleteFunc(picks, func(p pick) bool { return noted && (p.archived() || p.Status == memory.StatusDraft) })
 }
 
-// confident returns the picks that are worth their space: none, unless one is likely to bear on the prompt.
-func confident(query *search.Query, picks []pick) []pick {
-	picks = slices.DeleteFunc(picks, func(p pick) bool { return p.match.Evidence == 0 })
-	best := 0.0
-	for i, p := range picks {
-		picks[i].score = query.Confidence(p.match) + importanceWeight*(p.Importance-0.5)
-		if picks[i].score > 0 {
-			best = max(best, p.match.Evidence)
-		}
-	}
-	return slices.DeleteFunc(picks, func(p pick) bool {
-		return best == 0 || p.score < -runnerUpSlack || p.match.Evidence < runnerUpShare*best
-	})
-}
+// archived reports whether a pick is a kept turn that has given its notes, or had none to give.
+func (p pick) archived() bool { return p.Form == memory.FormTurn && !p.Unnoted && !p.Type.Promoted() }
 
 // matchPrompt scores the likeliest memories, with a bounded amount of reading.
 func (s Service) matchPrompt(ctx context.Context, scope store.Scope, query *search.Query) ([]pick, error) {

@@ -107,7 +107,7 @@ func (s Service) ForEdit(ctx context.Context, scene Scene, file string) (Injecti
 		return Injection{}, err
 	}
 	// A kept turn's gist does not stand alone.
-	found = slices.DeleteFunc(found, func(c store.Candidate) bool { return c.Form == memory.FormTurn && !c.Unnoted && !c.Type.Promoted() })
+	found = slices.DeleteFunc(found, func(c store.Candidate) bool { return pick{Candidate: c}.archived() })
 	now, picks := s.now(), make([]pick, len(found))
 	for i, c := range found {
 		picks[i] = pick{Candidate: c, score: search.Priority(c.Memory, now), why: "tied to " + file}

@@ -37,6 +37,23 @@ func Settle(ctx context.Context, tx *store.Tx, sessionID string, turns []memory.
 	return nil
 }
 
+// retireDenied retires a note that the user called false, and its kept turn if that has the same words for a gist.
+func retireDenied(ctx context.Context, tx *store.Tx, note memory.Memory, by memory.Turn) error {
+	denied := []memory.Memory{note}
+	if turn, err := tx.Memory(ctx, note.KeptTurnID); err == nil && turn.Live() && turn.Form == memory.FormTurn && strings.HasPrefix(turn.Gist, note.Gist) {
+		denied = append(denied, turn)
+	}
+	for _, m := range denied {
+		retired := m
+		retired.Status = memory.StatusRetired
+		revision := store.Revision{At: by.StartedAt, Action: store.ActionRetire, Actor: "the user's next words", Step: by.ID}
+		if _, err := changeState(ctx, tx, m, retired, revision); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // settleBy applies one turn, with its own notes, to the earlier notes, and returns those that still stand.
 func settleBy(ctx context.Context, tx *store.Tx, earlier []claim.Claim, previousTurnID string, turn memory.Turn, own []memory.Memory) ([]claim.Claim, error) {
 	typed := claim.ReadRemark(strings.TrimSuffix(turn.Request, "…"), true)
@@ -52,10 +69,7 @@ func settleBy(ctx context.Context, tx *store.Tx, earlier []claim.Claim, previous
 		case successor >= 0:
 			_, err = supersede(ctx, tx, note.Memory, own[successor], Update)
 		case typed.Drops(note) || note.WrittenBy != memory.ByCommit && typed.Denies(note, note.TurnID == previousTurnID):
-			retired := note.Memory
-			retired.Status = memory.StatusRetired
-			revision := store.Revision{At: turn.StartedAt, Action: store.ActionRetire, Actor: "the user's next words", Step: turn.ID}
-			_, err = changeState(ctx, tx, note.Memory, retired, revision)
+			err = retireDenied(ctx, tx, note.Memory, turn)
 		default:
 			standing = append(standing, note)
 		}

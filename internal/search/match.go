@@ -132,6 +132,17 @@ func (q *Query) formsOf(term string) []formRef {
 	return refs
 }
 
+// Covered is the weight of the query's terms that a match has, however often it has them.
+func (q *Query) Covered(match Match) float64 {
+	covered := 0.0
+	for i, met := range match.Concepts {
+		if met.Evidence > 0 {
+			covered += q.Concepts[i].Forms[met.Form].Weight
+		}
+	}
+	return covered
+}
+
 // Ideal is the evidence of an ordinary memory that mentions each term of the query once.
 func (q *Query) Ideal() float64 {
 	ideal := 0.0

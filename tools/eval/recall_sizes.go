@@ -12,6 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tacit/tacit/internal/text"
+	"github.com/tacit/tacit/tools/internal/dataset"
 )
 
 // evalRecallSizes scores the coding set in stores far smaller and far larger than its own.
@@ -21,22 +24,59 @@ func evalRecallSizes(dir string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	prose, err := goComments(ctx)
+	rows, asked := shrink(memories, queries, 10)
+	if err := printRecall(ctx, out, "10 memories", rows, asked, nil); err != nil {
+		return err
+	}
+	paddings, err := readPaddings(ctx, dir)
 	if err != nil {
 		return err
 	}
-	for _, size := range []int{10, 1000, 100_000} {
-		var rows, asked, extra []recallRow
-		if size < len(memories) {
-			rows, asked = shrink(memories, queries, size)
-		} else {
-			rows, asked, extra = pad(memories, prose, size), inOneProject(queries), inOneProject(longNegatives(queries))
-		}
-		if err := printRecall(ctx, out, fmt.Sprint(size, " memories"), rows, asked, extra); err != nil {
-			return err
+	for _, size := range []int{1000, 100_000} {
+		for _, p := range paddings {
+			set := fmt.Sprint(size, " memories, padded with ", p.name)
+			if err := printRecall(ctx, out, set, pad(memories, p, size), inOneProject(queries), inOneProject(longNegatives(queries))); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// A padding makes up memories that answer no query.
+type padding struct {
+	name string
+	next func(*rand.Rand) string
+}
+
+// The bytes of a made-up memory.
+const shortestPadding, longestPadding = 300, 2000
+
+func readPaddings(ctx context.Context, dir string) ([]padding, error) {
+	comments, err := goComments(ctx)
+	if err != nil {
+		return nil, err
+	}
+	turns, err := dataset.Read[dataset.Turn](dir, dataset.TrainingTurns)
+	var sentences []string
+	for _, turn := range turns {
+		for _, s := range text.Sentences(turn.Reply) {
+			sentences = append(sentences, s.Text)
+		}
+	}
+	return []padding{
+		{"Go's comments", func(random *rand.Rand) string {
+			words := strings.Fields(comments[random.IntN(len(comments)-longestPadding):][:shortestPadding+random.IntN(longestPadding-shortestPadding)])
+			return strings.Join(words[1:max(1, len(words)-1)], " ") + "."
+		}},
+		{"sentences of real sessions", func(random *rand.Rand) string {
+			var passage strings.Builder
+			for size := shortestPadding + random.IntN(longestPadding-shortestPadding); passage.Len() < size; {
+				passage.WriteString(sentences[random.IntN(len(sentences))] + "\n")
+			}
+			return passage.String()
+		}},
+	}, err
 }
 
 // shrink gives each query a project of its own, with one memory that answers it, if any does, among others of its project.
@@ -64,15 +104,12 @@ func shrink(memories, queries []recallRow, size int) (rows, asked []recallRow) {
 	return rows, asked
 }
 
-// pad scatters the memories through one project that is filled up to size with passages of prose.
-func pad(memories []recallRow, prose string, size int) []recallRow {
-	const shortest, longest = 300, 2000
+// pad scatters the memories through one project that is filled up to size.
+func pad(memories []recallRow, with padding, size int) []recallRow {
 	random := rand.New(rand.NewPCG(1, 2))
 	rows := slices.Clone(memories)
 	for len(rows) < size {
-		passage := prose[random.IntN(len(prose)-longest):][:shortest+random.IntN(longest-shortest)]
-		words := strings.Fields(passage)
-		rows = append(rows, recallRow{Content: strings.Join(words[1:max(1, len(words)-1)], " ") + "."})
+		rows = append(rows, recallRow{Content: with.next(random)})
 	}
 	random.Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
 	return inOneProject(rows)
@@ -89,14 +126,14 @@ func inOneProject(rows []recallRow) []recallRow {
 // longNegatives joins queries that nothing fits into prompts of about 45 words.
 func longNegatives(queries []recallRow) []recallRow {
 	var joined []recallRow
-	text := ""
+	prompt := ""
 	for _, q := range queries {
 		if q.Style != "unrelated" && q.Style != "low-content" {
 			continue
 		}
-		text += q.Query + " "
-		if len(strings.Fields(text)) >= 40 {
-			joined, text = append(joined, recallRow{Query: text, Style: "negatives, joined"}), ""
+		prompt += q.Query + " "
+		if len(strings.Fields(prompt)) >= 40 {
+			joined, prompt = append(joined, recallRow{Query: prompt, Style: "negatives, joined"}), ""
 		}
 	}
 	return joined
@@ -115,8 +152,8 @@ func goComments(ctx context.Context) (string, error) {
 		if err != nil || entry.IsDir() || !strings.HasSuffix(file, ".go") {
 			return err
 		}
-		text, err := fs.ReadFile(source, file)
-		for line := range strings.Lines(string(text)) {
+		code, err := fs.ReadFile(source, file)
+		for line := range strings.Lines(string(code)) {
 			if comment, ok := strings.CutPrefix(strings.TrimSpace(line), "// "); ok && strings.Count(comment, " ") > 4 && !seen[comment] {
 				seen[comment] = true
 				prose.WriteString(comment + " ")

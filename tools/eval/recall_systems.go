@@ -49,20 +49,25 @@ func withRecallers(ctx context.Context, memories []recallRow, use func(name stri
 	if err := s.Write(ctx, func(tx *store.Tx) error { return shipped.load(ctx, tx) }); err != nil {
 		return err
 	}
-	return use("Tacit", shipped)
+	if err := use("Tacit", shipped); err != nil {
+		return err
+	}
+	shipped.nearMisses = true
+	return use("Tacit, with near misses", shipped)
 }
 
 // shippedRecall is package recall over a real store.
 type shippedRecall struct {
-	service  recall.Service
-	rows     []recallRow // a memory's id is its place here
-	projects map[string]memory.Project
+	service    recall.Service
+	rows       []recallRow // a memory's id is its place here
+	projects   map[string]memory.Project
+	nearMisses bool
 }
 
 // newShippedRecall sets the clock to just after the last memory.
 func newShippedRecall(s *store.Store, rows []recallRow) shippedRecall {
 	now := slices.MaxFunc(rows, func(a, b recallRow) int { return a.CreatedAt.Compare(b.CreatedAt) }).CreatedAt.Add(time.Hour)
-	return shippedRecall{recall.Service{Store: s, Now: func() time.Time { return now }}, rows, map[string]memory.Project{}}
+	return shippedRecall{recall.Service{Store: s, Now: func() time.Time { return now }}, rows, map[string]memory.Project{}, false}
 }
 
 // load stores every memory as it is: a write decision would merge some that the queries tell apart.
@@ -95,6 +100,7 @@ func (r shippedRecall) search(ctx context.Context, q recallRow, limit int) ([]re
 
 func (r shippedRecall) inject(ctx context.Context, q recallRow) ([]recallRow, error) {
 	scene := recall.Scene{ProjectID: r.projects[q.Project].ID, Rules: memory.DefaultRecallRules(), DryRun: true}
+	scene.Rules.NearMisses = r.nearMisses
 	injection, err := r.service.ForPrompt(ctx, scene, q.Query)
 	return r.rowsOf(injection.Hits, err)
 }

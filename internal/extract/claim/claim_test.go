@@ -231,3 +231,31 @@ func FuzzClaims(f *testing.F) {
 		}
 	})
 }
+
+func TestResemblance(t *testing.T) {
+	const known = "We chose Postgres for the jobs queue because jobs and orders must commit together."
+	for text, want := range map[string]claim.Resemblance{
+		"An earlier session decided on Postgres for the jobs queue, because jobs and orders have to commit together.": claim.SaysAsMuch,
+		"The jobs queue is in Postgres.": claim.SaysLess,
+		"We chose Postgres for the jobs queue because jobs and orders must commit together, in `jobs/queue.go`.": claim.SaysMore,
+		"We chose Postgres for the mail queue.": claim.Different,
+		"The jobs queue is not in Postgres.":    claim.Different,
+	} {
+		if got := note(text, "b").Resembles(note(known, "a")); got != want {
+			t.Errorf("%q: got %d, want %d", text, got, want)
+		}
+	}
+}
+
+func TestARuleIsReversedOnlyOnItsOwnSubject(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"Don't commit anything unless I ask.", "From now on you can commit without asking."}: true,
+		{"Always squash commits.", "Please stop squashing commits."}:                          true,
+		{"Never push to main.", "Always push to your branch."}:                                false,
+		{"Don't commit anything unless I ask.", "Always sign your commits."}:                  false,
+	} {
+		if got := note(pair[1], "b").Reverses(note(pair[0], "a")); got != want {
+			t.Errorf("%q, then %q: %v", pair[0], pair[1], got)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package claim
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 )
 
@@ -72,9 +73,12 @@ func (c Claim) Reverses(old Claim) bool {
 	if now.forbids() == then.forbids() {
 		return false
 	}
-	a, b := now.terms(), then.terms()
+	a, b := now.subject(), then.subject()
 	return len(a) > 0 && a.within(b) && b.within(a)
 }
+
+// ruleWords make a sentence a rule or a permission, and say nothing of its subject.
+const ruleWords = "feel free fine ok okay allowed forward future like want mind ahead go can may anything everything ever again"
 
 // order returns what a rule demands, without its conditions and the words that only make it a rule.
 func (s sentence) order() phrase {
@@ -83,8 +87,12 @@ func (s sentence) order() phrase {
 		p = before
 	}
 	return slices.DeleteFunc(slices.Clone(p), func(w word) bool {
-		return slices.Contains([]string{"feel", "free", "fine", "ok", "okay", "allowed", "forward", "future", "like", "want", "mind", "ahead", "go"}, w.text)
+		return slices.Contains(strings.Fields(ruleWords), w.text)
 	})
+}
+
+func (p phrase) subject() termSet {
+	return slices.DeleteFunc(slices.Clone(p), func(w word) bool { return phrase{w}.forbids() }).terms()
 }
 
 func (p phrase) forbids() bool {

@@ -33,7 +33,7 @@ func ReadRemark(prose string, byUser bool) Remark {
 
 // objections are how people say that an answer is false.
 const objections = "that's wrong, that is wrong, this is wrong, you're wrong, you are wrong, not true, that's false, that is false, is incorrect, that's incorrect, " +
-	"not correct, that's not right, false positive, not a bug, not the cause, not the problem, not the issue, isn't the cause, isn't the problem, " +
+	"not correct, that's not right, false positive, not a bug, not the cause, thats wrong, not the problem, not the issue, isn't the cause, isn't the problem, " +
 	"didn't work, did not work, didn't help, didn't fix, still fails, still failing, still broken, still not working, still doesn't work, same error, " +
 	"das ist falsch, stimmt nicht, immer noch kaputt, hat nicht geholfen"
 

@@ -71,7 +71,10 @@ func fitAgentSpans(m extract.Model, labels NoteLabels) (note, kind extract.Table
 			}
 		}
 	}
-	return rounded(softmax(notes, penalties{shape: 8, cue: 8, placedCue: 16, word: 6}.of)), pruned(softmax(kinds, penalties{shape: 16, cue: 2, placedCue: 30, word: 10}.of))
+	note = softmax(notes, penalties{shape: 8, cue: 8, placedCue: 16, word: 6}.of)
+	// A single turn cannot show that what is proposed or going on will be over soon, so its labels understate that.
+	note["is:transient"] -= 0.7
+	return rounded(note), pruned(softmax(kinds, penalties{shape: 16, cue: 2, placedCue: 30, word: 10}.of))
 }
 
 func factIn(s extract.Span, session dataset.Session) (dataset.Fact, bool) {
@@ -185,19 +188,22 @@ func fitUserSpans(m extract.Model, labels NoteLabels) extract.Table {
 			}
 		}
 	}
-	return pruned(softmax(choices, func(f extract.Feature) float64 {
+	weights := softmax(choices, func(f extract.Feature) float64 {
 		const leastPrompts = 3
 		switch group := path.Base(f.Group); group {
 		case extract.GroupWord, extract.GroupOpener, extract.GroupPair:
 			if invented[group+":"+f.Name] < leastPrompts {
 				return math.Inf(1)
 			}
-			return 1.6
+			return 4
 		case "reach", "general", "is":
 			return 0.3
 		}
 		return 2
-	}))
+	})
+	// Real prompts name commits and pull requests mostly in orders, and have too few likings to set against those.
+	weights[extract.UserRule+"/general:preference"] += 0.5
+	return pruned(weights)
 }
 
 // pruned leaves out the weights that are too small to matter, since every Stop hook reads the tables.

@@ -1,0 +1,54 @@
+package compat_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tacit/tacit/internal/memory"
+)
+
+func TestAReleasedStoreGetsItsNotesInTheBackground(t *testing.T) {
+	t.Parallel()
+	const (
+		queue  = "We chose Postgres for the job queue, because jobs and orders must commit together."
+		images = "We decided to resize images in a worker, because uploads must return within a second."
+		rule   = "I like short PR descriptions."
+		chat   = "I changed three files in `shop/` for this.\n\n"
+	)
+	home := releaseHome(t)
+	home.Repo("shop")
+	home.Tacit("shop", "install", "--no-import")
+	home.Play(home.NewSession("kept", "shop").Start("startup").Prompt("Add a queue.").Reply(chat + queue).Prompt(rule).Reply("Okay.").End())
+	gone := home.NewSession("gone", "shop")
+	home.Play(gone.Start("startup").Prompt("Speed up uploads.").Reply(chat + images).Prompt("And the total?").Reply(cause).End())
+	edited := idsOf(home, "search", "floats")[0]
+	home.Tacit("shop", "edit", edited, "--content", "Sum prices as integer cents.")
+	if err := os.Remove(gone.Transcript); err != nil {
+		t.Fatal(err)
+	}
+	before := idsOf(home, "list")
+
+	home.Binary = ""
+	home.Tacit("shop", "upkeep")
+	home.Tacit("shop", "upkeep")
+	var memories []memory.Memory
+	home.JSON(&memories, "shop", "list", "--limit", "0")
+	var notes []string
+	for _, m := range memories {
+		before = slices.DeleteFunc(before, func(id string) bool { return id == m.ID })
+		if m.Form == memory.FormNote {
+			notes = append(notes, m.Content)
+		}
+	}
+	slices.Sort(notes)
+	if want := []string{rule, "Sum prices as integer cents.", queue, images}; !slices.Equal(notes, want) || len(before) > 0 {
+		t.Errorf("the notes are %q, want %q; lost: %q", notes, want, before)
+	}
+	brief := home.Play(home.NewSession("next", "shop").Start("startup"))[0].Context
+	wantIn(t, "the brief", brief, rule)
+	if strings.Count(brief, queue) != 1 || strings.Contains(brief, "three files") {
+		t.Errorf("the brief is:\n%s", brief)
+	}
+}

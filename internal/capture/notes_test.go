@@ -1,0 +1,141 @@
+package capture_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
+	"github.com/tacit/tacit/internal/memory"
+)
+
+const longQueueReply = "## Summary\n\nI added `jobs/queue.go` and a worker loop in `jobs/worker.go`.\n\n**" + queueDecision + "**\n\n```\nmake worker\n```"
+
+func (u *user) brief(name string) string { return u.Play(u.start(name))[0].Context }
+
+func (u *user) ofForm(form memory.Form) []memory.Memory {
+	return slices.DeleteFunc(u.memories(), func(m memory.Memory) bool { return m.Form != form })
+}
+
+func (u *user) noteWith(words string) memory.Memory {
+	u.t.Helper()
+	notes := u.ofForm(memory.FormNote)
+	i := slices.IndexFunc(notes, func(m memory.Memory) bool { return strings.Contains(m.Gist, words) })
+	if i < 0 {
+		u.t.Fatalf("no note has %q: %+v", words, notes)
+	}
+	return notes[i]
+}
+
+func wantLacks(t *testing.T, what, text string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if strings.Contains(text, phrase) {
+			t.Errorf("%s has %q:\n%s", what, phrase, text)
+		}
+	}
+}
+
+func TestATurnGivesItsNotesAndIsKeptOnlyIfItSaysMore(t *testing.T) {
+	everyWay(t, func(t *testing.T, u *user, play func(*scripted.Session)) {
+		play(u.start("one").Prompt("Images?").Reply(imageDecision).Prompt("Add a queue.").Reply(longQueueReply).End())
+		alone, taken, turns := u.noteWith("resize images"), u.noteWith("Postgres"), u.ofForm(memory.FormTurn)
+		if alone.Content != imageDecision || alone.KeptTurnID != "" || alone.WrittenBy != memory.ByReply || alone.Agent != "claude" {
+			t.Errorf("a turn that is only its note: %+v", alone)
+		}
+		if len(turns) != 1 || taken.KeptTurnID != turns[0].ID || taken.Content != queueDecision {
+			t.Errorf("the note %+v of the turns %+v", taken, turns)
+		}
+	})
+}
+
+func TestForgettingANoteOrItsTurnLeavesNoneOfItsWords(t *testing.T) {
+	t.Parallel()
+	for _, form := range []memory.Form{memory.FormNote, memory.FormTurn} {
+		u := installed(t)
+		u.Play(u.start("one").Prompt("Add a queue.").Reply(longQueueReply).End())
+		id := u.noteWith("Postgres").ID
+		if form == memory.FormTurn {
+			id = u.noteWith("Postgres").KeptTurnID
+		}
+		u.Tacit(u.repo, "forget", id)
+		u.Tacit(u.repo, "import")
+		left := fmt.Sprint(u.memories())
+		wantLacks(t, "what is left", left, "must commit together")
+		if strings.Contains(left, "make worker") != (form == memory.FormNote) {
+			t.Errorf("forgetting the %s leaves %s", form, left)
+		}
+	}
+}
+
+func TestOnlyTheFinalTruthOfASessionIsTold(t *testing.T) {
+	everyWay(t, func(t *testing.T, u *user, play func(*scripted.Session)) {
+		s := u.start("one")
+		s.Prompt("Why is the total wrong?").Reply("The root cause is that the fixture in `cart_test.go` holds an outdated grinder price.")
+		s.Prompt("no, that's wrong").Reply("Sorry. The root cause is that `Total` truncates the float sum to whole cents.")
+		s.Prompt("Isolate the browser.").Reply("We decided to run the browser agent in Docker, because it needs its own display.")
+		s.Prompt("Plan it again.").Call("PostToolUse", "ExitPlanMode", scripted.Fields{},
+			scripted.Fields{"plan": "# Sandbox\n\nWe use Podman instead of Docker, because the daemon needs root."}).Reply("Started.")
+		play(s.End())
+		brief := u.brief("next")
+		wantContains(t, "the brief", brief, "truncates the float sum")
+		wantLacks(t, "the brief", brief, "outdated grinder", "agent in Docker")
+	})
+}
+
+func TestARuleGainsByRepeatsAndGoesWhenReversed(t *testing.T) {
+	t.Parallel()
+	u := installed(t)
+	const rule = "Don't commit anything unless I ask."
+	u.Play(u.start("one").Prompt("Fix the typo. " + rule).Reply("Fixed.").End())
+	before := u.noteWith(rule)
+	u.Play(u.start("two").Prompt("don't commit anything unless I ask!").Reply("Sorry.").End())
+	if after := u.noteWith(rule); after.Importance <= before.Importance || len(u.memories()) != 1 {
+		t.Errorf("a repeat took the importance from %v to %v, and left %+v", before.Importance, after.Importance, u.memories())
+	}
+	u.Play(u.start("three").Prompt("Why?").Reply("We decided to commit without asking, because it saves a turn.").End())
+	wantContains(t, "the brief", u.brief("four"), "The user's own standing instructions. Follow them:\n- ["+memory.ShortID(before.ID))
+
+	u.Play(u.start("five").Prompt("From now on you can commit without asking.").Reply("Okay.").End())
+	wantLacks(t, "the brief", u.brief("six"), rule)
+}
+
+func TestARuleForAllProjectsFollowsTheUser(t *testing.T) {
+	t.Parallel()
+	u := installed(t)
+	u.Play(u.start("one").Prompt("Use British spelling in all my repos").Reply("Okay.").End())
+	blog := u.Repo("blog")
+	elsewhere := func(name string) string {
+		return u.Play(u.NewSession(name, blog).Start("startup"))[0].Context
+	}
+	wantContains(t, "another project's brief", elsewhere("two"), "standing instructions", "Use British spelling")
+	u.Tacit(u.repo, "forget", "--session", u.NewSession("one", u.repo).ID, "--yes")
+	wantLacks(t, "the brief", elsewhere("three"), "British")
+}
+
+func TestRestatingANoteAddsNothing(t *testing.T) {
+	t.Parallel()
+	u := installed(t)
+	u.Play(u.start("one").Prompt("Which queue?").Reply(queueDecision).End())
+	u.Play(u.start("two").Prompt("Why that?").Reply("According to my notes, we chose Postgres for the job queue because jobs and orders have to commit together.").End())
+	if known := u.wantMemories(queueDecision)[0]; known.Reinforced != 1 {
+		t.Errorf("the note was reinforced %d times", known.Reinforced)
+	}
+}
+
+func TestAScriptsRunsGetOneLineOfTheBrief(t *testing.T) {
+	t.Parallel()
+	u := installed(t)
+	u.Play(u.start("person").Prompt("Which queue?").Reply(queueDecision).End())
+	u.Env = append(u.Env, "CLAUDE_CODE_ENTRYPOINT=sdk-cli")
+	for i, table := range strings.Fields("orders carts users prices refunds invoices parcels coupons reviews") {
+		u.Play(u.start(table).Prompt(fmt.Sprint("Always check the nightly report ", i, " and say what you did.")).
+			Reply("I decided to skip the export of `" + table + "` because no row changed since the last check.").End())
+	}
+	brief := u.brief("next")
+	wantContains(t, "the brief", brief, "Postgres")
+	if strings.Count(brief, "skip the export") != 1 || strings.Contains(brief, "standing instructions") {
+		t.Errorf("the brief is:\n%s", brief)
+	}
+}

@@ -1,0 +1,78 @@
+package recall
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/search"
+)
+
+// What moves the bar for a match, in the log odds of [search.Query.Confidence].
+const (
+	importanceWeight = 0.6 // how far it is lower for the most important memory than for the least
+	draftPenalty     = 1.5
+	standOutWeight   = 0.5 // for a match that is well ahead of the rest
+
+	// The importance of a picked note is the chance that it is worth reading at all, so it weighs far more.
+	pickedWeight, pickedNeutral = 10, 0.62
+	mostLowered, mostRaised     = 2, 3
+	// turnWeight counts a note's own turn if that matches too, since a note leaves out much of what it is about.
+	turnWeight, turnFrom, turnUpTo = 0.4, -2, 1
+)
+
+// What another match needs to be shown with the best.
+const (
+	runnerUpShare = 0.6 // of its evidence
+	runnerUpSlack = 1.0 // how far it may then fall short of the bar, unless it is a picked note
+)
+
+// confident returns the picks that are worth their space: none, unless one is likely to bear on the prompt.
+// It also returns those that came near.
+func confident(query *search.Query, picks []pick) (sure, near []pick) {
+	picks = slices.DeleteFunc(picks, func(p pick) bool { return p.match.Evidence == 0 })
+	best := 0.0
+	for i, p := range picks {
+		picks[i].score = query.Confidence(p.match) + standOutWeight*standsOut(p, picks) + merit(query, p, picks)
+		if picks[i].score > 0 {
+			best = max(best, p.match.Evidence)
+		}
+	}
+	for _, p := range picks {
+		switch {
+		case p.picked() && p.score > 0, !p.picked() && best > 0 && p.match.Evidence >= runnerUpShare*best && p.score > -runnerUpSlack:
+			sure = append(sure, p)
+		case p.score > -nearMiss:
+			near = append(near, p)
+		}
+	}
+	return sure, near
+}
+
+// standsOut compares a match with those that are well behind the best, which show what chance brings in this store.
+func standsOut(p pick, all []pick) float64 {
+	const chanceRank, usual = 4, 0.6
+	if len(all) <= chanceRank {
+		return 0
+	}
+	evidence := make([]float64, len(all))
+	for i, other := range all {
+		evidence[i] = other.match.Evidence
+	}
+	slices.Sort(evidence)
+	return math.Log((p.match.Evidence+1)/(evidence[len(all)-1-chanceRank]+1)) - usual
+}
+
+func merit(query *search.Query, p pick, all []pick) float64 {
+	if p.Status == memory.StatusDraft { // it is about one failure, and is recalled when that happens again
+		return -draftPenalty
+	}
+	if !p.picked() {
+		return importanceWeight * (p.Importance - 0.5)
+	}
+	value := min(max(pickedWeight*(p.Importance-pickedNeutral), -mostRaised), mostLowered)
+	if i := slices.IndexFunc(all, func(turn pick) bool { return turn.ID == p.KeptTurnID }); i >= 0 {
+		value += turnWeight * (min(max(query.Confidence(all[i].match), turnFrom), turnUpTo) - turnFrom)
+	}
+	return value
+}
