@@ -72,7 +72,11 @@ func standsFor(known, repeat memory.Memory) bool {
 	if known.Unsupported() && !repeat.Unsupported() {
 		return false
 	}
-	return repeat.Vouched || repeat.Form == memory.FormTurn || known.Form == memory.FormNote && !(repeat.WrittenBy.Outranks(known.WrittenBy) && picked(known))
+	if repeat.Vouched || repeat.Form == memory.FormTurn {
+		return true
+	}
+	weightier := repeat.WrittenBy.Outranks(known.WrittenBy) || repeat.Type == memory.TypeRule && known.Type != memory.TypeRule
+	return known.Form == memory.FormNote && (!weightier || !picked(known))
 }
 
 // displacedByForm offers the notes and the kept turns apart, or a turn and its own note would make every change look ambiguous.

@@ -14,14 +14,14 @@ import (
 // What moves a memory's importance after it is stored.
 const (
 	repeatGain    = 0.02
-	ruleGain      = 0.08 // a rule that the user has to repeat matters most
+	typedGain     = 0.12 // what the user has to say twice matters most
 	helpfulGain   = 0.05
 	unhelpfulLoss = 0.1
 )
 
 func gainOf(m memory.Memory) float64 {
-	if m.Type == memory.TypeRule {
-		return ruleGain
+	if m.Type == memory.TypeRule || m.WrittenBy == memory.ByUser && m.Trigger != memory.TriggerManual {
+		return typedGain
 	}
 	return repeatGain
 }

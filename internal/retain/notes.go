@@ -35,6 +35,9 @@ func compareNotes(c claim.Claim, others []claim.Claim, v verdict) verdict {
 		}
 		likeness := c.Resembles(other)
 		better := likeness == claim.SaysMore && !other.WrittenBy.Outranks(c.WrittenBy) || likeness >= claim.SaysAsMuch && c.WrittenBy.Outranks(other.WrittenBy)
+		if c.Type == memory.TypeRule && other.Type != memory.TypeRule { // as a rule it says more
+			better, likeness = better || likeness >= claim.SaysAsMuch, claim.Different
+		}
 		switch {
 		case better && picked(other.Memory) && mayDisplace(c.Memory, other.Memory):
 			v.replaces = append(v.replaces, rival{other.Memory, Update})
