@@ -32,7 +32,10 @@ func (h *Home) NewGemini() *Headless {
 // answerGemini answers the conversation from the script. The requests that are not streamed choose a model, or compress the history.
 func (m *model) answerGemini(w http.ResponseWriter, r *http.Request) {
 	type object = map[string]any
-	var request struct{ Contents any }
+	var request struct {
+		Contents         any
+		GenerationConfig struct{ ResponseMimeType string }
+	}
 	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
@@ -45,7 +48,7 @@ func (m *model) answerGemini(w http.ResponseWriter, r *http.Request) {
 	}
 	if !strings.HasSuffix(r.URL.Path, ":streamGenerateContent") {
 		text := `{"reasoning":"-","model_choice":"flash","complexity_reasoning":"-","complexity_score":1}`
-		if strings.Contains(allText(request.Contents), "<state_snapshot>") {
+		if request.GenerationConfig.ResponseMimeType != "application/json" {
 			text = "<state_snapshot>Summary.</state_snapshot>"
 		}
 		w.Header().Set("Content-Type", "application/json")
