@@ -37,7 +37,7 @@ func (f *File) Set(value any, keys ...string) error {
 	if n := len(object.Members); n > 0 {
 		node.AfterExtra = trailingComma(&object.Members[n-1].Value)
 	}
-	name := hujson.Value{BeforeExtra: f.openLine(&object.AfterExtra, last), Value: hujson.String(keys[last])}
+	name := hujson.Value{BeforeExtra: f.openLine(&object.AfterExtra, len(object.Members), last), Value: hujson.String(keys[last])}
 	object.Members = append(object.Members, hujson.ObjectMember{Name: name, Value: node})
 	return nil
 }
@@ -59,7 +59,7 @@ func (f *File) Append(value any, keys ...string) error {
 	if n := len(array.Elements); n > 0 {
 		node.AfterExtra = trailingComma(&array.Elements[n-1])
 	}
-	node.BeforeExtra = f.openLine(&array.AfterExtra, len(keys))
+	node.BeforeExtra = f.openLine(&array.AfterExtra, len(array.Elements), len(keys))
 	array.Elements = append(array.Elements, node)
 	return nil
 }
@@ -153,10 +153,13 @@ func trailingComma(last *hujson.Value) hujson.Extra {
 
 // openLine makes room for a last item in a container at depth, and returns the text that goes before it.
 // Comments before the closing bracket stay with the item that they followed.
-func (f *File) openLine(closing *hujson.Extra, depth int) hujson.Extra {
+// A bracket on the last item's line stays there, so that deleting the new item restores the text.
+func (f *File) openLine(closing *hujson.Extra, items, depth int) hujson.Extra {
 	newline, indent := f.style()
 	comments := bytes.TrimRight(*closing, space)
-	*closing = hujson.Extra(newline + strings.Repeat(indent, depth))
+	if items == 0 || len(comments) > 0 || bytes.Contains(*closing, []byte("\n")) {
+		*closing = hujson.Extra(newline + strings.Repeat(indent, depth))
+	}
 	return slices.Concat(comments, []byte(newline+strings.Repeat(indent, depth+1)))
 }
 

@@ -2,7 +2,7 @@
 //
 //	go run ./tools/bench [-runs 200] [-work DIR] [-transcripts DIR] [-baseline BINARY] [SECTION...]
 //
-// The sections are hooks, million, transcript, limits, import and server; the default
+// The sections are hooks, agents, million, transcript, limits, import and server; the default
 // is all. Run it at the top of a checkout, on an idle Linux or macOS machine.
 //
 // With -baseline, the section hooks gives another build the same store and sessions, and runs the two in turn.
@@ -41,7 +41,7 @@ type section struct {
 
 func sections() []section {
 	return []section{
-		{"hooks", (*bench).hooks}, {"million", (*bench).million}, {"transcript", (*bench).longTranscript},
+		{"hooks", (*bench).hooks}, {"agents", (*bench).agents}, {"million", (*bench).million}, {"transcript", (*bench).longTranscript},
 		{"limits", (*bench).limits}, {"import", (*bench).importing}, {"server", (*bench).server},
 	}
 }
