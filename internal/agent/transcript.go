@@ -34,6 +34,20 @@ type Continuer interface {
 	Earlier(path string) []string
 }
 
+// A Prober is an agent that can tell whether it keeps a transcript more cheaply than by [Transcripts.Stat].
+type Prober interface {
+	Keeps(path string) bool
+}
+
+// HasTranscript reports whether there is a transcript to catch up from.
+func HasTranscript(owner Transcripts, path string) bool {
+	if prober, can := owner.(Prober); can {
+		return prober.Keeps(path)
+	}
+	_, err := owner.Stat(path)
+	return err == nil
+}
+
 // A Transcript is an agent's record of one session, or of one subagent of it.
 type Transcript struct {
 	Path      string

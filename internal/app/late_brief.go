@@ -24,6 +24,7 @@ func recallWithLateBrief(ctx context.Context, service recall.Service, scene reca
 	due := timing == agent.BriefNow
 	if timing == agent.BriefIfEmptied {
 		due, err = service.LostBrief(ctx, scene)
+		scene.Compacted = due
 	}
 	var brief recall.Injection
 	if due {

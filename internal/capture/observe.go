@@ -44,8 +44,7 @@ func Trivial(owner agent.Agent, p agent.Payload, settings config.Config) bool {
 	if _, recorded := activity.Classify(o.Call, "", o.Dir); recorded {
 		return false
 	}
-	_, err := owner.Stat(p.Transcript.Path)
-	return err == nil
+	return agent.HasTranscript(owner, p.Transcript.Path)
 }
 
 // Observe records what one hook was told, and catches up with its session where that is due. With no

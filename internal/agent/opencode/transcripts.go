@@ -148,6 +148,12 @@ func (Agent) Stat(path string) (agent.Stamp, error) {
 	return from.stamp()
 }
 
+// Keeps implements [agent.Prober]. It only looks for the database: opening it adds a third to a hook that has nothing else to do.
+func (Agent) Keeps(path string) bool {
+	_, err := agent.StatFile(filepath.Dir(path))
+	return err == nil
+}
+
 // Open implements [agent.Transcripts].
 func (Agent) Open(path, bookmark string, finished bool) (agent.Reader, error) {
 	from, err := openSource(path)
