@@ -29,5 +29,6 @@ func (a App) Upkeep(ctx context.Context) error {
 	}
 	defer release() //nolint:errcheck // nothing was written to the file
 	_, indexErr := a.Store.Reindex(ctx, 0)
-	return errors.Join(indexErr, a.Capture().ReadSetAside(ctx), retain.Service{Store: a.Store}.Rescrub(ctx), a.Capture().Backfill(ctx))
+	return errors.Join(indexErr, a.Capture().ReadSetAside(ctx), retain.Service{Store: a.Store}.Rescrub(ctx), a.Capture().Backfill(ctx),
+		a.Capture().FinalizeLong(ctx))
 }

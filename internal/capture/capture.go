@@ -47,6 +47,8 @@ type Service struct {
 
 	// Tally adds up all that the service has done.
 	Tally Tally
+	// Postponed says that a session was left for [Service.FinalizeLong].
+	Postponed bool
 
 	key     privateKey
 	places  map[string]memory.Place

@@ -286,7 +286,7 @@ func (s *Service) end(ctx context.Context, ses *session, now time.Time) error {
 		if !done && readErr == nil {
 			return nil // the next session's start reads on, and finalizes it
 		}
-		return r.finalize(ctx, true)
+		return s.finalizeOrPostpone(ctx, r, true)
 	})
 	if err == nil {
 		err = s.expire(ctx, ses.settings)

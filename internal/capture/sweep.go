@@ -174,5 +174,5 @@ func (s *Service) recoverSession(ctx context.Context, from Source) error {
 	if !ended && !silent && time.Since(ses.record.ActiveAt) < IdleAfter {
 		return nil
 	}
-	return s.write(ctx, ses, func(r *recorder) error { return r.finalize(ctx, ended) })
+	return s.write(ctx, ses, func(r *recorder) error { return s.finalizeOrPostpone(ctx, r, ended) })
 }

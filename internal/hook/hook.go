@@ -26,12 +26,6 @@ import (
 	"github.com/tacit/tacit/internal/text"
 )
 
-// A hook gives up a little inside its limit, and gives half of that to catching up or waiting for the lock.
-const (
-	limit           = 1900 * time.Millisecond
-	sessionEndLimit = 900 * time.Millisecond
-)
-
 var errTimedOut = errors.New("the hook ran out of time")
 
 type hook struct {
@@ -58,7 +52,7 @@ func Run(args []string, stdin io.Reader, stdout io.Writer) {
 		return
 	}
 	h := newHook(paths, stdout)
-	h.watchdog = time.AfterFunc(limit, h.giveUp)
+	h.watchdog = time.AfterFunc(timeLimit(false), h.giveUp)
 	// The context has no deadline: watching one costs a goroutine for each query, and the watchdog ends the process.
 	h.guarded(func() error { return h.run(context.Background(), args, stdin) })
 }
@@ -104,9 +98,8 @@ func (h *hook) run(ctx context.Context, args []string, stdin io.Reader) (err err
 	if err := h.read(args, stdin); err != nil {
 		return err
 	}
-	p, limit := h.payload, limit
+	p, limit := h.payload, timeLimit(h.payload.Moment == agent.AtEnd)
 	if p.Moment == agent.AtEnd {
-		limit = sessionEndLimit
 		h.watchdog.Reset(limit - time.Since(h.began))
 	}
 	if len(p.Observations) == 0 && p.Moment != agent.BeforeEdit && p.Moment != agent.AtSubagentStart {
@@ -173,7 +166,7 @@ func (h *hook) answer(reaction app.Reaction, fault error) {
 // afterAnswer does what is for other sessions and other machines, which must never cost this session its answer.
 func (h *hook) afterAnswer(ctx context.Context, settings config.Config, outcome capture.Outcome) error {
 	if h.payload.Moment == agent.AtEnd {
-		return errors.Join(h.startUpkeep(ctx, settings, false), h.share(ctx, settings, outcome))
+		return errors.Join(h.startUpkeep(ctx, settings, h.service.Postponed), h.share(ctx, settings, outcome))
 	}
 	if h.payload.Moment != agent.AtStart {
 		return h.share(ctx, settings, outcome)
@@ -183,7 +176,7 @@ func (h *hook) afterAnswer(ctx context.Context, settings config.Config, outcome 
 		sweepErr = h.service.Sweep(ctx, capture.Source{Agent: h.owner, Transcript: h.payload.Transcript})
 	}
 	due, err := h.app.UpkeepDue(ctx)
-	return errors.Join(sweepErr, err, h.startUpkeep(ctx, settings, due), h.share(ctx, settings, outcome))
+	return errors.Join(sweepErr, err, h.startUpkeep(ctx, settings, due || h.service.Postponed), h.share(ctx, settings, outcome))
 }
 
 // logFault notes whether the payload went unrecorded, and where it may still be recovered from.

@@ -87,6 +87,12 @@ func (r Reader) RecoverableSessions(ctx context.Context, idleSince time.Time, la
 		ORDER BY s.active_at DESC`, micros(idleSince), latest)
 }
 
+// SessionLongerThan reports whether a session has more than n turns, or more than n tool calls. Its cost is bounded by n.
+func (r Reader) SessionLongerThan(ctx context.Context, id string, n int) (bool, error) {
+	beyond := " WHERE session_id = ?" + r.dialect.page(1, n)
+	return one(ctx, r, column[bool], "SELECT EXISTS (SELECT 1 FROM turns"+beyond+") OR EXISTS (SELECT 1 FROM occurrences"+beyond+")", id, id)
+}
+
 // FindSession returns the one session in scope whose id is, or starts with, prefix. It has its title.
 func (r Reader) FindSession(ctx context.Context, scope Scope, prefix string) (memory.Session, error) {
 	session, err := r.findSession(ctx, scope, prefix, "s.state <> 'off'")

@@ -191,10 +191,7 @@ func (m *machine) uninstall() {
 	if settings := m.ReadFile(claudeDir + "/settings.json"); settings != "{\r\n  \"model\": \"opus\"\r\n}\r\n" {
 		m.t.Errorf("the settings are now %q", settings)
 	}
-	log, _ := os.ReadFile(m.Path(tacitDir + "/tacit.log")) // there is none without a fault
-	for fault := range strings.Lines(string(log)) {
-		if !strings.Contains(fault, "ran out of time") { // which says more of the emulator than of Tacit
-			m.t.Errorf("a hook logged %s", fault)
-		}
+	if log, err := os.ReadFile(m.Path(tacitDir + "/tacit.log")); err == nil {
+		m.t.Errorf("the hooks logged faults:\n%s", log)
 	}
 }
