@@ -55,6 +55,20 @@ func TestImportsFollowTheArchitecturePage(t *testing.T) {
 	}
 }
 
+func TestTheArchitecturePageNamesFilesThatExist(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../../docs/dev/architecture.md")
+	files := regexp.MustCompile("`([\\w/]+/\\w+\\.go)`").FindAllStringSubmatch(string(page), -1)
+	if len(files) == 0 {
+		t.Fatalf("the page names no file: %v", err)
+	}
+	for _, file := range files {
+		if _, err := os.Stat("../../internal/" + file[1]); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 // Every hook pays for every package's initialisation. Allocations stand for that cost, since they do not vary with the machine.
 func TestInitialisationAllocatesLittle(t *testing.T) {
 	t.Parallel()
