@@ -13,7 +13,7 @@ import (
 const (
 	promptTerms      = 12 // look-ups; a long prompt gets one for every second term
 	promptDepth      = 64 // memories read of each
-	promptCandidates = 24 // memories scored
+	promptCandidates = 20 // memories scored
 	// maxIntersection is how many postings may be passed over in looking for memories that hold several common terms.
 	maxIntersection = 2000
 )

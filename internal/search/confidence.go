@@ -8,14 +8,16 @@ import (
 	"github.com/tacit/tacit/internal/text"
 )
 
-// These began as the coefficients of a logistic regression over stores of many sizes; see docs/quality.md.
+// These began as the coefficients of a logistic regression over stores of many sizes; see docs/dev/quality.md.
 const (
 	growth       = 0.7  // words come in topics, so each further one says less, shared or not
 	sharedWeight = 0.97 // of the evidence
 	missedWeight = 0.25 // of the terms that the memory lacks
 	storeWeight  = 0.52 // the best of many memories gathers more by chance
 	lengthWeight = 0.69 // and so does a long one
-	baseOdds     = 1.6
+	// Past this size rare words weigh more, which tells the right memory from chance by itself.
+	largeStore, largeStoreWeight = 150.0, 0.33
+	baseOdds                     = 1.6
 	// sentenceCost is the price of answering one sentence of a prompt and ignoring the others.
 	sentenceCost = 0.5
 )
@@ -29,7 +31,8 @@ func (q *Query) Confidence(match Match) float64 {
 			best = max(best, q.support(match, rest&-rest)-sentenceCost-storeWeight*math.Log(float64(count)))
 		}
 	}
-	return baseOdds + best - storeWeight*math.Log(q.memories+1) - lengthWeight*math.Log(float64(match.counts.size))
+	chance := storeWeight*math.Log(min(q.memories, largeStore)+1) + largeStoreWeight*math.Log(max(q.memories/largeStore, 1))
+	return baseOdds + best - chance - lengthWeight*math.Log(float64(match.counts.size))
 }
 
 // support weighs what a memory shares with some sentences of the query against what it lacks of them.

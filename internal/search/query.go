@@ -38,8 +38,9 @@ const (
 
 // How the chance that a memory holds a term is estimated.
 const (
-	priorMemories = 60.0 // a small store counts as if it also held this many ordinary memories
-	generalShare  = 0.6  // however large it is, so much of the estimate is from general use
+	priorMemories   = 60.0     // a small store counts as if it also held this many ordinary memories
+	generalShare    = 0.6      // so much of the estimate is from general use
+	generalHalvedAt = 10_000.0 // but a store of so many memories knows its own words
 )
 
 // A Query is a text as the things it asks about.
@@ -279,7 +280,8 @@ func (q *Query) Weigh(memories int, bytes int64, count func(term string) float64
 // cannot tell a rare word from a common one, so general use is weighed in too.
 func (q *Query) rarity(count, general float64) float64 {
 	here := (max(count, 1) + priorMemories*general) / (q.memories + priorMemories)
-	return -math.Log((1-generalShare)*here + generalShare*general)
+	share := generalShare * generalHalvedAt / (generalHalvedAt + q.memories)
+	return -math.Log((1-share)*here + share*general)
 }
 
 func (k FormKind) strength() float64 {
