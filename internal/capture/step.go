@@ -10,6 +10,7 @@ import (
 	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A step is an observation that has been scrubbed and classified. That work
@@ -102,12 +103,12 @@ func classify(scrubber *privacy.Scrubber, call memory.ToolCall, root, dir string
 	return &occurrence
 }
 
-// clip cuts text to a number of bytes, between characters.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
+// clip cuts a text to a number of bytes. It copies, so that the rest of a huge one can be freed.
+func clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
 	}
-	return strings.Clone(strings.ToValidUTF8(text[:limit], ""))
+	return strings.Clone(text.HeadBytes(s, limit))
 }
 
 // squeeze makes texts comparable that hooks and transcripts space differently.

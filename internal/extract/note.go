@@ -31,8 +31,10 @@ const (
 	noteThreshold = 0.16
 	ruleThreshold = 0.5
 	factThreshold = 0.22
-	// shortThreshold is for a reply that the judge would drop: there the note decides whether anything is kept.
-	shortThreshold = 0.3
+	// A rule that says outright that it stands needs less, and a fact that says nothing of how to work needs more.
+	standingThreshold, plainFactThreshold = 0.25, 0.4
+	// aloneThreshold is for a reply that the judge would drop: there the note decides whether anything is kept.
+	aloneThreshold, shortAloneThreshold, unarguedThreshold = 0.55, 0.35, 0.6
 )
 
 // The most notes that one turn yields in the agent's words, and in the user's.
@@ -89,7 +91,7 @@ func (t *turn) scoredSpans() []scored {
 	for _, s := range t.spans() {
 		probability := sigmoid(t.model.Note.Score(s.Features))
 		if s.Origin == FromReply && s.statedOutright() && s.to-s.from == 1 {
-			probability = max(probability, shortThreshold)
+			probability = max(probability, aloneThreshold)
 		}
 		all = append(all, scored{s, probability})
 	}
@@ -100,7 +102,7 @@ func (t *turn) scoredSpans() []scored {
 func (t *turn) agentNotes(spans []scored, kept bool) []Note {
 	var notes []Note
 	for _, s := range best(spans, noteThreshold, maxAgentNotes) {
-		if !kept && s.Origin == FromReply && s.probability < shortThreshold {
+		if !kept && s.Origin == FromReply && !t.keepsAlone(s) {
 			continue
 		}
 		note := Note{
@@ -123,6 +125,15 @@ func (t *turn) agentNotes(spans []scored, kept bool) []Note {
 	return notes
 }
 
+// keepsAlone reports whether a span is reason enough to keep something of a reply that the judge would drop.
+func (t *turn) keepsAlone(s scored) bool {
+	argues := s.all.cues.has(cueBecause, cueConsequence, cueContrast, cueRootCause, cueDecided, cueChoice, cueDiscovery, cueRule, cueObligation, cueFault, cuePurpose)
+	if t.reply.size <= MaxGist { // outside English every word looks like a project's own, so the model needs a cue
+		return argues && s.probability >= shortAloneThreshold || s.probability >= unarguedThreshold && t.language != text.German
+	}
+	return s.probability >= aloneThreshold && argues
+}
+
 // userNotes returns the user's rules, what they say of the project, and their answers to the agent's questions.
 func (t *turn) userNotes() []Note {
 	var rules, facts []scored
@@ -134,16 +145,16 @@ func (t *turn) userNotes() []Note {
 		if probability := rule / (1 + rule + fact); s.couldBeRule(probability) {
 			rules = append(rules, scored{s, probability})
 		}
-		if s.all.firm() && s.all.contentWords >= leastContentWords && !s.all.ordersWork() {
-			facts = append(facts, scored{s, (rule + fact) / (1 + rule + fact)})
+		if probability := (rule + fact) / (1 + rule + fact); s.couldBeFact(probability) {
+			facts = append(facts, scored{s, probability})
 		}
 	}
 	var notes []Note
-	rules = best(rules, ruleThreshold, maxUserNotes)
+	rules = best(rules, standingThreshold, maxUserNotes)
 	for _, s := range rules {
 		notes = append(notes, Note{
 			Text: s.Text, Title: titleOf(s.Span), Type: memory.TypeRule, Trigger: memory.TriggerImportant, WrittenBy: memory.ByUser,
-			Importance: rounded(importanceRule * (1 + s.probability) / 2), Reason: "the user gave a standing instruction",
+			Importance: rounded(importanceRule * (1 + max(s.probability, ruleThreshold)) / 2), Reason: "the user gave a standing instruction",
 			Personal: reachWords.listsIn(s.all.words).has(saysEverywhere),
 		})
 	}

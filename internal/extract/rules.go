@@ -166,8 +166,8 @@ func (s Span) couldBeRule(probability float64) bool {
 	reach := reachWords.listsIn(s.all.words)
 	switch {
 	case reach.has(saysStanding, saysEverywhere) || commands(s.all.words):
-		return true
-	case s.all.cues.has(cueHedge) || len(s.Text) > long:
+		return probability >= ruleThreshold || countOf(s.all.words[:2], "remember/always/never/from/going") > 0
+	case probability < ruleThreshold || s.all.cues.has(cueHedge) || len(s.Text) > long:
 		return false
 	case s.all.ordersWork() && !reach.has(saysWhenever), countOf(s.all.words[:2], "need/needs/have/let's") > 0:
 		return probability >= sure
@@ -175,6 +175,16 @@ func (s Span) couldBeRule(probability float64) bool {
 		return true
 	}
 	return probability >= sure || probability >= likely && reach.has(saysWhenever, saysWorkflow)
+}
+
+// couldBeFact leaves out questions, guesses and requests for work.
+func (s Span) couldBeFact(probability float64) bool {
+	said := s.all
+	if !said.firm() || said.contentWords < leastContentWords || said.ordersWork() || countOf(said.words[:3], "need/needs") > 0 && said.words[0] == "we" {
+		return false
+	}
+	steers := said.cues.has(cueDecided, cueChoice) || reachWords.listsIn(said.words).has(saysWorkflow, saysProhibition, saysStanding)
+	return steers || probability >= plainFactThreshold
 }
 
 // forOneTask reports whether the user has confined a span to the task at hand, in it or in the sentence before.

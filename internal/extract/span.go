@@ -46,7 +46,7 @@ func (d *document) spans(origin Origin) []Span {
 		}
 		for from, s := range b.sentences {
 			first := newSentence(withoutLabel(withoutPreamble(s.text)))
-			if !first.opensAlone() || first.contentWords < 2 || first.looksAhead() || from == 0 && b.subjectless() {
+			if !first.opensAlone() || first.contentWords < min(2, first.leastContent()) || first.looksAhead() || from == 0 && b.subjectless() {
 				continue
 			}
 			whole := first
@@ -57,7 +57,7 @@ func (d *document) spans(origin Origin) []Span {
 				if !b.sentences[to-1].asserts() || b.sentences[to-1].looksAhead() {
 					break
 				}
-				if prose, ok := b.finished(whole.text, to); ok && whole.contentWords >= leastContentWords {
+				if prose, ok := b.finished(whole.text, to); ok && whole.contentWords >= first.leastContent() {
 					spans = append(spans, Span{Text: prose, Origin: origin, doc: d, block: i, from: from, to: to, all: whole})
 				}
 			}
@@ -68,6 +68,14 @@ func (d *document) spans(origin Origin) []Span {
 
 // leastContentWords is how many words that could be about a project it takes to state a fact.
 const leastContentWords = 3
+
+// leastContent is lower for a sentence that announces a decision or a constraint: "We decided against sharding."
+func (s sentence) leastContent() int {
+	if s.cues.has(cueDecided, cueRule) && countOf(s.words, "this/that/it") == 0 && len(s.words) > 3 {
+		return 1
+	}
+	return leastContentWords
+}
 
 func (s sentence) joined(next sentence) sentence {
 	return sentence{withFullStop(s.text) + " " + next.text, slices.Concat(s.words, next.words), s.cues | next.cues, s.contentWords + next.contentWords}

@@ -38,6 +38,15 @@ func shippedMode(model extract.Model, mode memory.Mode) keepRule {
 	}
 }
 
+// orNoted also counts a turn as kept if only notes of it are.
+func (rule keepRule) orNoted(turn dataset.Turn) extract.Verdict {
+	v := rule(turn)
+	if !v.Keep && len(v.Notes) > 0 {
+		v.Keep, v.Importance = true, v.Notes[0].Importance
+	}
+	return v
+}
+
 func (rule keepRule) apply(turns []dataset.Turn) []judged {
 	all := make([]judged, len(turns))
 	for i, turn := range turns {
@@ -72,6 +81,7 @@ func evalCapture(dir string, out io.Writer) error {
 		{"Tacit, patterns", shippedMode(extract.Shipped(), memory.ModePatterns)},
 		{"Tacit, markers", shippedMode(extract.Shipped(), memory.ModeMarkers)},
 		{"Tacit, auto", auto},
+		{"Tacit, auto, or any note of it", auto.orNoted},
 	} {
 		all := row.rule.apply(natural)
 		k := keepTally(all)

@@ -72,8 +72,8 @@ func (s *session) occurrencesWhere(keep func(*memory.Occurrence) bool) []*memory
 }
 
 // cause returns what the assistant said lay behind a repaired failure, in the turn that
-// confirmed the repair, made it or met the failure. When a turn holds several repairs, or the
-// failure is a compile error, the sentence must name something of this one.
+// confirmed the repair, made it or met the failure. A turn has one stated cause, so where it could be
+// that of another failure, or the failure is a compile error, the sentence must name something of this one.
 func (s *session) cause(r *repair) string {
 	for _, id := range []string{r.pass.TurnID, s.Occurrences[r.lastChangeAt].TurnID, r.failure.TurnID} {
 		cause := s.turn(id).Cause
@@ -82,11 +82,24 @@ func (s *session) cause(r *repair) string {
 		}
 		inSource := r.check.Activity == memory.ActivityBuild && len(r.failure.Mentions) > 0
 		alone := s.repairsInTurn[id] <= 1 && r.check.Purpose != memory.PurposeLint && (!inSource || mentionsBuilding(cause))
-		if alone || len(r.failure.Failing) > 0 || mentions(cause, r.failure) {
+		namesOther, otherTest := s.otherFailures(id, r.failure, cause)
+		if mentions(cause, r.failure) || !namesOther && (alone || len(r.failure.Failing) > 0 && !otherTest) {
 			return cause
 		}
 	}
 	return ""
+}
+
+// otherFailures reports whether a cause names another failure of a turn, and whether other tests failed in it.
+func (s *session) otherFailures(turnID string, own *memory.Occurrence, cause string) (named, tests bool) {
+	for i := range s.Occurrences {
+		o := &s.Occurrences[i]
+		sameTest := slices.ContainsFunc(o.Failing, func(name string) bool { return slices.Contains(own.Failing, name) })
+		if o.TurnID == turnID && o.Signature != "" && o.Signature != own.Signature && !sameTest && !o.Incidental {
+			named, tests = named || mentions(cause, o), tests || len(o.Failing) > 0
+		}
+	}
+	return named, tests
 }
 
 func mentionsBuilding(sentence string) bool {

@@ -151,7 +151,7 @@ func fitKinds(examples []example) extract.Table {
 		c[right].credit = float64(len(examples)) / 20 / max(counts[e.Type], 50)
 		choices = append(choices, c)
 	}
-	return pruned(softmax(choices, penalties{shape: 20, cue: 40, placedCue: 20, word: 20}.of))
+	return pruned(softmax(choices, penalties{shape: 20, cue: 40, placedCue: 20, word: 20}.of), 0.03)
 }
 
 // rounded gives the weights as they will be read from their file, so that cross-validation scores what ships.

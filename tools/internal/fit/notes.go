@@ -31,7 +31,7 @@ func Notes(m extract.Model, labels NoteLabels) extract.Model {
 // How much an example weighs against a span of a real turn.
 const (
 	sessionWeight  = 2 // whole sessions come from more authors
-	inventedWeight = 0.5
+	inventedWeight = 2
 )
 
 // How much a span of a real prompt weighs against one of an invented prompt, and how much more if it is a note, which few are.
@@ -74,7 +74,7 @@ func fitAgentSpans(m extract.Model, labels NoteLabels) (note, kind extract.Table
 	note = softmax(notes, penalties{shape: 8, cue: 8, placedCue: 16, word: 6}.of)
 	// A single turn cannot show that what is proposed or going on will be over soon, so its labels understate that.
 	note["is:transient"] -= 0.7
-	return rounded(note), pruned(softmax(kinds, penalties{shape: 16, cue: 2, placedCue: 30, word: 10}.of))
+	return pruned(note, 0.02), pruned(softmax(kinds, penalties{shape: 16, cue: 2, placedCue: 30, word: 10}.of), 0.06)
 }
 
 func factIn(s extract.Span, session dataset.Session) (dataset.Fact, bool) {
@@ -203,12 +203,11 @@ func fitUserSpans(m extract.Model, labels NoteLabels) extract.Table {
 	})
 	// Real prompts name commits and pull requests mostly in orders, and have too few likings to set against those.
 	weights[extract.UserRule+"/general:preference"] += 0.5
-	return pruned(weights)
+	return pruned(weights, 0.05)
 }
 
 // pruned leaves out the weights that are too small to matter, since every Stop hook reads the tables.
-func pruned(weights extract.Table) extract.Table {
-	const smallest = 0.03
+func pruned(weights extract.Table, smallest float64) extract.Table {
 	maps.DeleteFunc(weights, func(_ string, weight float64) bool { return math.Abs(weight) < smallest })
 	return rounded(weights)
 }
