@@ -45,7 +45,7 @@ func (d *document) task() (task string, question bool) {
 			break
 		}
 	}
-	followsUp := countOf(said.words[:min(len(said.words), 5)], "it/that/this/these/those/them/commit/push/again/continue") > 0
+	followsUp := countOf(said.words[:min(len(said.words), 5)], "it/that/this/these/those/them/commit/commits/pr/push/again/continue") > 0
 	if said.contentWords < leastContentWords || followsUp && said.contentWords < 2*leastContentWords {
 		return "", false
 	}

@@ -32,9 +32,9 @@ const (
 	ruleThreshold = 0.5
 	factThreshold = 0.22
 	// A rule that says outright that it stands needs less, and a fact that says nothing of how to work needs more.
-	standingThreshold, plainFactThreshold = 0.25, 0.4
+	standingThreshold, plainFactThreshold = 0.25, 0.3
 	// aloneThreshold is for a reply that the judge would drop: there the note decides whether anything is kept.
-	aloneThreshold, shortAloneThreshold, unarguedThreshold = 0.55, 0.35, 0.6
+	aloneThreshold, shortAloneThreshold, unarguedThreshold = 0.42, 0.3, 0.5
 )
 
 // The most notes that one turn yields in the agent's words, and in the user's.

@@ -50,6 +50,7 @@ func (t *turn) describe(s Span, asked map[string]bool) []Feature {
 			f.flag("short-reply", true)
 			f.cues("short", s.all.cues)
 			f.count("short-content", s.all.contentWords)
+			f.add("short", "argues", 2*float64(min(1, bits.OnesCount64(uint64(s.all.cues&(givesReason|1<<cueDecided|1<<cueChoice|1<<cueRule|1<<cueDiscovery))))))
 		}
 	}
 	if s.Origin == FromReply || s.Origin == FromEarlier {

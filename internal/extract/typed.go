@@ -13,7 +13,7 @@ import (
 
 // typedBlocks returns the blocks of a prompt that the user is likely to have typed.
 func (d *document) typedBlocks() []int {
-	const long = 1500 // characters; of a longer prompt only the ends are typed
+	const long = 1200 // characters; of a longer prompt only the ends are typed
 	var typed []int
 	for i := range d.blocks {
 		b := &d.blocks[i]

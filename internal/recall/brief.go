@@ -2,6 +2,7 @@ package recall
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -21,6 +22,7 @@ const (
 	// The least importance of a picked note: of the only one, of the best of its session, and of any other.
 	barOfOnly, barOfBest, barOfOthers = 0.4, 0.55, 0.7
 
+	sameSession   = 0.9 // what is left of a note's standing for each better one of its session
 	briefPerTurn  = 2
 	briefMostRule = 0.75 // the share of the lines that rules may take from notes
 )
@@ -115,6 +117,7 @@ func worthTelling(picks []pick, lines int) []pick {
 			if p.Importance < bar || ofTurn[p.TurnID] == briefPerTurn {
 				continue
 			}
+			p.score *= math.Pow(sameSession, float64(ofSession[p.SourceRef]))
 			ofSession[p.SourceRef]++
 			ofTurn[p.TurnID]++
 		}

@@ -15,8 +15,8 @@ const (
 	standOutWeight   = 0.5 // for a match that is well ahead of the rest
 
 	// The importance of a picked note is the chance that it is worth reading at all, so it weighs far more.
-	pickedWeight, pickedNeutral = 10, 0.62
-	mostLowered, mostRaised     = 2, 3
+	pickedWeight, pickedNeutral = 10, 0.64
+	mostLowered, mostRaised     = 2, 1.75
 	// turnWeight counts a note's own turn if that matches too, since a note leaves out much of what it is about.
 	turnWeight, turnFrom, turnUpTo = 0.4, -2, 1
 )

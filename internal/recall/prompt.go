@@ -67,15 +67,18 @@ const (
 	promptRule
 )
 
-// notesFirst ranks notes above kept turns. A turn whose notes were looked for is given only if no note is.
+// notesFirst ranks notes above kept turns. Beside a note, a kept turn needs a strong match.
 func notesFirst(picks []pick) []pick {
+	const strong = 2
 	noted := false
 	for i, p := range picks {
 		if p.Form == memory.FormNote {
 			picks[i].tier, noted = promptNote, true
 		}
 	}
-	return slices.DeleteFunc(picks, func(p pick) bool { return noted && (p.archived() || p.Status == memory.StatusDraft) })
+	return slices.DeleteFunc(picks, func(p pick) bool {
+		return noted && (p.Status == memory.StatusDraft || p.archived() && p.score < strong)
+	})
 }
 
 // archived reports whether a pick is a kept turn that has given its notes, or had none to give.

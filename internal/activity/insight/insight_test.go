@@ -158,6 +158,21 @@ func TestACompileErrorTakesOnlyACauseThatConcernsIt(t *testing.T) {
 	}
 }
 
+func TestACauseStaysWithTheFailureThatItNames(t *testing.T) {
+	h := history(fails("go test ./...", goFailure("TestRoundTotal")), edit("cart/cart.go"), passes("go test ./..."),
+		fails("go test ./...", goFailure("TestParseCoupon")), edit("cart/coupon.go"), passes("go test ./..."))
+	h.Turns[0].Cause = "The root cause was that ParseCoupon dropped the last digit."
+	fixes := insight.Fixes(h)
+	for _, fix := range fixes {
+		if strings.Contains(fix.Remedy, "last digit") != strings.Contains(fix.Problem, "ParseCoupon") {
+			t.Errorf("%q has the remedy %q", fix.Problem, fix.Remedy)
+		}
+	}
+	if len(fixes) != 2 {
+		t.Errorf("got %d fixes", len(fixes))
+	}
+}
+
 func TestThePassMustCoverTheFailure(t *testing.T) {
 	const jest = "FAIL src/cart.test.js\n  ● cart › adds up\nexpect(received).toBe(expected)\nTests: 1 failed, 1 total"
 	goTest := goFailure("TestTotal")
@@ -338,7 +353,7 @@ func TestSummaries(t *testing.T) {
 	got := insight.SummarizeTurn(h.Occurrences)
 	want := memory.TurnSummary{
 		Summary:       "Modified 1 file (cart/cart.go); 3 test runs: 1 passed, 1 failed; 1 error; committed 4d63aee.",
-		FilesModified: []string{"cart/cart.go"}, TestsRun: 3, TestsPassed: 1, TestsFailed: 1,
+		FilesModified: []string{"cart/cart.go"}, TestsRun: 3, TestsPassed: 1, TestsFailed: 1, LastTest: memory.OutcomePass,
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)

@@ -63,7 +63,7 @@ func (p penalties) of(f extract.Feature) float64 {
 			return 3 * p.word
 		}
 		return p.word
-	case "cue":
+	case "cue", "short":
 		return p.cue
 	case "is", "log", "share", "line", "form":
 		if group == "form" || f.Name == "turn" || f.Name == "gist" || f.Name == "span" {

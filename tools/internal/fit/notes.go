@@ -31,7 +31,7 @@ func Notes(m extract.Model, labels NoteLabels) extract.Model {
 // How much an example weighs against a span of a real turn.
 const (
 	sessionWeight  = 2 // whole sessions come from more authors
-	inventedWeight = 2
+	inventedWeight = 0.8
 )
 
 // How much a span of a real prompt weighs against one of an invented prompt, and how much more if it is a note, which few are.
