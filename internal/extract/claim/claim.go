@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/text"
@@ -26,15 +27,22 @@ const (
 type Claim struct {
 	memory.Memory
 	gist []sentence
+
+	// These are worked out when they are first needed. One decision asks for them many times.
+	body  func() []sentence
+	edits func() ([]change, []retraction)
 }
 
 // Read takes a memory's gist apart.
-func Read(m memory.Memory) Claim { return Claim{m, sentences(text.HeadBytes(m.Gist, maxGistBytes))} }
+func Read(m memory.Memory) Claim {
+	c := Claim{Memory: m, gist: sentences(text.HeadBytes(m.Gist, maxGistBytes))}
+	c.body = sync.OnceValue(func() []sentence { return sentences(text.HeadBytes(m.Reply(), maxBodyBytes)) })
+	c.edits = sync.OnceValues(c.readEdits)
+	return c
+}
 
-func (c Claim) body() []sentence { return sentences(text.HeadBytes(c.Reply(), maxBodyBytes)) }
-
-// edits returns the changes that a memory reports and the claims that it takes back.
-func (c Claim) edits() (changes []change, retractions []retraction) {
+// readEdits returns the changes that a memory reports and the claims that it takes back.
+func (c Claim) readEdits() (changes []change, retractions []retraction) {
 	all := c.gist
 	if c.Content != c.Gist {
 		all = slices.Concat(c.gist, c.body())

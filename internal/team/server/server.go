@@ -132,9 +132,10 @@ func (s *Server) keepIndex(ctx context.Context) {
 	if _, err := s.store.Reindex(ctx, 0); err != nil && ctx.Err() == nil {
 		s.log.Warn("could not rebuild the search index; the next start goes on with it", "error", loggable(err))
 	}
+	announce := sync.OnceFunc(func() { s.log.Info(IndexLoaded) })
 	s.store.CacheIndex(ctx, func(err error) {
 		if err == nil {
-			s.log.Info(IndexLoaded)
+			announce()
 		} else if ctx.Err() == nil {
 			s.log.Warn("could not load the search index", "error", loggable(err))
 		}
