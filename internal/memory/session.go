@@ -30,11 +30,13 @@ type Turn struct {
 	Dropped string `json:"dropped,omitempty"` // the privacy rule that dropped its text
 
 	Handover Handover `json:"handover,omitzero"`
+	// Correction is what a person made of the hand-over that ends with this turn.
+	Correction Correction `json:"handover_correction,omitzero"`
 }
 
 // WithoutText returns the turn with none of its words.
 func (t Turn) WithoutText() Turn {
-	t.Request, t.Gist, t.Cause, t.Handover = "", "", "", Handover{}
+	t.Request, t.Gist, t.Cause, t.Handover, t.Correction.Text = "", "", "", Handover{}, ""
 	return t
 }
 
@@ -44,6 +46,12 @@ type Handover struct {
 	Question bool   `json:"question,omitempty"` // the task is only a question
 	Commit   string `json:"commit,omitempty"`   // the subject of its last commit
 	Open     string `json:"open,omitempty"`     // what the reply says is still to do
+}
+
+// A Correction replaces a hand-over, until later work makes a new one. The zero value leaves it as it is.
+type Correction struct {
+	Text    string `json:"text,omitempty"`
+	LeftOut bool   `json:"left_out,omitempty"`
 }
 
 // TurnSummary counts what a turn's tools did.

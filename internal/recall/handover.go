@@ -17,6 +17,15 @@ import (
 // handoverTurns is how far back the hand-over looks.
 const handoverTurns = 24
 
+// HandoverLabel opens the line of a brief that says where work stands.
+const HandoverLabel = "Where work last stopped"
+
+// A Handover is that line's text, and the last turn of the work.
+type Handover struct {
+	Turn memory.Turn
+	Text string
+}
+
 // addHandover says what was last worked on and how it stood: on the scene's branch, or else on any.
 func (s Service) addHandover(ctx context.Context, page *page, held held) error {
 	for _, branch := range slices.Compact([]string{page.scene.Branch, ""}) {
@@ -29,12 +38,15 @@ func (s Service) addHandover(ctx context.Context, page *page, held held) error {
 			continue
 		}
 		last := work[0]
-		if said := standing(work); said != "" && !held.has(last.ID, last.SessionID, last.StartedAt) {
-			label := "Where work last stopped, " + Age(page.now.Sub(last.StartedAt))
+		said := cmp.Or(last.Correction.Text, standing(work))
+		if said != "" && !last.Correction.LeftOut && !held.has(last.ID, last.SessionID, last.StartedAt) {
+			label := HandoverLabel + ", " + Age(page.now.Sub(last.StartedAt))
 			if last.Branch != "" && last.Branch != "HEAD" {
 				label += ", on branch " + asLabel(last.Branch)
 			}
-			page.add(handoverSection, last.ID, label, said)
+			if page.add(handoverSection, last.ID, label, said) {
+				page.handover = Handover{Turn: last.Turn, Text: said}
+			}
 		}
 		return nil
 	}

@@ -40,10 +40,11 @@ type page struct {
 	scene Scene
 	now   time.Time
 
-	lines   [sections]string
-	hits    [sections][]Hit
-	charged int // how many characters the records account for
-	records []store.Injection
+	lines    [sections]string
+	hits     [sections][]Hit
+	handover Handover
+	charged  int // how many characters the records account for
+	records  []store.Injection
 }
 
 func newPage(at moment, scene Scene, now time.Time) *page {
@@ -69,7 +70,7 @@ func (p *page) injection() Injection {
 	if len(p.records) == 0 {
 		return Injection{}
 	}
-	return Injection{Text: p.compose(p.lines), Hits: slices.Concat(p.hits[:]...)}
+	return Injection{Text: p.compose(p.lines), Hits: slices.Concat(p.hits[:]...), Handover: p.handover}
 }
 
 // add writes an item if the budget has room for it. Only one that is longer than any note is cut to fit.

@@ -62,6 +62,7 @@ func (s Scene) allows(budget memory.Budget) bool {
 
 // An Injection is context for an agent.
 type Injection struct {
-	Text string // "" for silence
-	Hits []Hit  // what the text shows, in its order
+	Text     string   // "" for silence
+	Hits     []Hit    // what the text shows, in its order
+	Handover Handover // of a brief that has one
 }

@@ -76,6 +76,7 @@ func (s *site) samples(k stock) []sample {
 		{"POST /admin/vault/delete", needsWrite, "/admin/vault/delete", []string{"name", k.secret}},
 		{"POST /memories/new", needsWrite, "/memories/new", []string{"in", k.project, "content", "Salaries are paid on the 25th."}},
 		{"POST /brief/{id}", needsWrite, "/brief/" + k.pinned, append(edit(k.pinned), "line", "Payslips go out by mail.")},
+		{"POST /brief/handover", needsWrite, "/brief/handover", []string{"turn", k.turn, "line", "The total is mended."}},
 		{"POST /memories/selected", needsWrite, "/memories/selected", []string{"id", k.pinned, "do", "retire"}},
 		{"POST /memories/{id}/edit", needsWrite, one + "/edit", edit(k.memory)},
 		{"POST /memories/{id}/state", needsWrite, one + "/state", []string{"do", "retire"}},
@@ -101,13 +102,14 @@ func thresholds(maxPerSession string) []string {
 func (s *site) state(project string) string {
 	s.Helper()
 	ctx, owner, p := s.Context(), access.Owner(memory.LocalOrg), storetest.Project(s, s.store, project)
-	var parts [5]any
-	var errs [5]error
+	var parts [6]any
+	var errs [6]error
 	parts[0], errs[0] = s.store.Memories(ctx, store.Filter{Statuses: memory.Statuses()})
 	parts[1], errs[1] = s.access.Tokens(ctx, owner)
 	parts[2], errs[2] = s.access.Thresholds(ctx, owner)
 	parts[3], errs[3] = s.vault.List(ctx, owner, p)
 	parts[4], errs[4] = s.vault.Reveals(ctx, owner, p, 0)
+	parts[5], errs[5] = s.store.LastTurns(ctx, p.ID, "", 1)
 	encoded, err := json.Marshal(parts)
 	s.must(errors.Join(append(errs[:], err)...))
 	return string(encoded)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -9,13 +10,14 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/recall"
 	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/store"
 )
 
 type briefPage struct {
 	trial
 	Project memory.Project
 	Branch  string
-	Budget  memory.Budget
+	Unsaved *editor // a refused correction of a line that has left the brief meanwhile
 	Lines   []briefLine
 }
 
@@ -23,7 +25,8 @@ type briefPage struct {
 type briefLine struct {
 	Text   string
 	Hit    *recall.Hit
-	Editor editor // its gist is what can be corrected
+	Turn   *memory.Turn // for the hand-over: the last of the work
+	Editor editor       // its gist is what can be corrected
 	Open   bool
 }
 
@@ -41,28 +44,32 @@ func (d *Dashboard) showBrief(v *visit, status int, refused *editor) error {
 		return err
 	}
 	page.trial = trial{Injection: result.Brief, Silence: result.Silence}
-	page.Branch, page.Budget, page.Lines = workspace.Branch, result.Settings.Recall.Brief, linesOf(result.Brief)
+	page.Branch, page.Lines = workspace.Branch, linesOf(result.Brief)
 	if rules := result.Settings.Recall; !rules.Enabled || !rules.Brief.Enabled {
 		page.Silence = "the brief is switched off in the settings"
 	}
 	if refused != nil {
 		i := slices.IndexFunc(page.Lines, func(l briefLine) bool { return l.Editor.ID == refused.ID })
-		if i < 0 { // it has left the brief meanwhile
-			return v.render(status, "edit", "Edit a memory", refused)
+		if i >= 0 {
+			page.Lines[i].Editor, page.Lines[i].Open = *refused, true
+		} else {
+			page.Unsaved = refused
 		}
-		page.Lines[i].Editor, page.Lines[i].Open = *refused, true
 	}
 	return v.render(status, "brief", "Brief", page)
 }
 
-// linesOf ties each line of a brief to the memory whose id it shows first.
+// linesOf ties each line of a brief to the hand-over, or to the memory whose id it shows first.
 func linesOf(brief recall.Injection) []briefLine {
 	var lines []briefLine
 	for text := range strings.Lines(brief.Text) {
 		line := briefLine{Text: strings.TrimSuffix(text, "\n")}
 		_, labelled, _ := strings.Cut(text, "[")
 		i := slices.IndexFunc(brief.Hits, func(hit recall.Hit) bool { return strings.HasPrefix(labelled, memory.ShortID(hit.Memory.ID)+"]") })
-		if i >= 0 {
+		switch handover := brief.Handover; {
+		case handover.Text != "" && strings.HasPrefix(text, "- "+recall.HandoverLabel):
+			line.Turn, line.Editor = &handover.Turn, editor{ID: handover.Turn.ID, Gist: handover.Text}
+		case i >= 0:
 			line.Hit, line.Editor = &brief.Hits[i], editorOf(brief.Hits[i].Memory)
 		}
 		lines = append(lines, line)
@@ -78,6 +85,8 @@ func (d *Dashboard) correctLine(v *visit, m memory.Memory) (err error) {
 	if m.Gist == m.Content && change.Gist != nil {
 		change = retain.Change{Content: &line}
 	}
+	kind := cmp.Or(memory.Type(v.Field("type")), m.Type)
+	change.Type = touched(kind, m.Type)
 	switch {
 	case v.Field("version") != form.Version:
 		err = errChangedMeanwhile
@@ -87,11 +96,43 @@ func (d *Dashboard) correctLine(v *visit, m memory.Memory) (err error) {
 		notice, err = d.apply(v, m, change)
 	}
 	if statusOf(err) == http.StatusBadRequest {
-		form.Gist, form.Problem = line, err.Error()
+		form.Gist, form.Type, form.Problem = line, kind, err.Error()
 		return d.showBrief(v, http.StatusBadRequest, &form)
 	}
 	if err != nil {
 		return err
+	}
+	return v.done(notice, v.Link("/brief", "in", v.Field("in")))
+}
+
+// correctHandover rewords the hand-over, leaves it out, or has it made from the work again.
+func (d *Dashboard) correctHandover(v *visit) error {
+	record, err := d.store.TurnRecord(v.ctx, v.Field("turn"))
+	if err != nil {
+		return err
+	}
+	if v.project(record.ProjectID).ID == 0 {
+		return store.ErrNotFound
+	}
+	if err := v.mustWrite(record.ProjectID); err != nil {
+		return err
+	}
+	correction, notice := memory.Correction{Text: strings.TrimSpace(v.text("line"))}, "Saved. It stands until there is newer work."
+	switch {
+	case v.Field("do") == "reset":
+		correction, notice = memory.Correction{}, "It is made from the session again."
+	case v.Field("do") == "leave" || correction.Text == "":
+		correction, notice = memory.Correction{LeftOut: true}, "Left out, until there is newer work."
+	}
+	masked, err := d.retain(v).CorrectHandover(v.ctx, record.Turn.ID, correction)
+	if statusOf(err) == http.StatusBadRequest {
+		return d.showBrief(v, http.StatusBadRequest, &editor{ID: record.Turn.ID, Gist: correction.Text, Problem: err.Error()})
+	}
+	if err != nil {
+		return err
+	}
+	if masked {
+		notice += maskedNotice
 	}
 	return v.done(notice, v.Link("/brief", "in", v.Field("in")))
 }

@@ -6,7 +6,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
@@ -38,7 +40,7 @@ func TestALineOfTheBriefIsCorrectedInPlace(t *testing.T) {
 			return v.get("/brief").find(`action="/brief/` + id + `">\s*<input type="hidden" name="version" value="([^"]*)"`)
 		}
 		stale := version(ids[0])
-		v.post("/brief/"+ids[0], "version", stale, "line", "Posts are AsciiDoc.").follow().shows("Saved.", ": Posts are AsciiDoc.").hides("Markdown")
+		v.post("/brief/"+ids[0], "version", stale, "line", "Posts are AsciiDoc.", "type", "rule").follow().shows("Saved.", "] rule, just now: Posts are AsciiDoc.").hides("Markdown")
 		v.post("/brief/"+ids[1], "version", version(ids[1]), "line", "We deploy on most Tuesdays.").follow().shows(": We deploy on most Tuesdays.")
 		if note, other := s.memory(ids[0]), s.memory(ids[1]); note.Content != "Posts are AsciiDoc." || other.Content != long {
 			t.Errorf("the texts are %q and %q", note.Content, other.Content)
@@ -50,5 +52,29 @@ func TestALineOfTheBriefIsCorrectedInPlace(t *testing.T) {
 		v.post(retire, "do", "retire").follow().shows("Retired.", "The next brief", "Tuesdays").hides("AsciiDoc")
 		s.settings.Recall.Enabled = false
 		v.get("/brief").shows("no brief", "switched off")
+	})
+}
+
+func TestTheHandoverIsCorrectedOrLeftOut(t *testing.T) {
+	onBoth(t, func(_ *testing.T, s *site) {
+		work := func(name, prompt string) {
+			s.play("shop", name, func(session *scripted.Session) {
+				session.Prompt(prompt).Edit("cart/cart.go", "a", "b").Reply("The cart now sums integer cents, and rounds only once at the end.")
+			})
+		}
+		work("first", "Make the cart sum integer cents.")
+		v := s.owner()
+		turn := v.get("/brief").shows("The task was “Make the cart sum").find(`name="turn" value="([^"]*)"`)
+		correct := func(fields ...string) answer { return v.post("/brief/handover", append(fields, "turn", turn)...) }
+		correct("line", "Cents are done; tax is next.").follow().shows("on branch main: Cents are done; tax is next.").hides("The task was")
+		correct("line", strings.Repeat("Long. ", 101)).is(http.StatusBadRequest).shows("600 characters", "Long. Long.")
+		credential := "ghp_" + strings.Repeat("a1B2c3", 6)
+		correct("line", "Push with "+credential).follow().shows("was masked").hides(credential)
+		correct("do", "reset").follow().shows("The task was")
+		correct("do", "leave").follow().hides("Where work last stopped")
+
+		s.start = s.start.Add(10 * time.Minute)
+		work("second", "Add the tax to the cart's total.")
+		v.get("/brief").shows("The task was “Add the tax")
 	})
 }

@@ -40,6 +40,7 @@ func templateFunctions() template.FuncMap {
 		"join":      strings.Join,
 		"types":     memory.Types,
 		"statuses":  memory.Statuses,
+		"heading":   func(m memory.Memory) string { heading, _ := headingOf(m); return heading },
 		"personal":  func() string { return memory.PersonalProject },
 		"writers":   memory.Writers,
 		"writer":    writer,

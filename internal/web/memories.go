@@ -13,6 +13,7 @@ import (
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/access"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A list has so many pages of so many items. Filters reach what lies beyond.
@@ -132,10 +133,16 @@ func rowOf(m memory.Memory) memoryRow {
 
 // headingOf returns the two lines that a list shows. A note reads best whole, unless it has a title of its own.
 func headingOf(m memory.Memory) (heading, excerpt string) {
-	if m.Form == memory.FormNote && strings.Contains(strings.ToLower(m.Gist), strings.ToLower(strings.TrimRight(m.Title, ".…"))) && m.Gist == m.Content {
-		return m.Gist, ""
+	if m.Form != memory.FormNote || m.Gist != m.Content {
+		return m.Title, afterTitle(m)
 	}
-	return m.Title, afterTitle(m)
+	folded := strings.ToLower(m.Gist)
+	for token := range text.Tokens(strings.ToLower(m.Title)) {
+		if token.Kind != text.Symbol && !strings.Contains(folded, token.Text) {
+			return m.Title, afterTitle(m)
+		}
+	}
+	return m.Gist, ""
 }
 
 // withID returns the memory that a query is the id of, if any. Whoever has an id wants that one, whatever the filters say.

@@ -53,11 +53,12 @@ func (d *Dashboard) sessions(v *visit) error {
 
 type sessionPage struct {
 	memory.Session
-	Steps    []step
-	Repairs  []repair
-	Found    *event // the one that the address asks for
-	Writable bool
-	Pager    pager
+	Steps       []step
+	Repairs     []repair
+	MoreRepairs int    // that only the timeline shows
+	Found       *event // the one that the address asks for
+	Writable    bool
+	Pager       pager
 
 	visit *visit
 }
@@ -100,7 +101,8 @@ func (d *Dashboard) session(v *visit) error {
 			page.Repairs = append(page.Repairs, e.Repairs...)
 		}
 	}
-	page.Repairs = page.Repairs[:min(len(page.Repairs), summarisedFixes)]
+	page.MoreRepairs = max(0, len(page.Repairs)-summarisedFixes)
+	page.Repairs = page.Repairs[:len(page.Repairs)-page.MoreRepairs]
 	page.Steps, page.Pager = slices.DeleteFunc(steps, func(s step) bool { return s.Page != number }), v.pager(number, number < pages)
 	return v.render(http.StatusOK, "session", "Session "+memory.ShortID(session.ID), page)
 }

@@ -134,7 +134,7 @@ func (s *site) play(project, name string, tell func(*scripted.Session)) string {
 }
 
 // A stock names one of each thing that a project holds.
-type stock struct{ project, memory, pinned, replaced, draft, approved, step, session, event, secret, tokenID string }
+type stock struct{ project, memory, pinned, replaced, draft, approved, step, session, turn, event, secret, tokenID string }
 
 // fill gives a project one of everything, with text in every field that a user or an agent can write.
 func (s *site) fill(project, text string) stock {
@@ -151,7 +151,7 @@ func (s *site) fill(project, text string) stock {
 	}
 	events, err := s.store.Occurrences(ctx, k.session)
 	s.must(err)
-	k.event = events[1].EventID
+	k.turn, k.event = events[1].TurnID, events[1].EventID
 	m := memory.Memory{
 		Title: "Ledger " + text, Gist: "Ledger " + text, Content: "Ledger\n\n" + text, Tags: []string{text}, Files: []string{text},
 		Branch: text, Author: text, Reason: text, SourceKind: text, SourceRef: text, Importance: 0.9,

@@ -121,6 +121,7 @@ func (d *Dashboard) routes() map[string]func(*visit) error {
 		"GET /memories/{id}/forget":   d.withMemory(access.Write, d.confirmForget),
 		"POST /memories/{id}/forget":  d.withMemory(access.Write, d.forget),
 		"GET /brief":                  d.brief,
+		"POST /brief/handover":        d.correctHandover,
 		"POST /brief/{id}":            d.withMemory(access.Write, d.correctLine),
 		"GET /review":                 d.review,
 		"POST /review/approve":        d.approve,
