@@ -28,6 +28,9 @@ type rival struct {
 // It keeps the cost of a decision independent of the size of the store.
 const probeDepth = 16
 
+// noteProbeDepth is less, since a turn has several notes and all are decided in one hook.
+const noteProbeDepth = 6
+
 func decide(ctx context.Context, r store.Reader, m memory.Memory) (verdict, error) {
 	v, err := decideExactly(ctx, r, m)
 	if err != nil || v.known != nil || promoted(m) {
@@ -109,15 +112,16 @@ func neighbours(ctx context.Context, r store.Reader, c claim.Claim) (earlier, la
 	if err != nil {
 		return nil, nil, err
 	}
-	if picked(c.Memory) {
-		probes = append(probes, c.NoteProbes()...)
-	}
 	nums, err := recentRules(ctx, r, c.Memory)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, probe := range probes {
-		found, err := corpus.WithAll(ctx, probe, probeDepth)
+	for i, probe := range slices.Concat(probes, nearCopyProbes(c)) {
+		depth := probeDepth
+		if i >= len(probes) || c.KeptTurnID != "" {
+			depth = noteProbeDepth
+		}
+		found, err := corpus.WithAll(ctx, probe, depth)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -128,6 +132,7 @@ func neighbours(ctx context.Context, r store.Reader, c claim.Claim) (earlier, la
 	for _, m := range slices.SortedFunc(maps.Values(found), byAge) {
 		switch {
 		case !distinctFrom(c.Memory, m) || promoted(m) || !m.Live() && m.Status != memory.StatusSuperseded:
+		case picked(c.Memory) && c.KeptTurnID != "" && m.Form == memory.FormTurn && !m.Unnoted: // its own turn is compared with those
 		case saidAfter(m, c.Memory):
 			later = append(later, claim.Read(m))
 		default:

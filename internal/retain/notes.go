@@ -48,6 +48,15 @@ func compareNotes(c claim.Claim, others []claim.Claim, v verdict) verdict {
 	return v
 }
 
+// nearCopyProbes find the notes that say the same in other words. A weak note is seldom told, so it is spared the search.
+func nearCopyProbes(c claim.Claim) [][]string {
+	const weak = 0.55
+	if !picked(c.Memory) || c.Importance < weak && c.WrittenBy == memory.ByReply {
+		return nil
+	}
+	return c.NoteProbes()
+}
+
 // recentRules are all compared with a new rule, since one that reverses another may share a single word with it.
 func recentRules(ctx context.Context, r store.Reader, m memory.Memory) ([]int64, error) {
 	const most = 50

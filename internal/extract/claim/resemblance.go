@@ -101,13 +101,13 @@ func (p phrase) forbids() bool {
 
 // NoteProbes are like [Claim.Probes], for the notes that c may resemble or reverse: pairs of its longest terms.
 func (c Claim) NoteProbes() [][]string {
-	const pairs = 3
+	const pairs = 2
 	var p probes
 	words := c.wordsBeyond(nil)
 	slices.SortStableFunc(words, func(a, b word) int { return len(b.text) - len(a.text) })
 	for pair := range slices.Chunk(words[:min(len(words), 2*pairs)], 2) {
 		if len(pair) == 2 {
-			p.add(pair)
+			p.addLongest([]string{pair[0].terms[0].Term, pair[1].terms[0].Term})
 		}
 	}
 	return p
