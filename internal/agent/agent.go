@@ -54,6 +54,8 @@ const (
 	AtSubagentStart
 	AtStop
 	AtEnd
+	AtCommand    // the user typed /tacit
+	BeforeForget // the agent is about to ask the user whether it may forget a memory
 )
 
 // A Payload is what one run of a hook is told.
@@ -67,6 +69,7 @@ type Payload struct {
 	EditedPaths  []string // before an edit, or after it if the client passes nothing on before
 	Emptied      bool     // the context was compacted or cleared
 	Brief        BriefTiming
+	Argument     string // what follows /tacit, or the id of the memory to forget
 	Observations []Observation
 }
 
@@ -84,6 +87,8 @@ const (
 type Answer struct {
 	Context string // for the model
 	Notice  string // for the user; the model does not get it
+	// Reply is for the user: the output of /tacit, or the text of the memory that is to be forgotten.
+	Reply string
 }
 
 // Attendance says whether a person is at the keyboard. The zero value is unknown.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/recall"
 )
@@ -27,6 +28,10 @@ func (a App) WhyNotBriefed(ctx context.Context, session Trial, m memory.Memory) 
 		return result.Silence, nil
 	case !rules.Enabled || !rules.Brief.Enabled:
 		return "the brief is switched off in the settings", nil
+	case session.Dir != "" && recall.NewLoaded(func() []agent.TextFile {
+		return trialAgent{like: a.Agents}.Instructions(session.Dir, session.Dir)
+	}).Has(m):
+		return "the agent's own files, such as CLAUDE.md, already say it", nil
 	case slices.ContainsFunc(given, func(h recall.Hit) bool { return h.Memory.Gist == m.Gist }):
 		return "another line of the brief says the same", nil
 	}

@@ -37,6 +37,11 @@ func React(ctx context.Context, service *capture.Service, owner agent.Agent, p a
 	var err error
 	scene := sceneOf(p, outcome, settings.Recall)
 	scene.Personal = service.DataDir != ""
+	if loader, ok := owner.(agent.InstructionLoader); ok && p.Transcript.Dir != "" {
+		scene.Loaded = recall.NewLoaded(func() []agent.TextFile {
+			return loader.Instructions(service.Place(p.Transcript.Dir).Root, project.Resolve(p.Transcript.Dir))
+		})
+	}
 	ask := wordsOf(outcome.Ask)
 	for _, budget := range []*memory.Budget{&scene.Rules.Brief, &scene.Rules.Prompt} {
 		budget.MaxChars = min(budget.MaxChars, config.MaxInjection-len(ask))

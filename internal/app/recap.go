@@ -134,10 +134,18 @@ func leftOpen(turns []memory.Turn) string {
 		if t.TestsPassed+t.TestsFailed == 0 {
 			continue
 		}
-		if t.TestsPassed == 0 {
+		if t.TestsPassed == 0 || t.LastTest == memory.OutcomeFail {
 			open = append(open, "The last test run failed.")
 		}
 		break
+	}
+	for _, t := range slices.Backward(turns) {
+		if t.Handover.Open != "" {
+			open = append(open, t.Handover.Open)
+		}
+		if t.Handover.Open != "" || len(t.FilesModified) > 0 || t.Handover.Commit != "" { // later work may have done it
+			break
+		}
 	}
 	return strings.Join(open, " ")
 }

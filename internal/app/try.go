@@ -61,7 +61,20 @@ func (a App) Try(ctx context.Context, trial Trial) (result TrialResult, err erro
 }
 
 // trialAgent has no transcript, so capture asks it for nothing but its name.
-type trialAgent struct{ agent.Agent }
+// It loads the files that the first of the agents does.
+type trialAgent struct {
+	agent.Agent
+	like []agent.Agent
+}
+
+func (t trialAgent) Instructions(root, dir string) []agent.TextFile {
+	for _, other := range t.like {
+		if loader, ok := other.(agent.InstructionLoader); ok {
+			return loader.Instructions(root, dir)
+		}
+	}
+	return nil
+}
 
 func (trialAgent) Info() agent.Info { return agent.Info{SourceKind: memory.SourceClaudeCode} }
 
@@ -71,7 +84,7 @@ func (r *TrialResult) play(ctx context.Context, service *capture.Service, trial 
 	hook := func(moment agent.Moment, o agent.Observation) Reaction {
 		o.At, o.Dir, o.TurnAlias = time.Now(), trial.Dir, turn
 		p := agent.Payload{Moment: moment, Transcript: session, Dir: trial.Dir, Observations: []agent.Observation{o}}
-		reaction, err := React(ctx, service, trialAgent{}, p, trial.Project)
+		reaction, err := React(ctx, service, trialAgent{like: service.Agents}, p, trial.Project)
 		if !errors.Is(err, capture.ErrKeyLost) {
 			faults = errors.Join(faults, err)
 		}
@@ -124,6 +137,8 @@ func (r *TrialResult) explainSilence(ctx context.Context, db *store.Store, promp
 	switch {
 	case slices.ContainsFunc(unbriefed.Hits, r.briefed):
 		r.Silence = "the brief has already given what matches it"
+	case len(unbriefed.Hits) > 0:
+		r.Silence = "the agent's own files, such as CLAUDE.md, already say what matches it"
 	case privacy.StripPrivate(prompt) != prompt:
 		r.Silence = "private text is not searched, and the rest matches nothing well enough"
 	}

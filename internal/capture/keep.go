@@ -23,6 +23,7 @@ type Judgement struct {
 	TurnID     string
 	Reason     string // why it was kept or not
 	SecretRule string // the rule that found a credential in it
+	Asked      bool   // the user asked for it to be kept
 	// Result is the write decision, if it was worth keeping.
 	Result retain.Result
 }
@@ -166,7 +167,7 @@ func (r *recorder) keep(ctx context.Context, made []memory.Memory, t *turn) erro
 		case result.Memory.ID != m.ID:
 			r.tally.Known++
 		}
-		r.judgements = append(r.judgements, Judgement{TurnID: t.Turn.ID, Reason: m.Reason, SecretRule: t.SecretRule, Result: result})
+		r.judgements = append(r.judgements, Judgement{TurnID: t.Turn.ID, Reason: m.Reason, SecretRule: t.SecretRule, Asked: m.Trigger == memory.TriggerRemember, Result: result})
 		r.debugf("Matched pattern: %s", m.Trigger)
 		r.debugf("Storing %s memory...", m.Type)
 		r.debugf("Tags: %s", strings.Join(m.Tags, ", "))

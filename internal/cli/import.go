@@ -15,14 +15,16 @@ import (
 	"github.com/tacit/tacit/internal/agent/registry"
 	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/capture"
+	"github.com/tacit/tacit/internal/project"
 	"github.com/tacit/tacit/internal/retain"
 )
 
 // An importReport is what an import did with transcripts, and with files of memories.
 type importReport struct {
 	capture.Tally
-	Files    capture.FileCount `json:"files"`
-	Memories *retain.Imported  `json:"memories,omitempty"`
+	Files      capture.FileCount `json:"files"`
+	Memories   *retain.Imported  `json:"memories,omitempty"`
+	AgentNotes app.AgentNotes    `json:"agent_notes,omitzero"`
 }
 
 func newImportCommand(a *env) *cobra.Command {
@@ -31,6 +33,8 @@ func newImportCommand(a *env) *cobra.Command {
 		Short: "Read earlier sessions, or restore exported memories",
 		Long: `Reads your agents' transcripts as the hooks would have, with their original times. Without a
 path it reads all of them. It can be interrupted and run again, and adds nothing the second time.
+
+Claude Code's own memory folders are read too, as notes by the agent.
 
 A file that is no transcript, or "-" for stdin, is read as memories: JSON Lines, as 'tacit export'
 writes them, or a JSON list. A row needs only "content", and is restored as it is written.
@@ -65,7 +69,7 @@ projects, types and times.`,
 // importHistory reads all the transcripts of some agents, and says what it found if there are any.
 func importHistory(ctx context.Context, a *env, agents []string) error {
 	report, err := importPaths(ctx, a, nil, agents, "")
-	if report != nil && (report.Lines.Read > 0 || report.Files.Unreadable > 0) {
+	if report != nil && (report.Lines.Read > 0 || report.Files.Unreadable > 0 || report.AgentNotes.Kept > 0) {
 		printImport(a, report)
 	}
 	return err
@@ -118,7 +122,24 @@ func importPaths(ctx context.Context, a *env, args, agents []string, project str
 		Warn: func(err error) { bar.finish(); a.warnf("%v", err) },
 	})
 	report.Tally = service.Tally
+	bar.finish()
+	if err == nil {
+		report.AgentNotes, err = importAgentMemories(ctx, a, args, app.AgentImport{Agents: agents, Project: project})
+	}
 	return report, err
+}
+
+// importAgentMemories reads the agents' own memory folders below the paths, or without any all of them.
+func importAgentMemories(ctx context.Context, a *env, paths []string, request app.AgentImport) (app.AgentNotes, error) {
+	local, err := a.app(ctx)
+	if err != nil {
+		return app.AgentNotes{}, err
+	}
+	for _, path := range paths {
+		request.Paths = append(request.Paths, project.Resolve(path))
+	}
+	request.Warn = func(err error) { a.warnf("%v", err) }
+	return local.ImportAgentMemories(ctx, request)
 }
 
 // sortOutImports expands folders, and tells transcripts from files of memories.
@@ -153,6 +174,9 @@ func sortOutImports(a *env, service *capture.Service, args []string) (transcript
 }
 
 func printImport(a *env, r *importReport) {
+	if own := r.AgentNotes; own.Folders > 0 {
+		defer a.printf("Read %s of the agent's own memory, with %s.", count(own.Folders, "folder", "folders"), count(own.Kept, "new note", "new notes"))
+	}
 	if r.Memories != nil {
 		printImported(a, *r.Memories)
 		if r.Files == (capture.FileCount{}) {

@@ -25,6 +25,7 @@ that is in them. Run it again after an upgrade; otherwise a second run changes n
 	parseOptions := setupFlags(command, "register with this agent, even if it is not found (default: those found)",
 		agent.ScopeUser, "where to register: user (everywhere), local (you, in this repository) or project (everybody in it)")
 	noImport := command.Flags().Bool("no-import", false, "do not import earlier sessions")
+	command.Flags().Bool(allowFlag, false, "let the agent search and read memories without asking each time (default: ask now)")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		options, err := parseOptions()
 		if err != nil {
@@ -45,8 +46,8 @@ that is in them. Run it again after an upgrade; otherwise a second run changes n
 		case options.DryRun:
 			a.printf("This was a dry run; nothing changed.")
 		}
-		if options.DryRun {
-			return nil
+		if err := offerAllowing(command, a, s, options, result); err != nil || options.DryRun {
+			return err
 		}
 		if !*noImport {
 			if err := importHistory(command.Context(), a, result.Agents); err != nil {

@@ -33,6 +33,7 @@ type Config struct {
 	Recall      memory.RecallRules
 	Retention   Retention
 	Notes       Notes
+	Notices     bool
 	Distill     Distill
 	Remotes     map[string]Remote // by name
 
@@ -81,6 +82,7 @@ func Default() Config {
 		Promotion:   memory.DefaultThresholds(),
 		Recall:      memory.DefaultRecallRules(),
 		Retention:   Retention{EventDays: DefaultEventDays},
+		Notices:     true,
 		Notes:       Notes{AskAgent: true},
 		Distill:     defaultDistill(),
 	}

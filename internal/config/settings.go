@@ -59,6 +59,8 @@ func (c *Config) settings() []setting {
 		budget("recall.failure", &c.Recall.Failure, "on a failure"),
 		budget("recall.edit", &c.Recall.Edit, "before an edit"),
 		[]setting{
+			toggle("recall.fixesFromOtherProjects", &c.Recall.FixesFromOtherProjects, "On a failure that is new to a project, offer its fix from another."),
+			toggle("notices.enabled", &c.Notices, "Show a line in the session when something is kept or recalled.").repoMay(noValue),
 			number("retention.eventDays", &c.Retention.EventDays, 0, 36500, "Days that events are kept; 0 keeps them. Memories never expire.").repoMay(noValue),
 		},
 		c.noteSettings())

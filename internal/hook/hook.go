@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -38,6 +39,7 @@ type hook struct {
 	service  *capture.Service
 	problems []config.Problem // of the session's settings
 	loaded   bool             // whether those have been read
+	notice   string           // of what was kept and recalled
 
 	mu       sync.Mutex // guards what follows against the watchdog, which must not cut an answer in two
 	owner    agent.Agent
@@ -102,6 +104,9 @@ func (h *hook) run(ctx context.Context, args []string, stdin io.Reader) (err err
 	if p.Moment == agent.AtEnd {
 		h.watchdog.Reset(limit - time.Since(h.began))
 	}
+	if p.Moment == agent.AtCommand || p.Moment == agent.BeforeForget {
+		return h.serveRequest(ctx)
+	}
 	if len(p.Observations) == 0 && p.Moment != agent.BeforeEdit && p.Moment != agent.AtSubagentStart {
 		return nil
 	}
@@ -125,6 +130,11 @@ func (h *hook) run(ctx context.Context, args []string, stdin io.Reader) (err err
 		return h.service.TurnOff(ctx, p.Transcript.SessionID)
 	}
 	reaction, err := app.React(ctx, h.service, h.owner, p, memory.Project{})
+	if settings.Notices {
+		var noticeErr error
+		h.notice, noticeErr = h.app.Notice(ctx, p, reaction)
+		err = errors.Join(err, noticeErr)
+	}
 	h.answer(reaction, err)
 	if errors.Is(err, store.ErrLocked) || reaction.Off || settings.Excludes(p.Dir) {
 		return nil
@@ -156,7 +166,12 @@ func (h *hook) answer(reaction app.Reaction, fault error) {
 	if fault != nil {
 		h.logFault(fault)
 	}
-	output := h.owner.WriteAnswer(h.payload, agent.Answer{Context: reaction.Injection.Text, Notice: h.warning(fault)})
+	h.print(agent.Answer{Context: reaction.Injection.Text, Notice: strings.TrimSpace(h.warning(fault) + "\n" + h.notice)})
+}
+
+// print needs the lock held.
+func (h *hook) print(answer agent.Answer) {
+	output := h.owner.WriteAnswer(h.payload, answer)
 	if len(output) > 0 {
 		signal.Ignore(syscall.SIGPIPE)
 		_, _ = h.stdout.Write(output) // if the client has gone, nobody is left to tell

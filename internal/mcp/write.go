@@ -9,6 +9,7 @@ import (
 	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/project"
+	"github.com/tacit/tacit/internal/recall"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -88,13 +89,23 @@ func outcome(result retain.Result, given string) string {
 }
 
 type forgetInput struct {
-	ID string `json:"id" jsonschema:"the memory's id, or its first 8 characters"`
+	ID   string `json:"id" jsonschema:"the memory's id, or its first 8 characters"`
+	Text string `json:"text,omitempty" jsonschema:"its text as it was shown to you, so that the user sees what they approve"`
+}
+
+// isTextOf reports whether the words that the user approved are the memory's own.
+func isTextOf(m memory.Memory, shown string) bool {
+	shown = strings.TrimRight(recall.Inert(shown), ".…")
+	return strings.Contains(recall.Inert(m.Title+" "+m.Gist+" "+m.Content), shown)
 }
 
 func (a Access) forget(ctx context.Context, in forgetInput) (string, error) {
 	m, err := a.findWritable(ctx, in.ID)
 	if err != nil {
 		return "", err
+	}
+	if a.Read.Includes(m.ProjectID) && !isTextOf(m, in.Text) {
+		return "", memory.InvalidError("that is not this memory's text: check the id, and copy the text as `get` shows it")
 	}
 	if !m.Live() {
 		return fmt.Sprintf("%s is already %s.", shownID(m), m.Status), nil

@@ -38,3 +38,8 @@ func hashHex(s string) string {
 	sum := sha256.Sum256([]byte(s))
 	return hex.EncodeToString(sum[:])
 }
+
+// AgentMemoryRef is the source of what was imported from a file of an agent's own memory. It names no folder of this machine.
+func AgentMemoryRef(folder, file string) string {
+	return "memory-" + ShortID(hashHex(folder)) + "/" + file
+}

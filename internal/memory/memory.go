@@ -184,9 +184,10 @@ const (
 
 // Source kinds that Tacit itself writes.
 const (
-	SourceClaudeCode = "claude_code"
-	SourceManual     = "manual"
-	SourceMCP        = "mcp"
+	SourceClaudeCode  = "claude_code"
+	SourceManual      = "manual"
+	SourceAgentMemory = "agent_memory" // a file of an agent's own memory
+	SourceMCP         = "mcp"
 )
 
 func parseName[T ~string](what, name string, known []T) (T, error) {

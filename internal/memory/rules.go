@@ -69,6 +69,8 @@ type RecallRules struct {
 	NearMisses bool   `json:"nearMisses"`
 	Failure    Budget `json:"failure"`
 	Edit       Budget `json:"edit"`
+
+	FixesFromOtherProjects bool `json:"fixesFromOtherProjects"`
 }
 
 // A Budget bounds one kind of injection, wrapper included.

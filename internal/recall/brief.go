@@ -64,12 +64,12 @@ func (s Service) briefPicks(ctx context.Context, scene Scene, held held) ([]pick
 	if err != nil {
 		return nil, err
 	}
-	candidates, err := s.Store.Rules(ctx, projects, most)
+	candidates, err := s.notLoaded(ctx, scene, most, func(count int) ([]store.Candidate, error) { return s.Store.Rules(ctx, projects, count) })
 	if err != nil {
 		return nil, err
 	}
 	for _, id := range projects {
-		notes, err := s.Store.TopNotes(ctx, id, 2*most)
+		notes, err := s.notLoaded(ctx, scene, 2*most, func(count int) ([]store.Candidate, error) { return s.Store.TopNotes(ctx, id, count) })
 		if err != nil {
 			return nil, err
 		}

@@ -96,7 +96,9 @@ func (s Service) choose(ctx context.Context, scene Scene, held held, picks []pic
 			chosen = append(chosen, p)
 		}
 	}
-	chosen = slices.DeleteFunc(first(chosen, count), func(p pick) bool { return held.has(p.ID, p.SourceRef, p.CreatedAt) })
+	chosen = slices.DeleteFunc(first(chosen, count), func(p pick) bool {
+		return held.has(p.ID, p.SourceRef, p.CreatedAt) || scene.Loaded.Has(p.Memory)
+	})
 	return byTurn(chosen), nil
 }
 

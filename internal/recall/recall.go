@@ -40,6 +40,9 @@ type Hit struct {
 	Snippet []Span        `json:"snippet,omitempty"` // the excerpt that matches best, on one line
 }
 
+// Stored reports whether the hit is a memory that its id leads to, and not a fix that has none.
+func (h Hit) Stored() bool { return h.Memory.Trigger != "" }
+
 // A Scene is where an agent is at work.
 type Scene struct {
 	SessionID string
@@ -49,6 +52,7 @@ type Scene struct {
 	Root      string // the worktree to check memories against, or ""
 	Branch    string
 	Rules     memory.RecallRules
+	Loaded    *Loaded
 	Personal  bool // the store is the user's own, so their personal memories apply
 	Compacted bool // the context was just replaced by a summary, which says where work stands
 	DryRun    bool // record nothing

@@ -26,8 +26,11 @@ func (s Service) ForFailure(ctx context.Context, scene Scene, failure memory.Occ
 		return Injection{}, err
 	}
 	found, _, err := s.byKeys(ctx, scene, search.SignatureKey(failure.Signature))
-	if err != nil || len(fixes)+len(found) == 0 {
+	if err != nil {
 		return Injection{}, err
+	}
+	if len(fixes)+len(found) == 0 {
+		return s.fixFromElsewhere(ctx, scene, failure)
 	}
 	held, err := heldIn(ctx, s.Store.Reader, scene)
 	if err != nil {

@@ -22,6 +22,13 @@ func (r Reader) FixesFor(ctx context.Context, projectID int64, signature string,
 		projectID, signature)
 }
 
+// FixesAnywhere is [Reader.FixesFor] in all of an organisation's projects.
+func (r Reader) FixesAnywhere(ctx context.Context, orgID int64, signature string, limit int) ([]memory.Fix, error) {
+	where := Scope{OrgID: orgID}.conditions("project_id")
+	where.add("signature = ?", signature)
+	return all(ctx, r, fixFields, selectFixes+where.String()+" ORDER BY at DESC"+r.dialect.page(limit, 0), where.args...)
+}
+
 // SessionFixes returns the fixes learned in a session, in order.
 func (r Reader) SessionFixes(ctx context.Context, sessionID string) ([]memory.Fix, error) {
 	return all(ctx, r, fixFields, selectFixes+"session_id = ? ORDER BY at, id", sessionID)

@@ -254,3 +254,9 @@ func (tx *Tx) DeleteMemory(ctx context.Context, id string) error {
 		"DELETE FROM injections WHERE memory_id = ?",
 	}, id)
 }
+
+// ImportedFrom returns the ids of the imported memories whose source starts with prefix.
+func (r Reader) ImportedFrom(ctx context.Context, prefix string) ([]string, error) {
+	clause, args := r.dialect.hasPrefix("source_ref", prefix)
+	return all(ctx, r, column[string], "SELECT id FROM memories WHERE origin = 'import' AND "+clause, args...)
+}

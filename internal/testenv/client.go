@@ -72,9 +72,16 @@ func hideOwnClient(path, dir string) (string, error) {
 func (c *Client) Run(dir string, args ...string) Result {
 	c.home.t.Helper()
 	command := c.home.Program(dir, c.path, args...)
-	command.Env = append(slices.Clone(command.Env), "SHELL=/bin/bash", "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL="+c.model.url,
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
+	command.Env = slices.Concat(command.Env, c.environ())
 	return c.home.Finish(command)
+}
+
+// environ points the client at the scripted model, and at nothing else.
+func (c *Client) environ() []string {
+	return []string{
+		"SHELL=/bin/bash", "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL=" + c.model.url,
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
+	}
 }
 
 // A Session is one prompt, answered to its end.

@@ -26,7 +26,7 @@ const (
 func Title(turns []memory.Turn) string {
 	fallback := ""
 	for _, t := range first(turns, TitleTurns) {
-		for _, sentence := range slices.Concat(text.Sentences(t.Request), text.Sentences(t.Gist)) {
+		for _, sentence := range slices.Concat(text.Sentences(t.Handover.Task), text.Sentences(t.Request), text.Sentences(t.Gist)) {
 			title := withoutCourtesies(text.Plain(sentence.Text))
 			if tellsTopic(title) {
 				return asTitle(title)

@@ -14,7 +14,12 @@ type Agent struct {
 	ConfigDir string // CLAUDE_CONFIG_DIR, or ~/.claude
 }
 
-var _ agent.Agent = Agent{}
+var _ interface {
+	agent.Agent
+	agent.Resumer
+	agent.InstructionLoader
+	agent.MemoryKeeper
+} = Agent{}
 
 // Info implements [agent.Agent].
 func (Agent) Info() agent.Info {

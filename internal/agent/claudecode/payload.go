@@ -42,7 +42,15 @@ func (a Agent) ReadPayload(document []byte, run agent.HookRun) (agent.Payload, e
 		Event: raw.Event, Dir: cmp.Or(raw.Cwd, launchDir), SubagentID: raw.AgentID, Attendance: hookAttendance(),
 		Transcript: agent.Transcript{Path: raw.TranscriptPath, SessionID: raw.SessionID, Dir: cmp.Or(launchDir, raw.Cwd)},
 	}
-	if !(Settings{ConfigDir: a.ConfigDir, ProjectDir: launchDir}).Shadowed(run.Args, raw.Event) {
+	settings := Settings{ConfigDir: a.ConfigDir, ProjectDir: launchDir}
+	arguments, isCommand := commandArguments(raw.Prompt.Value)
+	switch {
+	case settings.Shadowed(run.Args, raw.Event):
+	case raw.Event == "UserPromptSubmit" && isCommand:
+		p.Moment, p.Argument = agent.AtCommand, arguments
+	case raw.Event == "PreToolUse" && isForgetTool(raw.ToolName) && !settings.hasOtherServer():
+		p.Moment, p.Argument = agent.BeforeForget, jsonl.Shaped[forgetInput](raw.ToolInput.In(document)).ID
+	default:
 		raw.interpret(&p, document, agent.Observation{At: run.At, TurnAlias: raw.PromptID, SubagentID: raw.AgentID, Dir: p.Dir})
 	}
 	return p, nil
@@ -105,5 +113,11 @@ func kindOfStart(source string) agent.Kind {
 
 // WriteAnswer implements [agent.Hooks].
 func (Agent) WriteAnswer(p agent.Payload, answer agent.Answer) []byte {
-	return jsonl.HookOutput(p.Event, answer)
+	switch {
+	case answer.Reply == "":
+		return jsonl.HookOutput(p.Event, answer)
+	case p.Moment == agent.BeforeForget:
+		return forgetOutput(p.Event, forgetInput{ID: p.Argument, Text: answer.Reply})
+	}
+	return commandOutput(p.Event, answer.Reply)
 }

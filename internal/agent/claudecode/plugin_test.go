@@ -29,3 +29,11 @@ func TestPluginSubscribesToWhatInstallDoes(t *testing.T) {
 		t.Errorf("only the plugin has %v", plugin.Hooks)
 	}
 }
+
+func TestPluginHasTheCommandThatInstallWrites(t *testing.T) {
+	plugin, pluginErr := os.ReadFile("../../../plugin/commands/tacit.md")
+	installed, err := os.ReadFile("command.md")
+	if err != nil || pluginErr != nil || string(plugin) != string(installed) {
+		t.Errorf("plugin/commands/tacit.md differs from command.md: %v %v", pluginErr, err)
+	}
+}

@@ -53,7 +53,8 @@ func (in *Installer) Register(ctx context.Context, scope agent.Scope, binary age
 	if err := files.registerServer(server); err != nil {
 		return agent.Plan{}, err
 	}
-	return agent.Plan{Edits: files.edits(), Advice: in.advice(scope, client)}, nil
+	command, err := in.commandEdit(scope, true)
+	return agent.Plan{Edits: append(files.edits(), command), Advice: in.advice(scope, client)}, err
 }
 
 func (in *Installer) advice(scope agent.Scope, client clientVersion) []string {
@@ -61,14 +62,14 @@ func (in *Installer) advice(scope agent.Scope, client clientVersion) []string {
 	var advice []string
 	switch {
 	case scope == agent.ScopeProject:
-		advice = append(advice, "Commit both files to share this set-up. The hooks do nothing for those who have not installed Tacit.", safeForm)
+		advice = append(advice, "Commit these files to share this set-up. The hooks do nothing for those who have not installed Tacit.", safeForm)
 	case !client.known():
 		advice = append(advice, "No `claude` on your PATH told its version. "+safeForm)
 	case len(client.subscriptions()) < len(Subscriptions()):
 		advice = append(advice, fmt.Sprintf("Claude Code %s has no hook for a failed command, so known fixes are not offered. Upgrade to %s or later, and install again.", client, safeFrom))
 	}
 	if scope == agent.ScopeLocal {
-		advice = append(advice, "The settings file is yours alone: keep it out of git.")
+		advice = append(advice, "The settings file and the command are yours alone: keep them out of git.")
 	}
 	if scope != agent.ScopeUser {
 		advice = append(advice, fmt.Sprintf("The hooks run when Claude Code is started in %s itself, not in a folder below it.", in.ProjectDir))
@@ -92,7 +93,15 @@ func (in *Installer) Unregister(scope agent.Scope) (agent.Plan, error) {
 			files.servers.Prune(files.serverKeys...)
 		}
 	}
+	disallowReading(files.hooks)
 	plan := agent.Plan{Edits: files.edits()}
+	if !in.sharesCommand(scope) {
+		command, err := in.commandEdit(scope, false)
+		if err != nil {
+			return agent.Plan{}, err
+		}
+		plan.Edits = append(plan.Edits, command)
+	}
 	if files.hasPlugin() {
 		plan.Advice = []string{"The plugin is still enabled; remove it with `claude plugin uninstall tacit`."}
 	}

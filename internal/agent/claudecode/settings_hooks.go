@@ -23,7 +23,7 @@ func Subscriptions() []hookfile.Subscription {
 	return []hookfile.Subscription{
 		{Event: "SessionStart"},
 		{Event: "UserPromptSubmit"},
-		{Event: "PreToolUse", Matcher: edits},
+		{Event: "PreToolUse", Matcher: edits + "|" + forgetTools},
 		{Event: "PostToolUse", Matcher: acting},
 		{Event: "PostToolUseFailure", Matcher: "^(" + acting + "|mcp__.*)$"},
 		{Event: "Stop"},

@@ -35,3 +35,6 @@ func (Agent) Caller() (sessionID string, inside bool) {
 	sessionID = os.Getenv("CODEX_THREAD_ID")
 	return sessionID, sessionID != "" || os.Getenv("CODEX_SANDBOX") != "" || os.Getenv("CODEX_SANDBOX_NETWORK_DISABLED") != ""
 }
+
+// ResumeCommand implements [agent.Resumer].
+func (Agent) ResumeCommand(sessionID string) []string { return []string{name, "resume", sessionID} }

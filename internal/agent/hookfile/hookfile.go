@@ -131,7 +131,7 @@ func Compare(entries []Entry, wanted []Subscription) (missing, doubled []string)
 		switch {
 		case len(found) > 1:
 			doubled = append(doubled, want.Event)
-		case len(found) == 0 || found[0].Matcher != want.Matcher && found[0].Matcher != "":
+		case len(found) == 0 || !serves(found[0].Matcher, want.Matcher):
 			missing = append(missing, want.Event)
 		}
 	}
@@ -142,4 +142,9 @@ func Compare(entries []Entry, wanted []Subscription) (missing, doubled []string)
 func Decode(file *jsonfile.File, target any, keys ...string) bool {
 	value := file.Get(keys...)
 	return value != nil && json.Unmarshal(jsonfile.Standard(value), target) == nil
+}
+
+// serves reports whether a matcher will do for the wanted one. The first release's lacks only Tacit's own tools, and works without.
+func serves(matcher, wanted string) bool {
+	return matcher == wanted || matcher == "" || strings.HasPrefix(wanted, matcher+"|mcp__tacit__")
 }
