@@ -109,3 +109,19 @@ func TestFixFromAnotherProject(t *testing.T) {
 		t.Errorf("the session got %q, want the fix once", got)
 	}
 }
+
+func TestForgettingAPersonalRuleLeavesNothingInItsSession(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	shop := home.Repo("shop")
+	home.Play(home.NewSession("first", shop).Start("startup").Prompt("In all my repos, never use the zeppelin formatter.").Reply("Understood.").End())
+	var rules []memory.Memory
+	home.JSON(&rules, ".", "list", "--scope", "personal")
+	if len(rules) != 1 {
+		t.Fatalf("personal: %+v", rules)
+	}
+	home.Tacit(".", "forget", rules[0].ID)
+	if holding := home.FilesHolding("zeppelin formatter"); len(holding) > 0 {
+		t.Errorf("the rule is still in %v", holding)
+	}
+}

@@ -107,7 +107,7 @@ func (u *user) wantDiagnosis(s *scripted.Session, cause string) {
 	u.t.Helper()
 	var messages []string
 	for _, answer := range u.Play(s) {
-		if answer.Message != "" {
+		if strings.HasPrefix(answer.Message, "Tacit: ") { // a warning, and not a notice of what was kept
 			messages = append(messages, answer.Message)
 		}
 	}

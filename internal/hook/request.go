@@ -30,7 +30,7 @@ func (h *hook) serveRequest(ctx context.Context) error {
 }
 
 func (h *hook) replyTo(ctx context.Context, p agent.Payload) (reply string, err error) {
-	h.app.Store, err = store.Open(ctx, h.paths.Database, store.Options{LockWait: limit / 2, ShortLived: true})
+	h.app.Store, err = store.Open(ctx, h.paths.Database, store.Options{LockWait: timeLimit(false) / 2, ShortLived: true})
 	if err != nil {
 		return "", err
 	}

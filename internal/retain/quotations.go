@@ -25,7 +25,7 @@ func eraseQuotations(ctx context.Context, tx *store.Tx, m memory.Memory, at time
 		return err
 	}
 	if m.TurnID != "" {
-		return blankTurnWithID(ctx, tx, m.ProjectID, m.TurnID, at)
+		return blankTurnWithID(ctx, tx, m, m.TurnID, at)
 	}
 	// A memory that was written by hand has no turn, but any of its versions may have been dictated in one.
 	history, err := tx.Revisions(ctx, m.ID)
@@ -61,19 +61,21 @@ func blankTurnsQuoting(ctx context.Context, tx *store.Tx, projectID int64, words
 func blankRepeats(ctx context.Context, tx *store.Tx, m memory.Memory, at time.Time) error {
 	repeats, err := tx.ReinforcementsOf(ctx, m.ID)
 	for _, r := range repeats {
-		if err := blankTurnWithID(ctx, tx, m.ProjectID, r.Source, at); err != nil {
+		if err := blankTurnWithID(ctx, tx, m, r.Source, at); err != nil {
 			return err
 		}
 	}
 	return err
 }
 
-func blankTurnWithID(ctx context.Context, tx *store.Tx, projectID int64, id string, at time.Time) error {
+func blankTurnWithID(ctx context.Context, tx *store.Tx, m memory.Memory, id string, at time.Time) error {
 	t, err := tx.TurnRecord(ctx, id)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
-	if err != nil || t.ProjectID != projectID {
+	// A row may name any turn, so only the user's own personal memory reaches into another project.
+	own := m.Scope == memory.ScopePersonal && m.Origin != memory.OriginSync && m.Author == ""
+	if err != nil || t.ProjectID != m.ProjectID && !own {
 		return err
 	}
 	return blankTurn(ctx, tx, t, at)
