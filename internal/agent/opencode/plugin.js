@@ -99,7 +99,7 @@ export const Tacit = async ({ client, directory }) => {
     if (session === session.root) {
       if (!session.turn) tell(session, "start", { created: created.has(id) })
       if (!session.busy) session.turn = message.id // a prompt that is typed meanwhile joins the running turn
-      session.busy = true
+      session.unanswered = true
     }
     await tell(session, "prompt", { parts: parts.map(({ type, text, synthetic, ignored }) => ({ type, text, synthetic, ignored })) })
   }
@@ -131,21 +131,26 @@ export const Tacit = async ({ client, directory }) => {
 
     "experimental.text.complete": safely(({ sessionID }, { text }) => {
       const session = sessions.get(sessionID)
-      if (session?.busy) session.reply = text
+      if (session?.unanswered) session.reply = text
     }),
 
     // OpenCode does not wait for this handler. It does wait for dispose, which waits for the queue.
     event: safely(({ event: { type, properties } }) => {
       if (type === "session.created") created.set(properties.info.id, properties.info.parentID)
       const session = sessions.get(properties?.sessionID)
-      if (!session?.turn || (type !== "session.idle" && type !== "session.compacted")) return
-      if (type === "session.idle") {
-        tell(session, "stop", { reply: session.reply })
-        session.busy = false
-      } else {
-        tell(session, "compacted")
+      if (!session?.turn) return
+      switch (type) {
+        case "session.status":
+          session.busy = properties.status.type !== "idle"
+          break
+        case "session.compacted":
+          tell(session, "compacted")
+          session.reply = undefined // it was the summary
+          break
+        case "session.idle":
+          tell(session, "stop", { reply: session.reply })
+          session.unanswered = session.reply = undefined
       }
-      session.reply = undefined
     }),
 
     dispose: safely(async () => {
