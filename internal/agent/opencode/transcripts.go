@@ -99,16 +99,15 @@ func transcriptsUnder(root string) (paths []string, faults error) {
 		return transcriptsIn(root)
 	}
 	err = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		faults = errors.Join(faults, err)
 		switch {
-		case err != nil:
+		case entry == nil:
 		case entry.IsDir() && slices.Contains([]string{"message", "part"}, entry.Name()):
 			return filepath.SkipDir
 		case strings.HasSuffix(path, jsonSuffix), strings.HasPrefix(entry.Name(), name) && strings.HasSuffix(path, ".db"):
-			var found []string
-			found, err = transcriptsIn(path)
-			paths = append(paths, found...)
+			found, fault := transcriptsIn(path)
+			paths, faults = append(paths, found...), errors.Join(faults, fault)
 		}
-		faults = errors.Join(faults, err)
 		return nil
 	})
 	return paths, errors.Join(faults, err)
@@ -117,7 +116,7 @@ func transcriptsUnder(root string) (paths []string, faults error) {
 // transcriptsIn tells a database or a session from other files by its first bytes.
 func transcriptsIn(path string) ([]string, error) {
 	if _, err := agent.StatFile(path); err != nil {
-		return nil, nil //nolint:nilerr // a pipe or a broken link is no session
+		return nil, nil // a pipe or a broken link is no session
 	}
 	file, err := os.Open(path)
 	if err != nil {
