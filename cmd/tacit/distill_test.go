@@ -68,6 +68,12 @@ func TestDistilledNotesReplacePickedSentencesAndAreFoundByTheirCues(t *testing.T
 	if got := contexts(w.Play(w.NewSession("later", w.repo).Prompt("a big attachment bounces"))); !strings.Contains(got, uploadNote) || strings.Contains(got, "bounces") {
 		t.Errorf("a later session was told %q", got)
 	}
+	var found []memory.Memory
+	w.JSON(&found, w.repo, "search", "attachment")
+	w.Tacit(w.repo, "edit", found[0].ID, "--content", "Uploads have no limit.")
+	if w.JSON(&found, w.repo, "search", "attachment"); len(found) > 0 {
+		t.Errorf("the cues outlived an edit: %+v", found)
+	}
 }
 
 func TestTheRequestHasTheFormOfTheChatAPI(t *testing.T) {
@@ -285,5 +291,35 @@ func TestClientDistilsWithNoFileHookOrTranscript(t *testing.T) {
 	var sessions []memory.Session
 	if w.JSON(&sessions, w.repo, "sessions", "--all"); len(sessions) != 1 {
 		t.Errorf("the call became a session: %+v", sessions)
+	}
+}
+
+func TestInstallOffersDistillingOnceAndOnlyInATerminal(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the terminal comes from util-linux's script")
+	}
+	for typed, want := range map[string]string{"\n": `"off"`, "y\n": `"claude"`} {
+		t.Run(want, func(t *testing.T) {
+			w := newWriter(t)
+			client := w.WriteFile("bin/claude", "#!/bin/sh\necho '2.1.328 (Claude Code)'\n")
+			if err := os.Chmod(client, 0o700); err != nil {
+				t.Fatal(err)
+			}
+			w.AddToPath(w.Path("bin"))
+			offers := func() bool {
+				command := w.Program(w.repo, testenv.Require(t, "script"), "-qec", `"$TACIT" install --no-import`, os.DevNull)
+				command.Env, command.Stdin = append(slices.Clone(w.Env), "TACIT="+testenv.Binary(t)), strings.NewReader(typed)
+				return strings.Contains(w.Finish(command).Stdout, "[y/N]")
+			}
+			if piped := w.Run(w.repo, "y\n", "install", "--no-import"); strings.Contains(piped.Stderr, "[y/N]") {
+				t.Errorf("it asked a pipe: %+v", piped)
+			}
+			if first, second := offers(), offers(); !first || second {
+				t.Errorf("it offered first: %t, and again: %t", first, second)
+			}
+			if got := w.ReadFile(".tacit/config.json"); !strings.Contains(got, want) {
+				t.Errorf("the settings are %s", got)
+			}
+		})
 	}
 }

@@ -11,8 +11,8 @@ import (
 )
 
 const distillOffer = `Tacit keeps better notes if Claude Haiku reads each session after it ends: the scrubbed prompts, replies
-and commit messages go to Anthropic through your Claude Code login. That costs about 5,000 tokens a session
-from your plan, or about a cent with an API key.`
+and commit messages go to Anthropic through your Claude Code login. That costs about 5,000 tokens a session,
+from your plan or your API key.`
 
 // offerDistilling asks a person who has not chosen a backend. Either answer is saved, so that they are asked once.
 func offerDistilling(ctx context.Context, a *env) error {

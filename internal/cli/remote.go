@@ -49,7 +49,7 @@ func newRemoteListCommand(a *env) *cobra.Command {
 		case *asJSON:
 			return a.printJSON(statuses)
 		case len(statuses) == 0:
-			a.notef("No remotes, so nothing leaves this machine. `tacit remote add NAME URL` shares this project.")
+			a.notef("No remotes, so nothing is shared. `tacit remote add NAME URL` shares this project.")
 			return nil
 		}
 		var rows [][]string

@@ -67,7 +67,7 @@ func Supported(note, replaced string, typed []string) bool {
 func corrects(prose string, sameSubject bool) bool {
 	const (
 		falsity = "wrong/incorrect/false/outdated/obsolete/stale/anymore/longer/falsch/veraltet/incorrecto/faux/errado"
-		change  = "actually/now/moved/switch/switched/change/changed/forget/correction/jetzt/inzwischen"
+		change  = "actually/instead/now/moved/switch/switched/change/changed/forget/correction/jetzt/inzwischen"
 	)
 	said := words(prose)
 	states := len(said) > 0 && oneOf(said[0], "we/our/wir") || countOf(said, change) > 0 || countOf(said, denials) > 0
@@ -88,24 +88,24 @@ type stance struct {
 }
 
 const (
-	denials = "no/not/never/don't/dont/doesn't/didn't/isn't/aren't/can't/cannot/won't/shouldn't/mustn't/stop/avoid/without/instead/rather/" +
+	denials = "no/not/never/don't/dont/doesn't/didn't/isn't/aren't/can't/cannot/won't/shouldn't/mustn't/stop/avoid/without/than/" +
 		"nicht/nie/niemals/kein/keine/keinen/statt/ohne/nunca/jamais/pas/nao/non/mai/niet/nooit/не/никогда"
 	// resumptions end a denial, as a clause's end does.
 	resumptions = "but/unless/until/except/always/sondern/aber/immer"
 	// framing are the words in which any rule may be put, whatever it says.
-	framing = "always/use/user/prefer/prefers/want/wants/must/repo/repository/project/please"
+	framing = "always/instead/rather/use/user/prefer/prefers/want/wants/must/repo/repository/project/please"
 )
 
 func stancesOf(prose string) []stance {
 	var stances []stance
 	for line := range strings.Lines(prose) {
-		denied, language := false, text.Detect(line)
+		denied, previous, language := false, "", text.Detect(line)
 		for token := range text.Tokens(line) {
 			word := strings.ReplaceAll(strings.ToLower(token.Text), "’", "'")
 			switch {
 			case token.Kind == text.Symbol:
 				denied = denied && (token.Code || !strings.ContainsAny(word, ".,;:!?—。、，"))
-			case !token.Code && oneOf(word, denials):
+			case !token.Code && oneOf(word, denials), previous == "instead" && word == "of":
 				denied = true
 			case !token.Code && oneOf(word, resumptions):
 				denied = false
@@ -116,6 +116,7 @@ func stancesOf(prose string) []stance {
 					}
 				}
 			}
+			previous = word
 		}
 	}
 	return stances

@@ -14,6 +14,7 @@ func TestSupportIsInWhatTheUserTyped(t *testing.T) {
 		want                   bool
 	}{
 		{"use uv instead of pip please", "Use uv, never pip, in this repository.", "", true},
+		{"I'd rather have small commits than one large one", "Make small commits rather than a large one.", "", true},
 		{"we use uv here", "Use uv, never pip, in this repository.", "", true},
 		{"Fix the build. And dont commit unless I ask!", "Don't commit anything unless the user asks.", "", true},
 		{"Usa siempre pnpm, nunca npm", "Usar siempre pnpm, nunca npm.", "", true},

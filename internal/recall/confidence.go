@@ -12,6 +12,7 @@ import (
 const (
 	importanceWeight = 0.6 // how far it is lower for the most important memory than for the least
 	draftPenalty     = 1.5
+	distilledBonus   = 0.5 // its cues make a note longer, but no more likely to match by chance
 	standOutWeight   = 0.5 // for a match that is well ahead of the rest
 
 	// The importance of a picked note is the chance that it is worth reading at all, so it weighs far more.
@@ -66,6 +67,9 @@ func standsOut(p pick, all []pick) float64 {
 func merit(query *search.Query, p pick, all []pick) float64 {
 	if p.Status == memory.StatusDraft { // it is about one failure, and is recalled when that happens again
 		return -draftPenalty
+	}
+	if p.WrittenBy == memory.ByDistiller {
+		return distilledBonus + importanceWeight*(p.Importance-0.5)
 	}
 	if !p.picked() {
 		return importanceWeight * (p.Importance - 0.5)

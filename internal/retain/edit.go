@@ -84,6 +84,7 @@ func (c Change) applyTo(old memory.Memory, history []store.Revision) (memory.Mem
 	m := old
 	if c.Content != nil && *c.Content != old.Content && len(*c.Content) <= memory.MaxContentBytes {
 		m.Title, m.Gist = stillTrue(old, history, *c.Content)
+		m.Cues = nil // they reword the old text, and nobody can see them to correct them
 	}
 	c.assignTo(&m)
 	if err := checkSize(m); err != nil {

@@ -33,7 +33,7 @@ func (s *Setup) checkRemotes(ctx context.Context) []doctor.Finding {
 		}
 	}
 	if findings == nil {
-		return []doctor.Finding{doctor.Fine("none, so nothing leaves this machine")}
+		return []doctor.Finding{doctor.Fine("none, so nothing is shared")}
 	}
 	return findings
 }
