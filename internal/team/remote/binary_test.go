@@ -249,7 +249,7 @@ func TestWithoutARemoteNoSyncStarts(t *testing.T) {
 		t.Error("a sync was started")
 	}
 	contains(t, home.Run("shop", "", "sync").Stderr, "No remotes")
-	contains(t, home.Run("shop", "", "doctor").Stdout, "nothing leaves this machine")
+	contains(t, home.Run("shop", "", "doctor").Stdout, "nothing is shared")
 	if seen := u.take(); len(seen) > 0 {
 		t.Errorf("%+v", seen)
 	}
