@@ -184,7 +184,7 @@ func (b *bench) hooks(ctx context.Context) error {
 	if err := errors.Join(listing.run(), json.Unmarshal(listing.stdout, &kept)); err != nil {
 		return err
 	}
-	fmt.Printf("%d memories were stored before, and Stop added %d of %d turns.\n", b.memories, len(kept), 2*(weighedRounds+b.runs))
+	fmt.Printf("%d memories were stored before, and Stop added %d from %d turns.\n", b.memories, len(kept), 2*(weighedRounds+b.runs))
 	return h.crowd()
 }
 
