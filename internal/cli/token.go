@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -53,7 +55,8 @@ func newTokenCreateCommand(a *env, team *teamFlags) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "create NAME",
 		Short: "Create a token and print it, once",
-		Long: `Create a token and print it, once. Tokens of one name share its grants.
+		Long: `Create a token and print it, once. Tokens of one name share its grants, so giving
+others to a name that has a token changes that token too; in a terminal, it asks first.
 A project or an organisation that does not exist yet is created.`,
 		Example: `  tacit token create laptop --write shop --read billing
   tacit token create ops --admin --org acme`,
@@ -76,6 +79,12 @@ A project or an organisation that does not exist yet is created.`,
 			return err
 		}
 		request.Name, request.Grants = args[0], projects.grants(args[0])
+		if err := confirmSideEffects(ctx, a, service, access.Owner(org.ID), request); err != nil {
+			return err
+		}
+		if err := noteNewProjects(ctx, a, db, org.ID, request.Grants); err != nil {
+			return err
+		}
 		token, secret, err := service.CreateToken(ctx, access.Owner(org.ID), request)
 		if err != nil {
 			return err
@@ -91,6 +100,40 @@ A project or an organisation that does not exist yet is created.`,
 		return err
 	}
 	return command
+}
+
+// confirmSideEffects tells of what a new token would change for the others of its name. A person is asked; a script goes on.
+func confirmSideEffects(ctx context.Context, a *env, service *access.Service, owner access.Principal, request access.TokenRequest) error {
+	holder, err := service.Holder(ctx, owner, request.Name)
+	changed := holder.SideEffects(request).Changed
+	if err != nil || len(changed) == 0 {
+		return err
+	}
+	a.warnf("%s already has %s, whose access changes too: %s", inert(holder.Name),
+		count(len(holder.Members()), "token", "tokens"), inert(describeAccess(false, changed)))
+	if !isTerminal(a.stdin) {
+		return nil
+	}
+	return a.confirm(ctx, "Go on?")
+}
+
+// noteNewProjects tells of the projects that some grants are about to create, in case one is mistyped.
+func noteNewProjects(ctx context.Context, a *env, db *store.Store, orgID int64, grants []store.Grant) error {
+	told := map[string]bool{}
+	for _, grant := range grants {
+		name, invalid := access.ProjectName(grant.Project)
+		if invalid != nil || told[name] { // granting it says what is wrong, and "*" is no project
+			continue
+		}
+		told[name] = true
+		_, err := db.ProjectNamed(ctx, orgID, name)
+		if errors.Is(err, store.ErrNotFound) {
+			a.notef("The project %s is new. If it is mistyped, `tacit token grant %s --none %[1]s` removes it again.", inert(name), inert(grant.Name))
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func describeAccess(admin bool, grants []store.Grant) string {
@@ -125,6 +168,9 @@ func newTokenListCommand(a *env, team *teamFlags) *cobra.Command {
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		service, owner, err := team.open(command.Context(), a)
 		if err != nil {
+			return err
+		}
+		if err := warnOfWaitingGrants(command.Context(), a, service, owner, ""); err != nil {
 			return err
 		}
 		tokens, err := service.Tokens(command.Context(), owner)
@@ -169,6 +215,9 @@ func newTokenGrantCommand(a *env, team *teamFlags) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if err := noteNewProjects(ctx, a, service.Store, owner.OrgID, projects.grants(name)); err != nil {
+			return err
+		}
 		for _, grant := range projects.grants(name) {
 			if _, err := service.Grant(ctx, owner, grant); err != nil {
 				return err
@@ -179,17 +228,15 @@ func newTokenGrantCommand(a *env, team *teamFlags) *cobra.Command {
 				return err
 			}
 		}
-		tokens, err := service.Tokens(ctx, owner)
-		if err != nil {
+		holder, err := service.Holder(ctx, owner, name)
+		switch live := holder.Live(); {
+		case err != nil:
 			return err
+		case len(live) > 0:
+			a.printf("%s: %s", inert(name), inert(describeAccess(len(holder.Members()) == 0, holder.Grants)))
+		case len(holder.Grants) > 0:
+			a.warnf("no token is named %q yet; the grants apply once one is", name)
 		}
-		for _, token := range tokens {
-			if token.Name == name && !token.Revoked() {
-				a.printf("%s: %s", inert(name), inert(describeAccess(token.Admin, token.Grants)))
-				return nil
-			}
-		}
-		a.warnf("no token is named %q yet; the grants apply once one is", name)
 		return nil
 	}
 	return command
@@ -211,10 +258,30 @@ func newTokenRevokeCommand(a *env, team *teamFlags) *cobra.Command {
 			if errors.Is(err, store.ErrNotFound) {
 				return fmt.Errorf("%w; `tacit token list` shows the names and ids", err)
 			}
-			if err == nil {
-				a.printf("Revoked %s of %s.", count(len(revoked), "token", "tokens"), inert(revoked[0].Name))
+			if err != nil {
+				return err
 			}
-			return err
+			a.printf("Revoked %s of %s.", count(len(revoked), "token", "tokens"), inert(revoked[0].Name))
+			lockedOut, err := service.LocksOut(command.Context(), owner, "")
+			if err != nil {
+				return err
+			}
+			if lockedOut && slices.ContainsFunc(revoked, func(t store.Token) bool { return t.Admin }) {
+				a.warnf("no admin token is left; `tacit token create NAME --admin` makes one")
+			}
+			return warnOfWaitingGrants(command.Context(), a, service, owner, revoked[0].Name)
 		},
 	}
+}
+
+// warnOfWaitingGrants tells of the grants that no token uses: those of one name, or with none those of all.
+func warnOfWaitingGrants(ctx context.Context, a *env, service *access.Service, owner access.Principal, name string) error {
+	holders, err := service.Holders(ctx, owner)
+	for _, h := range holders {
+		if (name == "" || h.Name == name) && len(h.Grants) > 0 && len(h.Members()) == 0 {
+			a.warnf("%s has grants and no token that uses them (%s); `tacit token grant %[1]s --none PROJECT` removes one",
+				inert(h.Name), inert(describeAccess(false, h.Grants)))
+		}
+	}
+	return err
 }

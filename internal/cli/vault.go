@@ -107,9 +107,9 @@ func (v *vaultCommand) list(ctx context.Context, _ []string) error {
 	}
 	rows := make([][]string, len(secrets))
 	for i, secret := range secrets {
-		rows[i] = []string{secret.Name, secret.Kind, secret.Hint, secret.UpdatedAt.Format(time.DateOnly), secret.CreatedBy}
+		rows[i] = []string{secret.Name, secret.Kind, secret.Hint, secret.UpdatedAt.Format(time.DateOnly), secret.UpdatedBy}
 	}
-	v.printTable([]string{"NAME", "KIND", "HINT", "UPDATED", "ADDED BY"}, rows)
+	v.printTable([]string{"NAME", "KIND", "HINT", "UPDATED", "BY"}, rows)
 	return nil
 }
 

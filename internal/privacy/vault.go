@@ -3,7 +3,10 @@ package privacy
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
 )
 
 // A Secret is a credential taken out of a text.
@@ -14,6 +17,9 @@ type Secret struct {
 	Value string
 }
 
+// ErrNameTaken says that a vault has another value under a secret's name.
+const ErrNameTaken = memory.InvalidError("the vault has another secret of that name")
+
 // A reference to a vaulted secret is its name between these.
 const (
 	referenceOpen  = "[secret:"
@@ -23,7 +29,7 @@ const (
 // Vault is [Scrubber.Scrub], except that each credential is handed to put,
 // once, and leaves [secret:name] behind. It is masked instead when put fails,
 // and when it holds a private token. Two values with one label both keep a
-// name: the second gains the digits of its hash.
+// name: the second gains the digits of its hash, as does one for which put returns [ErrNameTaken].
 func (s *Scrubber) Vault(raw string, put func(Secret) error) string {
 	p := s.newPass()
 	p.learn(raw)
@@ -44,7 +50,12 @@ func (s *Scrubber) Vault(raw string, put func(Secret) error) string {
 			secret.Name += "_" + fingerprint(value)
 		}
 		taken[secret.Name], replacements[value] = true, SecretMask
-		if put(secret) == nil {
+		err := put(secret)
+		if errors.Is(err, ErrNameTaken) {
+			secret.Name += "_" + fingerprint(value)
+			err = put(secret)
+		}
+		if err == nil {
 			replacements[value] = referenceOpen + secret.Name + referenceClose
 		}
 		return replacements[value]

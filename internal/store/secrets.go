@@ -15,15 +15,18 @@ type Secret struct {
 	SourceRef string    `json:"source_ref"`
 	CreatedBy string    `json:"created_by"`
 	CreatedAt time.Time `json:"created_at"`
+	UpdatedBy string    `json:"updated_by"` // who stored the value that it has now; empty if that is not known
 	UpdatedAt time.Time `json:"updated_at"`
 	KeyID     string    `json:"-"`
 	Sealed    []byte    `json:"-"`
 }
 
-const secretColumns = "project_id, name, kind, source_ref, created_by, created_at, updated_at, key_id, sealed"
+const secretColumns = "project_id, name, kind, source_ref, created_by, created_at, updated_at, key_id, sealed, updated_by"
 
 func secretFields(s *Secret) []any {
-	return []any{&s.ProjectID, &s.Name, &s.Kind, &s.SourceRef, &s.CreatedBy, timeField{&s.CreatedAt}, timeField{&s.UpdatedAt}, &s.KeyID, &s.Sealed}
+	return []any{
+		&s.ProjectID, &s.Name, &s.Kind, &s.SourceRef, &s.CreatedBy, timeField{&s.CreatedAt}, timeField{&s.UpdatedAt}, &s.KeyID, &s.Sealed, &s.UpdatedBy,
+	}
 }
 
 // Secrets returns a project's secrets by name.
@@ -51,10 +54,10 @@ func (r Reader) VaultKeyID(ctx context.Context) (string, error) {
 
 // PutSecret stores a secret. One that replaces another of its name keeps that one's creator and time of creation.
 func (tx *Tx) PutSecret(ctx context.Context, s Secret) error {
-	return tx.run(ctx, "INSERT INTO secrets ("+secretColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+	return tx.run(ctx, "INSERT INTO secrets ("+secretColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (project_id, name) DO UPDATE SET kind = excluded.kind, source_ref = excluded.source_ref,
-		updated_at = excluded.updated_at, key_id = excluded.key_id, sealed = excluded.sealed`,
-		s.ProjectID, s.Name, s.Kind, s.SourceRef, s.CreatedBy, micros(s.CreatedAt), micros(s.UpdatedAt), s.KeyID, s.Sealed)
+		updated_at = excluded.updated_at, key_id = excluded.key_id, sealed = excluded.sealed, updated_by = excluded.updated_by`,
+		s.ProjectID, s.Name, s.Kind, s.SourceRef, s.CreatedBy, micros(s.CreatedAt), micros(s.UpdatedAt), s.KeyID, s.Sealed, s.UpdatedBy)
 }
 
 // DeleteSecret removes a secret, or returns [ErrNotFound].

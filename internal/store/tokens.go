@@ -32,7 +32,7 @@ type Grant struct {
 	ProjectID int64  `json:"-"`
 	Read      bool   `json:"read"`
 	Write     bool   `json:"write"`
-	// WriteSince is when Write last became true. It is zero where that is not known.
+	// WriteSince is when Write last became true, or else when the grant was made. It is zero where that is not known.
 	WriteSince time.Time `json:"-"`
 }
 
@@ -77,6 +77,11 @@ func (r Reader) TokenByHash(ctx context.Context, hash string) (Token, []Grant, e
 // Tokens returns an organisation's tokens by name, the revoked ones included.
 func (r Reader) Tokens(ctx context.Context, orgID int64) ([]Token, error) {
 	return all(ctx, r, tokenFields, "SELECT "+tokenColumns+" FROM tokens t WHERE t.org_id = ? ORDER BY t.name, t.created_at", orgID)
+}
+
+// HasTokens reports whether the store is a server's.
+func (r Reader) HasTokens(ctx context.Context) (bool, error) {
+	return r.exists(ctx, "SELECT 1 FROM tokens")
 }
 
 // Grants returns an organisation's grants by name and project.

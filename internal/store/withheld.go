@@ -48,15 +48,23 @@ func (tx *Tx) DeleteTombstone(ctx context.Context, id string) error {
 	return tx.run(ctx, "DELETE FROM tombstones WHERE id = ?", id)
 }
 
-// An AuthorCount says how many memories are one person's.
-type AuthorCount struct {
-	Author   string
-	Memories int
-}
-
-// Authors counts what the filter selects by its author, the largest share first. What was written in this store has none.
-func (r Reader) Authors(ctx context.Context, filter Filter) ([]AuthorCount, error) {
-	where := filter.conditions(r.dialect)
-	return all(ctx, r, func(c *AuthorCount) []any { return []any{&c.Author, &c.Memories} },
-		"SELECT m.author, COUNT(*) FROM memories m WHERE "+where.String()+" AND m.author <> '' GROUP BY m.author ORDER BY 2 DESC, 1", where.args...)
+// CountByAuthor counts a project's memories by their author, which is empty for those that were written here.
+// Given a remote, it counts only those that it holds.
+func (r Reader) CountByAuthor(ctx context.Context, projectID int64, remote string) (map[string]int, error) {
+	type share struct {
+		author   string
+		memories int
+	}
+	where := &conditions{}
+	where.add("project_id = ?", projectID)
+	if remote != "" {
+		where.add("EXISTS (SELECT 1 FROM copies WHERE remote = ? AND memory_id = id AND shared)", remote)
+	}
+	shares, err := all(ctx, r, func(s *share) []any { return []any{&s.author, &s.memories} },
+		"SELECT author, COUNT(*) FROM memories WHERE "+where.String()+" GROUP BY author", where.args...)
+	counts := map[string]int{}
+	for _, s := range shares {
+		counts[s.author] = s.memories
+	}
+	return counts, err
 }

@@ -15,17 +15,20 @@ type vaultPage struct {
 	Secrets  []access.SecretInfo
 	Reveals  []store.Reveal
 	Revealed privacy.Secret
+
+	Typed   privacy.Secret // what the form held, if it was refused
+	Problem string
 }
 
 func (d *Dashboard) secrets(v *visit) error {
 	if v.Project.ID == 0 && len(v.Projects) == 1 {
 		v.Project = v.Projects[0]
 	}
-	return d.showVault(v, privacy.Secret{})
+	return d.showVault(v, http.StatusOK, vaultPage{})
 }
 
-func (d *Dashboard) showVault(v *visit, revealed privacy.Secret) (err error) {
-	page := vaultPage{Sealed: d.vault.Check(v.ctx) != nil, Revealed: revealed}
+func (d *Dashboard) showVault(v *visit, status int, page vaultPage) (err error) {
+	page.Sealed = d.vault.Check(v.ctx) != nil
 	if v.Project.ID != 0 {
 		page.Secrets, err = d.vault.List(v.ctx, v.Who, v.Project)
 	}
@@ -35,7 +38,7 @@ func (d *Dashboard) showVault(v *visit, revealed privacy.Secret) (err error) {
 	if err != nil {
 		return err
 	}
-	return v.render(http.StatusOK, "vault", "Vault", page)
+	return v.render(status, "vault", "Vault", page)
 }
 
 func (d *Dashboard) revealSecret(v *visit) error {
@@ -43,11 +46,16 @@ func (d *Dashboard) revealSecret(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return d.showVault(v, privacy.Secret{Name: v.Field("name"), Value: value})
+	return d.showVault(v, http.StatusOK, vaultPage{Revealed: privacy.Secret{Name: v.Field("name"), Value: value}})
 }
 
 func (d *Dashboard) putSecret(v *visit) error {
-	if err := d.vault.Put(v.ctx, v.Who, v.Project, privacy.Secret{Name: v.Field("name"), Value: v.text("value")}); err != nil {
+	secret := privacy.Secret{Name: v.Field("name"), Value: v.text("value")}
+	err := d.vault.Put(v.ctx, v.Who, v.Project, secret)
+	if statusOf(err) == http.StatusBadRequest {
+		return d.showVault(v, http.StatusBadRequest, vaultPage{Typed: secret, Problem: err.Error()})
+	}
+	if err != nil {
 		return err
 	}
 	return v.done("The secret is stored.", v.Link("/admin/vault"))

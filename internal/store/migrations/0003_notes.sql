@@ -46,3 +46,7 @@ INSERT INTO meta (name, value) SELECT 'notes_due', 'all' WHERE EXISTS (SELECT 1 
 
 -- This kind of index holds hashes, so a tag may be of any length.
 postgres: CREATE INDEX memories_by_tag ON memories USING gin (CAST(lower(tags) AS jsonb) jsonb_path_ops);
+-- A secret that is replaced is credited to whoever replaced it. Where that has happened already, nobody knows who did.
+
+ALTER TABLE secrets ADD COLUMN updated_by TEXT NOT NULL DEFAULT '';
+UPDATE secrets SET updated_by = created_by WHERE updated_at = created_at;

@@ -34,7 +34,15 @@ const (
 	ErrUnauthenticated Error = "the token is unknown or revoked"
 	ErrDenied          Error = "permission denied"
 	ErrSealed          Error = "the vault is unavailable"
+	ErrRepeated        Error = "this request has already made its token"
 )
+
+// A RevokedError is the [ErrUnauthenticated] of a token that once worked.
+type RevokedError struct{}
+
+func (RevokedError) Error() string { return ErrUnauthenticated.Error() }
+
+func (RevokedError) Unwrap() error { return ErrUnauthenticated }
 
 // A Service manages the tokens, grants and thresholds of a store's organisations.
 type Service struct {

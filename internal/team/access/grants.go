@@ -3,6 +3,7 @@ package access
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -49,6 +50,7 @@ func putGrant(ctx context.Context, tx *store.Tx, orgID int64, grant store.Grant)
 }
 
 // RevokeGrant removes a name's grant on a project, or on [store.EveryProject], if it has one.
+// A project that only a grant had created goes with its last one.
 func (s *Service) RevokeGrant(ctx context.Context, p Principal, name, projectName string) error {
 	if err := requireAdmin(p); err != nil {
 		return err
@@ -59,11 +61,40 @@ func (s *Service) RevokeGrant(ctx context.Context, p Principal, name, projectNam
 	}
 	project := memory.Project{ID: store.EveryProjectID}
 	if strings.TrimSpace(projectName) != store.EveryProject {
-		if project, err = s.Project(ctx, p, Write, projectName); errors.Is(err, store.ErrNotFound) {
+		project, err = s.Project(ctx, p, Write, projectName)
+		if errors.Is(err, store.ErrNotFound) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return s.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteGrant(ctx, p.OrgID, name, project.ID) })
+	return s.Store.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.DeleteGrant(ctx, p.OrgID, name, project.ID); err != nil {
+			return err
+		}
+		grants, err := tx.Grants(ctx, p.OrgID)
+		if err == nil && !slices.ContainsFunc(grants, func(g store.Grant) bool { return g.ProjectID == project.ID }) {
+			_, err = tx.DeleteUnusedProject(ctx, project)
+		}
+		return err
+	})
+}
+
+// RemoveUnusedProject removes a project that has never held anything, with its grants.
+func (s *Service) RemoveUnusedProject(ctx context.Context, p Principal, name string) error {
+	if err := requireAdmin(p); err != nil {
+		return err
+	}
+	project, err := s.Project(ctx, p, Write, name)
+	if err != nil {
+		return err
+	}
+	return s.Store.Write(ctx, func(tx *store.Tx) error {
+		removed, err := tx.DeleteUnusedProject(ctx, project)
+		if err == nil && !removed {
+			return memory.InvalidError("the project is in use, so it stays")
+		}
+		return err
+	})
 }

@@ -42,8 +42,11 @@ func (s *Service) Authenticate(ctx context.Context, secret string) (Principal, e
 		return Principal{}, ErrUnauthenticated
 	}
 	token, grants, err := s.Store.TokenByHash(ctx, hash)
-	if errors.Is(err, store.ErrNotFound) || token.Revoked() {
+	if errors.Is(err, store.ErrNotFound) {
 		err = ErrUnauthenticated
+	}
+	if token.Revoked() {
+		err = RevokedError{}
 	}
 	if err != nil {
 		return Principal{}, err
@@ -57,6 +60,23 @@ type TokenRequest struct {
 	Label  string
 	Admin  bool
 	Grants []store.Grant // only their Project, Read and Write count
+	// Once, if set, names the request: made again, it is [ErrRepeated].
+	Once string
+}
+
+const idDigits = 12
+
+func (r TokenRequest) tokenID() string {
+	if r.Once == "" {
+		return randomHex(idDigits / 2)
+	}
+	return hashToken(r.Once)[:idDigits]
+}
+
+// Created reports whether a request has made one of the name's tokens.
+func (h Holder) Created(request TokenRequest) bool {
+	id := request.tokenID()
+	return slices.ContainsFunc(h.Tokens, func(t store.Token) bool { return t.ID == id })
 }
 
 // CreateToken makes a token in an admin's organisation. Its secret cannot be had again.
@@ -76,6 +96,19 @@ func createToken(ctx context.Context, tx *store.Tx, orgID int64, request TokenRe
 	if err != nil {
 		return store.Token{}, "", err
 	}
+	if err := tx.Lock(ctx, tokensLock); err != nil {
+		return store.Token{}, "", err
+	}
+	h, err := holder(ctx, tx.Reader, orgID, name)
+	if err != nil {
+		return store.Token{}, "", err
+	}
+	if h.Created(request) {
+		return store.Token{}, "", ErrRepeated
+	}
+	if err := settleLeftOver(ctx, tx, orgID, h, request); err != nil {
+		return store.Token{}, "", err
+	}
 	for _, grant := range request.Grants {
 		grant.Name = name
 		if _, err := putGrant(ctx, tx, orgID, grant); err != nil {
@@ -83,11 +116,32 @@ func createToken(ctx context.Context, tx *store.Tx, orgID int64, request TokenRe
 		}
 	}
 	token := store.Token{
-		ID: randomHex(6), OrgID: orgID, Name: name, Label: privacy.Mask(request.Label), Admin: request.Admin,
+		ID: request.tokenID(), OrgID: orgID, Name: name, Label: privacy.Mask(request.Label), Admin: request.Admin,
 		CreatedAt: time.Now().UTC().Truncate(time.Microsecond),
 	}
 	secret := TokenPrefix + randomHex(24)
 	return token, secret, tx.AddToken(ctx, token, hashToken(secret))
+}
+
+// tokensLock orders the creating and revoking of tokens, each of which depends on a name's other tokens.
+const tokensLock = "tokens"
+
+// settleLeftOver removes the grants that outlived a name's last token, if the next one is given grants of its own.
+// One that is given none replaces the last, and gets them anew.
+func settleLeftOver(ctx context.Context, tx *store.Tx, orgID int64, h Holder, request TokenRequest) error {
+	if request.Admin {
+		return nil
+	}
+	for _, grant := range h.leftOver() {
+		err := tx.DeleteGrant(ctx, orgID, h.Name, grant.ProjectID)
+		if err == nil && len(request.Grants) == 0 {
+			err = tx.PutGrant(ctx, orgID, grant)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // FirstToken creates an admin token for the first organisation if it has never had one, and
@@ -95,7 +149,7 @@ func createToken(ctx context.Context, tx *store.Tx, orgID int64, request TokenRe
 func (s *Service) FirstToken(ctx context.Context) (secret string, err error) {
 	err = s.Store.Write(ctx, func(tx *store.Tx) error {
 		secret = ""
-		if err := tx.Lock(ctx, "first token"); err != nil {
+		if err := tx.Lock(ctx, tokensLock); err != nil {
 			return err
 		}
 		tokens, err := tx.Tokens(ctx, memory.LocalOrg)
@@ -164,4 +218,35 @@ func (s *Service) RevokeToken(ctx context.Context, p Principal, which string) (r
 		return tx.DeleteGrants(ctx, p.OrgID, which)
 	})
 	return revoked, err
+}
+
+// RevokeWithGrants revokes the token with this id. If it was the last of its name that had a use for grants, those go too, and it returns them.
+func (s *Service) RevokeWithGrants(ctx context.Context, p Principal, id string) (dropped []store.Grant, err error) {
+	if err := requireAdmin(p); err != nil {
+		return nil, err
+	}
+	err = s.Store.Write(ctx, func(tx *store.Tx) error {
+		dropped = nil
+		if err := tx.Lock(ctx, tokensLock); err != nil {
+			return err
+		}
+		tokens, err := tx.Tokens(ctx, p.OrgID)
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(tokens, func(t store.Token) bool { return t.ID == id })
+		if i < 0 {
+			return fmt.Errorf("token: %w", store.ErrNotFound)
+		}
+		if err := tx.RevokeToken(ctx, id, time.Now()); err != nil {
+			return err
+		}
+		h, err := holder(ctx, tx.Reader, p.OrgID, tokens[i].Name)
+		if err != nil || len(h.Members()) > 0 {
+			return err
+		}
+		dropped = h.Grants
+		return tx.DeleteGrants(ctx, p.OrgID, h.Name)
+	})
+	return dropped, err
 }

@@ -3,6 +3,7 @@ package access
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -83,10 +84,11 @@ func (v *Vault) open(secret store.Secret) (string, error) {
 
 // Put stores a secret in place of any of its name. It needs write access.
 func (v *Vault) Put(ctx context.Context, p Principal, project memory.Project, secret privacy.Secret) error {
-	return v.put(ctx, p, project, secret, "")
+	return v.put(ctx, p, project, secret, "", true)
 }
 
-func (v *Vault) put(ctx context.Context, p Principal, project memory.Project, secret privacy.Secret, sourceRef string) error {
+// put stores a secret. Unless it is to replace one of its name, another value there is [privacy.ErrNameTaken].
+func (v *Vault) put(ctx context.Context, p Principal, project memory.Project, secret privacy.Secret, sourceRef string, replace bool) error {
 	if err := require(p, Write, project); err != nil {
 		return err
 	}
@@ -104,13 +106,28 @@ func (v *Vault) put(ctx context.Context, p Principal, project memory.Project, se
 		if err := v.check(ctx, tx.Reader); err != nil {
 			return err
 		}
+		old, err := tx.Secret(ctx, project.ID, name)
+		if err == nil && !replace {
+			return v.checkSame(old, secret.Value)
+		}
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
 		now := time.Now()
 		return tx.PutSecret(ctx, store.Secret{
 			ProjectID: project.ID, Name: name, Kind: cmp.Or(privacy.Mask(secret.Kind), "generic"), SourceRef: privacy.Mask(sourceRef),
-			CreatedBy: p.Name, CreatedAt: now, UpdatedAt: now,
+			CreatedBy: p.Name, CreatedAt: now, UpdatedBy: p.Name, UpdatedAt: now,
 			KeyID: v.key.id, Sealed: v.key.aead.Seal(nil, nil, []byte(secret.Value), []byte(name)),
 		})
 	})
+}
+
+func (v *Vault) checkSame(secret store.Secret, value string) error {
+	stored, err := v.open(secret)
+	if err != nil || stored != value {
+		return privacy.ErrNameTaken
+	}
+	return nil
 }
 
 // Reveal returns a secret's value, once it has recorded who asked. It needs write access.
@@ -165,13 +182,24 @@ const maxSecretsPerText = 100
 // Extract scrubs a text, moving its credentials to the project's vault and leaving [secret:name]
 // behind. It returns their names. What the vault cannot take is masked, and err says why; the text
 // is safe to store either way. It writes, so it must not be called inside a transaction.
+//
+// No secret is overwritten: another value with the same label gets a longer name.
 func (v *Vault) Extract(ctx context.Context, p Principal, project memory.Project, raw, sourceRef string) (text string, names []string, err error) {
+	return v.extract(ctx, p, project, raw, sourceRef, false)
+}
+
+// ExtractReplacing is [Vault.Extract] as Zekra does it: a credential replaces the secret of its name.
+func (v *Vault) ExtractReplacing(ctx context.Context, p Principal, project memory.Project, raw, sourceRef string) (text string, names []string, err error) {
+	return v.extract(ctx, p, project, raw, sourceRef, true)
+}
+
+func (v *Vault) extract(ctx context.Context, p Principal, project memory.Project, raw, sourceRef string, replace bool) (text string, names []string, err error) {
 	text = new(privacy.Scrubber).Vault(raw, func(secret privacy.Secret) error {
 		if len(names) == maxSecretsPerText {
 			err = fmt.Errorf("the text holds over %d secrets", maxSecretsPerText)
 		}
-		if err == nil {
-			err = v.put(ctx, p, project, secret, sourceRef)
+		if err == nil || errors.Is(err, privacy.ErrNameTaken) {
+			err = v.put(ctx, p, project, secret, sourceRef, replace)
 		}
 		if err == nil {
 			names = append(names, secret.Name)

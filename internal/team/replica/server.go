@@ -133,10 +133,17 @@ func (r Receiver) asEdit(base *Fingerprint, old store.Versioned, in memory.Memor
 // credit names who wrote or changed something, given who the client says did. Only the token's name is
 // known to be true, so another's work, as when it is sent again after a restore, also says who brought it.
 func (r Receiver) credit(claimed string) string {
-	const via = " via "
-	name, _, _ := strings.Cut(claimed, via)
+	name := AuthorName(claimed)
 	if name == "" || name == r.Actor {
 		return r.Actor
 	}
 	return name + via + r.Actor
+}
+
+const via = " via "
+
+// AuthorName returns an author without who brought their work to the server.
+func AuthorName(author string) string {
+	name, _, _ := strings.Cut(author, via)
+	return name
 }

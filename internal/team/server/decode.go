@@ -32,7 +32,7 @@ func decode(r *http.Request, into any) error {
 	if err != nil {
 		return err
 	}
-	if strings.HasPrefix(r.URL.Path, "/api/brain/") {
+	if isZekra(r) {
 		body = withoutUnderscores(body)
 	}
 	return explainJSON(json.Unmarshal(body, into))

@@ -32,6 +32,8 @@ func isMemoryService(r *http.Request) bool {
 	return strings.HasPrefix(path, "/api/") && !strings.HasPrefix(path, "/api/brain/") && !strings.HasPrefix(path, "/api/v1/")
 }
 
+func isZekra(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/brain/") }
+
 // statusClientGone is nginx's status for a client that left. Only the log sees it.
 const statusClientGone = 499
 

@@ -58,7 +58,11 @@ func (s *Server) moveSecrets(ctx context.Context, c *call, project memory.Projec
 	if clean.Content == raw.Content {
 		return clean
 	}
-	text, moved, err := s.vault.Extract(ctx, c.Principal, project, raw.Content, clean.SourceRef)
+	extract := s.vault.Extract
+	if isZekra(c.request) {
+		extract = s.vault.ExtractReplacing
+	}
+	text, moved, err := extract(ctx, c.Principal, project, raw.Content, clean.SourceRef)
 	if err != nil {
 		s.log.Warn("masked a secret that the vault could not take", "project", project.Name, "error", loggable(err))
 	}

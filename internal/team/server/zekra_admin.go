@@ -38,15 +38,24 @@ type revokeTokenRequest struct {
 }
 
 type revokedResponse struct {
-	Revoked bool `json:"revoked"`
+	Revoked bool   `json:"revoked"`
+	Warning string `json:"warning,omitempty"`
 }
 
 func (s *Server) zekraRevokeToken(ctx context.Context, c *call, in revokeTokenRequest) (revokedResponse, error) {
+	out := revokedResponse{Revoked: true}
 	_, err := s.access.RevokeToken(ctx, c.Principal, in.Token)
 	if errors.Is(err, store.ErrNotFound) {
 		err = cmp.Or(required("token", in.Token), err)
 	}
-	return revokedResponse{Revoked: true}, err
+	if err != nil {
+		return out, err
+	}
+	lockedOut, err := s.access.LocksOut(ctx, c.Principal, "")
+	if lockedOut {
+		out.Warning = "no admin token is left; `tacit token create NAME --admin` on the server makes one"
+	}
+	return out, err
 }
 
 type revokeGrantRequest struct {

@@ -21,6 +21,7 @@ type zekraSecret struct {
 	SourceRef string    `json:"sourceRef"`
 	CreatedBy string    `json:"createdBy"`
 	CreatedAt time.Time `json:"createdAt"`
+	UpdatedBy string    `json:"updatedBy"`
 	UpdatedAt time.Time `json:"updatedAt"`
 }
 
@@ -38,7 +39,7 @@ func (s *Server) zekraSecrets(ctx context.Context, c *call, in namespaceRequest)
 	for _, secret := range secrets {
 		out.Secrets = append(out.Secrets, zekraSecret{
 			secretName: secretName{project.Name, secret.Name}, Hint: secret.Hint, Kind: secret.Kind, SourceRef: secret.SourceRef,
-			CreatedBy: secret.CreatedBy, CreatedAt: secret.CreatedAt, UpdatedAt: secret.UpdatedAt,
+			CreatedBy: secret.CreatedBy, CreatedAt: secret.CreatedAt, UpdatedBy: secret.UpdatedBy, UpdatedAt: secret.UpdatedAt,
 		})
 	}
 	return out, err
