@@ -94,6 +94,15 @@ func (tm *team) token(name string, grants ...store.Grant) string {
 	return secret
 }
 
+func (tm *team) grant(name string, grant store.Grant) {
+	grant.Name = name
+	must(tm.access().Grant(tm.t.Context(), access.Owner(memory.LocalOrg), grant))
+}
+
+func (tm *team) revoke(name string) {
+	must(tm.access().RevokeToken(tm.t.Context(), access.Owner(memory.LocalOrg), name))
+}
+
 // join returns a member who shares the project "shop", and may read and write it.
 func (tm *team) join(name string) *member {
 	return newMember(tm.t, memory.Place{Name: "shop"}).shares(config.RemoteTacit, tm.url, tm.token(name, readWrite("shop")))
@@ -129,6 +138,12 @@ func (m *member) change(edit func(*config.Remote)) *member {
 	m.settings.Remotes["team"] = entry
 	check(m.t, outbox.Adopt(m.t.Context(), m.Store, m.destinations(), time.Now()))
 	return m
+}
+
+// removeRemote is `tacit remote remove`. The settings keep the URL and the key, for coming back.
+func (m *member) removeRemote() {
+	m.change(func(r *config.Remote) { r.Projects = nil })
+	storetest.Write(m.t, m.Store, func(tx *store.Tx) error { return tx.DeleteRemote(m.t.Context(), "team") })
 }
 
 func (m *member) destinations() []outbox.Destination {
