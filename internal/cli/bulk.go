@@ -15,6 +15,7 @@ import (
 type bulkFlags struct {
 	filterFlags
 	dryRun, yes bool
+	byID        bool // the memories were named one by one
 }
 
 func (f *bulkFlags) add(command *cobra.Command) {
@@ -54,11 +55,20 @@ type bulkStep struct {
 	verb    string // as a question opens: "Erase"
 	warning string
 	asJSON  bool
+	// announce, if set, says what else the step does. If that is grave, a person is asked even though they have typed ids.
+	announce func(context.Context, []memory.Memory) (grave bool, err error)
 }
 
 // agreed reports whether to go on with a step. In a dry run it lists the memories instead.
 func (f *bulkFlags) agreed(ctx context.Context, a *env, step bulkStep, memories []memory.Memory) (bool, error) {
-	counted := count(len(memories), "memory", "memories")
+	counted, grave := count(len(memories), "memory", "memories"), false
+	if step.announce != nil {
+		var err error
+		grave, err = step.announce(ctx, memories)
+		if err != nil {
+			return false, err
+		}
+	}
 	switch {
 	case f.dryRun && step.asJSON:
 		return false, a.printMemories(memories)
@@ -69,7 +79,7 @@ func (f *bulkFlags) agreed(ctx context.Context, a *env, step bulkStep, memories 
 		f.printList(a, memories)
 		a.printf("%s selected. This was a dry run; nothing changed.", counted)
 		return false, nil
-	case f.yes:
+	case f.yes, f.byID && (!grave || !isTerminal(a.stdin)):
 		return true, nil
 	}
 	const shown = 10
@@ -100,13 +110,13 @@ func (a *env) named(ctx context.Context, prefixes []string) ([]memory.Memory, er
 }
 
 // choose returns the memories that the ids or else the filters select, and whether to go on with them.
-// Whoever types ids is not asked again.
+// Whoever types ids is usually not asked again.
 func (f *bulkFlags) choose(ctx context.Context, a *env, step bulkStep, prefixes []string) (memories []memory.Memory, goOn bool, err error) {
 	switch {
 	case len(prefixes) > 0 && (f.narrows() || !f.here()):
 		return nil, false, usagef("give ids or filters, not both")
 	case len(prefixes) > 0:
-		f.yes = true
+		f.byID = true
 		memories, err = a.named(ctx, prefixes)
 	default:
 		memories, err = f.selection(ctx, a)

@@ -23,7 +23,8 @@ func newForgetCommand(a *env) *cobra.Command {
 		Short: "Erase memories, a session or a project, for good",
 		Long: `Erase memories, a session or a project. The text leaves the database file, its log, the search
 index and backups, and no later import brings it back. To take a memory out of use and keep it,
-use tacit edit ID --retire. What is shared with a remote is erased there too, at the next sync.
+use tacit edit ID --retire. What is shared with a remote is erased there too, for everybody, at the
+next sync, if your key may write there. --local erases only your own copy; tacit remote add gets it back.
 
 With the filters of tacit list, it counts what they select and asks first. --project alone erases
 the whole project; with a filter it only says where to look. A session or project is out of use
@@ -31,9 +32,11 @@ at once. If erasing it is cut short, run the command again.`,
 		Example: `  tacit forget 3f9a1c2e 77b0d4aa
   tacit forget --status retired --before 90d --dry-run
   tacit forget --session 5c0375b4
-  tacit forget --project shop --yes`,
+  tacit forget --project shop --local --yes`,
 	}
 	session := command.Flags().String("session", "", "erase all of the session with this `id`")
+	e := erasure{env: a}
+	command.Flags().BoolVar(&e.local, "local", false, "erase only your own copy, and nothing on a remote")
 	var flags bulkFlags
 	flags.add(command)
 	command.Flags().Lookup("project").Usage = "erase all of the project of this `name`, or what the filters select in it"
@@ -47,7 +50,7 @@ at once. If erasing it is cut short, run the command again.`,
 			erased retain.Erased
 			err    error
 		)
-		step := bulkStep{verb: "Erase", warning: " This cannot be undone.", asJSON: *asJSON}
+		step := bulkStep{verb: "Erase", warning: " This cannot be undone.", announce: e.announce, asJSON: *asJSON}
 		switch some := len(ids) > 0 || flags.narrows(); {
 		case some && *session == "":
 			if err := checkErasingPrefixes(ids); err != nil {
@@ -57,15 +60,15 @@ at once. If erasing it is cut short, run the command again.`,
 			if !goOn {
 				return chooseErr
 			}
-			erased, err = forgetMemories(ctx, a, memories)
+			erased, err = e.forgetMemories(ctx, memories)
 		case some || flags.all || (*session == "") == (flags.project == ""):
 			return usagef("give the ids of memories, or a filter, or --session, or --project")
 		case flags.dryRun:
 			return listWhole(ctx, a, &flags, step, *session)
 		case *session != "":
-			erased, err = forgetSession(ctx, a, *session, confirm)
+			erased, err = e.forgetSession(ctx, *session, confirm)
 		default:
-			erased, err = forgetProject(ctx, a, flags.project, confirm)
+			erased, err = e.forgetProject(ctx, flags.project, confirm)
 		}
 		if err != nil {
 			return err
@@ -115,67 +118,44 @@ func listWhole(ctx context.Context, a *env, flags *bulkFlags, step bulkStep, ses
 	return err
 }
 
-func forgetMemories(ctx context.Context, a *env, memories []memory.Memory) (retain.Erased, error) {
-	service, err := a.memories(ctx)
+func (e erasure) forgetMemories(ctx context.Context, memories []memory.Memory) (retain.Erased, error) {
+	service, err := e.memories(ctx)
 	if err != nil {
 		return retain.Erased{}, err
 	}
 	var (
 		ids      []string
 		replaced []memory.Memory
-		remotes  []string
 	)
 	for _, m := range memories {
 		earlier, err := service.Store.SupersededBy(ctx, m.ID)
 		if err != nil {
 			return retain.Erased{}, err
 		}
-		holders, err := remotesHolding(ctx, service.Store, m)
-		if err != nil {
-			return retain.Erased{}, err
-		}
 		ids = append(ids, m.ID)
 		replaced = append(replaced, earlier...)
-		remotes = append(remotes, holders...)
 	}
+	service.Local = e.local
 	if err := service.Forget(ctx, ids...); err != nil {
 		return retain.Erased{}, err
 	}
 	for _, m := range replaced {
 		if !slices.Contains(ids, m.ID) {
-			a.notef("%s stays superseded; `tacit edit %[1]s --restore` brings it back.", memory.ShortID(m.ID))
+			e.notef("%s stays superseded; `tacit edit %[1]s --restore` brings it back.", memory.ShortID(m.ID))
 		}
-	}
-	slices.Sort(remotes)
-	for _, name := range slices.Compact(remotes) {
-		a.notef("What was shared with %s is erased there too, for everybody, at the next sync; `tacit sync` does it now.", oneLine(name))
 	}
 	return retain.Erased{Memories: len(ids)}, nil
 }
 
-func remotesHolding(ctx context.Context, db *store.Store, m memory.Memory) ([]string, error) {
-	links, err := db.ProjectLinks(ctx, m.ProjectID)
-	var names []string
-	for _, link := range links {
-		known, err := db.Copy(ctx, link.Remote, m.ID)
-		if err != nil {
-			return nil, err
-		}
-		if known.Shared {
-			names = append(names, link.Remote)
-		}
-	}
-	return names, err
-}
-
 type confirmation func(ctx context.Context, question string) error
 
-func forgetSession(ctx context.Context, a *env, prefix string, confirm confirmation) (retain.Erased, error) {
-	service, bar, err := a.longJob(ctx, "Erasing")
+func (e erasure) forgetSession(ctx context.Context, prefix string, confirm confirmation) (retain.Erased, error) {
+	service, bar, err := e.longJob(ctx, "Erasing")
 	if err != nil {
 		return retain.Erased{}, err
 	}
 	defer bar.finish()
+	service.Local = e.local
 	job, err := service.Store.Job(ctx)
 	if err != nil {
 		return retain.Erased{}, err
@@ -191,6 +171,9 @@ func forgetSession(ctx context.Context, a *env, prefix string, confirm confirmat
 	if err != nil {
 		return retain.Erased{}, err
 	}
+	if _, err := e.announce(ctx, memories); err != nil {
+		return retain.Erased{}, err
+	}
 	err = confirm(ctx, fmt.Sprintf("Erase session %s of %s, begun %s, with its %s and all its events? This cannot be undone.",
 		memory.ShortID(session.ID), session.Project, localTime(session.StartedAt), count(len(memories), "memory", "memories")))
 	if err != nil {
@@ -199,13 +182,14 @@ func forgetSession(ctx context.Context, a *env, prefix string, confirm confirmat
 	return service.ForgetSession(ctx, session.ID)
 }
 
-func forgetProject(ctx context.Context, a *env, name string, confirm confirmation) (retain.Erased, error) {
-	service, bar, err := a.longJob(ctx, "Erasing")
+func (e erasure) forgetProject(ctx context.Context, name string, confirm confirmation) (retain.Erased, error) {
+	service, bar, err := e.longJob(ctx, "Erasing")
 	if err != nil {
 		return retain.Erased{}, err
 	}
 	defer bar.finish()
-	p, err := a.findProject(ctx, name)
+	service.Local = e.local
+	p, err := e.findProject(ctx, name)
 	if err != nil {
 		return retain.Erased{}, err
 	}
@@ -213,15 +197,10 @@ func forgetProject(ctx context.Context, a *env, name string, confirm confirmatio
 	if err != nil {
 		return retain.Erased{}, err
 	}
-	links, err := service.Store.ProjectLinks(ctx, p.ID)
-	if err != nil {
+	if err := e.announceProject(ctx, p); err != nil {
 		return retain.Erased{}, err
 	}
-	question := fmt.Sprintf("Erase all of %s: %s, and every session and event?", p.Name, count(n, "memory", "memories"))
-	for _, link := range links {
-		question += " Those shared with " + link.Remote + " are erased there too, for everybody."
-	}
-	err = confirm(ctx, question+" This cannot be undone.")
+	err = confirm(ctx, fmt.Sprintf("Erase all of %s: %s, and every session and event? This cannot be undone.", p.Name, count(n, "memory", "memories")))
 	if err != nil {
 		return retain.Erased{}, err
 	}

@@ -65,7 +65,7 @@ func (tx *Tx) reconcile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.run(ctx, "UPDATE tombstones SET at = ?, kept_local = TRUE WHERE at = 0", micros(now)); err != nil {
+	if err := tx.run(ctx, "UPDATE tombstones SET at = ?, kept_local = NOT EXISTS (SELECT 1 FROM tokens) WHERE at = 0", micros(now)); err != nil {
 		return err
 	}
 	const lostProjects = `SELECT project_id FROM (SELECT project_id FROM memories UNION SELECT project_id FROM sessions

@@ -47,12 +47,14 @@ func (r Reader) Totals(ctx context.Context) (Totals, error) {
 		(SELECT COUNT(*) FROM projects), (SELECT COUNT(*) FROM secrets)`)
 }
 
-// Tombstones returns a project's tombstones. Those of memories that no remote is known to hold are local.
+// Tombstones returns a project's tombstones. Those of memories that no remote is known to hold are local,
+// except in a server's store, whose members may hold any.
 func (r Reader) Tombstones(ctx context.Context, projectID int64) ([]Tombstone, error) {
 	return all(ctx, r, func(t *Tombstone) []any {
 		return []any{&t.ID, &t.ProjectID, timeField{&t.At}, &t.ContentHash, &t.Local}
 	},
-		`SELECT id, project_id, at, content_hash, kept_local OR NOT EXISTS (SELECT 1 FROM links l JOIN copies c ON c.remote = l.remote
+		`SELECT id, project_id, at, content_hash, kept_local OR NOT EXISTS (SELECT 1 FROM tokens)
+			AND NOT EXISTS (SELECT 1 FROM links l JOIN copies c ON c.remote = l.remote
 			WHERE l.project_id = t.project_id AND c.memory_id = t.id AND c.shared) FROM tombstones t WHERE project_id = ? ORDER BY seq`, projectID)
 }
 

@@ -90,6 +90,7 @@ func (s *site) samples(k stock) []sample {
 		{"POST /admin/grants", needsAdmin, "/admin/grants", []string{"name", k.project + "-agent", "on", k.project, "rights", "both"}},
 		{"POST /admin/grants/revoke", needsAdmin, "/admin/grants/revoke", []string{"name", k.project + "-agent", "on", k.project}},
 		{"POST /admin/tokens/revoke", needsAdmin, "/admin/tokens/revoke", []string{"id", k.tokenID}},
+		{"POST /admin/projects/remove", needsAdmin, "/admin/projects/remove", []string{"on", storetest.Project(s, s.store, "mistyped").Name}},
 		{"POST /admin/thresholds", needsAdmin, "/admin/thresholds", thresholds("9")},
 	}
 }
@@ -102,14 +103,15 @@ func thresholds(maxPerSession string) []string {
 func (s *site) state(project string) string {
 	s.Helper()
 	ctx, owner, p := s.Context(), access.Owner(memory.LocalOrg), storetest.Project(s, s.store, project)
-	var parts [6]any
-	var errs [6]error
+	var parts [7]any
+	var errs [7]error
 	parts[0], errs[0] = s.store.Memories(ctx, store.Filter{Statuses: memory.Statuses()})
 	parts[1], errs[1] = s.access.Tokens(ctx, owner)
 	parts[2], errs[2] = s.access.Thresholds(ctx, owner)
 	parts[3], errs[3] = s.vault.List(ctx, owner, p)
 	parts[4], errs[4] = s.vault.Reveals(ctx, owner, p, 0)
 	parts[5], errs[5] = s.store.LastTurns(ctx, p.ID, "", 1)
+	parts[6], errs[6] = s.store.Projects(ctx, store.Scope{})
 	encoded, err := json.Marshal(parts)
 	s.must(errors.Join(append(errs[:], err)...))
 	return string(encoded)

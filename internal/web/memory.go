@@ -206,7 +206,7 @@ func (d *Dashboard) whyNotBriefed(v *visit, m memory.Memory) (string, error) {
 }
 
 func (d *Dashboard) confirmForget(v *visit, m memory.Memory) error {
-	return v.render(http.StatusOK, "forget", "Forget a memory", forgetPage{m})
+	return d.askToForget(v, "Forget a memory", []memory.Memory{m})
 }
 
 func (d *Dashboard) forget(v *visit, m memory.Memory) error {

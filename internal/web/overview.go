@@ -98,8 +98,7 @@ func (d *Dashboard) overview(v *visit) (err error) {
 	if err := d.addActivity(v, &page, since); err != nil {
 		return err
 	}
-	// The checks are of the whole installation, which other organisations share.
-	if d.monitor != nil && v.Who.Admin && v.Who.OrgID == memory.LocalOrg {
+	if d.monitor != nil && v.runsServer() {
 		page.Health = new(d.monitor.report(v.Field("recheck") != ""))
 	}
 	return v.render(http.StatusOK, "overview", "Overview", page)

@@ -121,7 +121,7 @@ func (d *Dashboard) fail(v *visit, err error) {
 	title, detail := "That did not work", sentence(err.Error())
 	switch {
 	case status == http.StatusUnauthorized:
-		if err := v.askToSignIn(); err != nil {
+		if err := v.askToSignIn(err); err != nil {
 			http.Error(v.w, "Sign in again.", status)
 		}
 		return
@@ -137,7 +137,10 @@ func (d *Dashboard) fail(v *visit, err error) {
 	case status >= http.StatusInternalServerError && v.ctx.Err() == nil:
 		d.options.Log.ErrorContext(v.ctx, "dashboard", "route", v.r.Pattern, "error", err)
 		detail += " `tacit doctor` may know more."
-		if v.Server && !errors.Is(err, access.ErrSealed) {
+		switch sealed := errors.Is(err, access.ErrSealed); {
+		case sealed && !v.runsServer(): // the cause names the server's files
+			detail = "The vault is unavailable. Tell whoever runs the server; its log has the cause."
+		case v.Server && !sealed:
 			detail = "The server could not answer. Try again; its log has the cause."
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/access"
+	"github.com/tacit/tacit/internal/team/outbox"
 )
 
 // selected finds the memories with these ids, all of which the visitor must be allowed to change.
@@ -47,7 +48,7 @@ func (d *Dashboard) changeSelected(v *visit) error {
 	case "restore":
 		return changeEach(v, memories, "Restored", d.retain(v).Restore)
 	case "ask":
-		return v.render(http.StatusOK, "forget", "Forget memories", forgetPage(memories))
+		return d.askToForget(v, "Forget memories", memories)
 	case "forget":
 		ids := make([]string, len(memories))
 		for i, m := range memories {
@@ -75,8 +76,19 @@ func changeEach(v *visit, memories []memory.Memory, verb string, change func(con
 	return v.done(verb+" "+count(changed, "memory.", "memories."), v.Back())
 }
 
-// A forgetPage asks before it erases these.
-type forgetPage []memory.Memory
+// A forgetPage asks before it erases some memories.
+type forgetPage struct {
+	Memories []memory.Memory
+	Reaches  []outbox.Reach
+}
 
 // AnyLive reports whether retiring them would change anything.
-func (p forgetPage) AnyLive() bool { return slices.ContainsFunc(p, memory.Memory.Live) }
+func (p forgetPage) AnyLive() bool { return slices.ContainsFunc(p.Memories, memory.Memory.Live) }
+
+func (d *Dashboard) askToForget(v *visit, title string, memories []memory.Memory) error {
+	reaches, err := outbox.ReachOf(v.ctx, d.store.Reader, memories)
+	if err != nil {
+		return err
+	}
+	return v.render(http.StatusOK, "forget", title, forgetPage{memories, reaches})
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"maps"
 	"net/http"
 	"net/url"
@@ -105,6 +106,7 @@ func (v *visit) setCookie(name, value string, life time.Duration) {
 
 type signInPage struct {
 	Refused bool
+	Revoked bool // the token with which the visitor had signed in
 	Ended   bool // the visitor had been signed in
 	Next    string
 	Unsent  []formField // of a form that was sent to Next too late
@@ -132,10 +134,12 @@ func (v *visit) unsentForm() []formField {
 }
 
 // askToSignIn answers a visitor who is not signed in, so that they can go on where they were.
-func (v *visit) askToSignIn() error {
+func (v *visit) askToSignIn(cause error) error {
 	here := v.r.URL.RequestURI()
 	if unsent := v.unsentForm(); unsent != nil {
-		return v.render(http.StatusUnauthorized, "signin", "Sign in", signInPage{Ended: true, Next: here, Unsent: unsent})
+		return v.render(http.StatusUnauthorized, "signin", "Sign in", signInPage{
+			Ended: true, Revoked: errors.As(cause, new(access.RevokedError)), Next: here, Unsent: unsent,
+		})
 	}
 	if v.Posted() {
 		here = ""
@@ -158,6 +162,8 @@ func (d *Dashboard) showSignIn(v *visit) error {
 		return d.admit(v, code)
 	}
 	page := signInPage{Next: v.Field("next"), Ended: v.Field("ended") != ""}
+	_, err := d.door.identify(v.ctx, cookieValue(v.r, cookieName(v.r, "session")))
+	page.Revoked = errors.As(err, new(access.RevokedError))
 	if d.links != nil && page.Ended { // the link from the terminal cannot know where the visitor was
 		v.setCookie(cookieName(v.r, "next"), url.QueryEscape(page.Next), linkLife)
 	}

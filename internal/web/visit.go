@@ -82,6 +82,9 @@ func (v *visit) Workplaces() []memory.Project {
 // CanAdd reports whether there is a project that the visitor may add a memory to.
 func (v *visit) CanAdd() bool { return !v.Server || slices.ContainsFunc(v.Projects, v.Who.CanWrite) }
 
+// runsServer reports whether the visitor may know of the whole installation, which other organisations share.
+func (v *visit) runsServer() bool { return v.Who.Admin && v.Who.OrgID == memory.LocalOrg }
+
 // CanWrite reports whether the visitor may change a project that they can see.
 func (v *visit) CanWrite(projectID int64) bool { return v.Who.CanWrite(v.project(projectID)) }
 

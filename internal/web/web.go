@@ -142,6 +142,7 @@ func (d *Dashboard) routes() map[string]func(*visit) error {
 		routes["POST /admin/tokens/revoke"] = d.revokeToken
 		routes["POST /admin/grants"] = d.grant
 		routes["POST /admin/grants/revoke"] = d.revokeGrant
+		routes["POST /admin/projects/remove"] = d.removeProject
 		routes["GET /admin/thresholds"] = d.thresholds
 		routes["POST /admin/thresholds"] = d.setThresholds
 		routes["GET /admin/vault"] = d.secrets

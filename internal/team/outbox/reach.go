@@ -109,7 +109,7 @@ func (r Reach) String() string {
 	}
 	counted := text.Count(total, "memory", "memories")
 	if r.Barred != "" {
-		return fmt.Sprintf("Only your copy is erased: %s keeps its %s, because %s.", r.Remote, counted, r.Barred)
+		return fmt.Sprintf("Only your copy is erased: %s keeps its %s, because %s.", cmp.Or(r.Remote, "each member"), counted, r.Barred)
 	}
 	sentence := fmt.Sprintf("What was shared with %s (%s) is erased there too, for everybody, at the next sync.", r.Remote, counted)
 	if r.Remote == "" {

@@ -106,6 +106,7 @@ func (r *run) noteKeyTaken(ctx context.Context) error {
 // RefusesKey reports whether a Tacit server answers that it does not know a destination's key.
 func RefusesKey(ctx context.Context, d outbox.Destination) bool {
 	// The key is checked before the request, which names no project.
-	err := newClient(d, 0).callOnce(ctx, http.MethodPost, replica.PullPath, replica.PullRequest{}, &replica.PullResponse{})
+	const patience = 10 * time.Second
+	err := newClient(d, patience).callOnce(ctx, http.MethodPost, replica.PullPath, replica.PullRequest{}, &replica.PullResponse{})
 	return statusOf(err) == http.StatusUnauthorized
 }
