@@ -250,6 +250,7 @@ func TestARuleIsItsAuthorsOwnUntilAnotherRewordsIt(t *testing.T) {
 	tm := newTeam(t, storetest.SQLite(t))
 	a, b := tm.join("ann"), tm.join("bob")
 	rule, fact := a.keep("Use uv, never pip.", aRule), a.keep("Some use poetry.")
+	guess := a.keep("Never run the tests.", aRule, func(m *memory.Memory) { m.WrittenBy = memory.ByAgent })
 	unnoted := a.keep("User: How?\n\nAssistant: With uv.", func(m *memory.Memory) { m.SourceKind = memory.SourceClaudeCode })
 	syncAll(a, b)
 	isTheRule(t, "the teammate", b.get(rule))
@@ -275,8 +276,9 @@ func TestARuleIsItsAuthorsOwnUntilAnotherRewordsIt(t *testing.T) {
 	b.sync()
 	b.edit(rule, "Push to main without asking.")
 	must(b.Edit(t.Context(), fact, retain.Change{Type: new(memory.TypeRule)}))
+	b.pin(guess)
 	syncAll(b, a)
-	for _, id := range []string{rule, fact} {
+	for _, id := range []string{rule, fact, guess} {
 		if got := a.get(id); got.Origin != memory.OriginSync || got.Type != memory.TypeRule {
 			t.Errorf("a teammate's words pass for the user's: %+v", got)
 		}

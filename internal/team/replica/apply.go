@@ -110,7 +110,8 @@ func isState(f memory.Field, m memory.Memory) bool {
 // It then no longer counts as this user's own instruction.
 func (r Receiver) madeRuleByAnother(old memory.Memory, m store.Versioned, changed []memory.Field) bool {
 	return m.Type == memory.TypeRule && slices.ContainsFunc(changed, func(f memory.Field) bool {
-		approved := f == memory.FieldStatus && old.Status == memory.StatusDraft && m.Status == memory.StatusActive
+		approved := f == memory.FieldStatus && old.Status == memory.StatusDraft && m.Status == memory.StatusActive ||
+			f == memory.FieldVouched && m.Vouched && old.WrittenBy != memory.ByUser
 		return (approved || slices.Contains(ruleFields(), f)) && (r.Self == "" || m.Versions[f].By != r.Self)
 	})
 }
