@@ -114,6 +114,8 @@ func TestDemoUILeavesNothingBehind(t *testing.T) {
 	link := d.nextLink()
 	d.shows(link, "fix known")
 	d.shows(link, "At session start")
+	origin, _, _ := strings.Cut(link, "/login")
+	d.shows(origin+"/brief", "own standing instructions")
 	d.stop()
 	for _, dir := range []string{home.TacitDir, home.Path(".tmp")} {
 		if left, _ := os.ReadDir(dir); len(left) > 0 {

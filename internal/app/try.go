@@ -24,6 +24,7 @@ type Trial struct {
 	Prompt    string
 	Reply     string
 	UsedTools bool
+	Attended  bool // a person is known to be there, so the agent is asked for Memory: lines
 	// Unanswered ends the trial after the prompt, with no verdict.
 	Unanswered bool
 }
@@ -84,6 +85,9 @@ func (r *TrialResult) play(ctx context.Context, service *capture.Service, trial 
 	hook := func(moment agent.Moment, o agent.Observation) Reaction {
 		o.At, o.Dir, o.TurnAlias = time.Now(), trial.Dir, turn
 		p := agent.Payload{Moment: moment, Transcript: session, Dir: trial.Dir, Observations: []agent.Observation{o}}
+		if trial.Attended {
+			p.Attendance = agent.Attended
+		}
 		reaction, err := React(ctx, service, trialAgent{like: service.Agents}, p, trial.Project)
 		if !errors.Is(err, capture.ErrKeyLost) {
 			faults = errors.Join(faults, err)

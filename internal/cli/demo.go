@@ -46,12 +46,16 @@ It needs no agent, and neither reads nor changes your own settings or memories.`
 			return usagef("--addr and --no-open go with --ui")
 		}
 		ctx := command.Context()
-		db, tally, err := openDemoStore(ctx, a, *inBrowser)
+		db, dir, err := a.temporaryStore(ctx)
+		if err != nil {
+			return err
+		}
+		tally, err := fillDemoStore(ctx, a, db, dir, *inBrowser)
 		if err != nil {
 			return err
 		}
 		if *inBrowser {
-			return ui.serve(ctx, a, db, demo.Project, web.Options{})
+			return ui.serve(ctx, a, db, demo.Project, web.Options{DataDir: dir})
 		}
 		report, err := tourDemo(ctx, db, tally)
 		if err != nil {
@@ -66,32 +70,28 @@ It needs no agent, and neither reads nor changes your own settings or memories.`
 	return command
 }
 
-// openDemoStore returns a store of the example sessions, which is removed when the command ends.
-func openDemoStore(ctx context.Context, a *env, wholeMonth bool) (*store.Store, capture.Tally, error) {
-	db, dir, err := a.temporaryStore(ctx)
-	if err != nil {
-		return nil, capture.Tally{}, err
-	}
+// fillDemoStore writes the example sessions into dir, and imports them.
+func fillDemoStore(ctx context.Context, a *env, db *store.Store, dir string, wholeMonth bool) (capture.Tally, error) {
 	sessions, err := demo.Write(dir, time.Now(), wholeMonth)
 	if err != nil {
-		return nil, capture.Tally{}, err
+		return capture.Tally{}, err
 	}
 	service := app.Local(db, config.Paths{DataDir: dir}).Capture()
 	service.Settings = func(string) config.Config { return config.Default() }
 	options := capture.ImportOptions{Progress: func(_, _ int64) {}, Warn: func(err error) { a.warnf("%v", err) }}
 	for _, session := range sessions {
 		if err := openDemoSession(ctx, db, session); err != nil {
-			return nil, capture.Tally{}, err
+			return capture.Tally{}, err
 		}
 		found, err := service.Find(session.Transcript)
 		if err != nil {
-			return nil, capture.Tally{}, err
+			return capture.Tally{}, err
 		}
 		if _, err := service.Import(ctx, found, options); err != nil {
-			return nil, capture.Tally{}, err
+			return capture.Tally{}, err
 		}
 	}
-	return db, service.Tally, nil
+	return service.Tally, nil
 }
 
 // openDemoSession hands a session what the hooks would have, out of what the earlier ones left.

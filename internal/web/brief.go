@@ -39,7 +39,7 @@ func (d *Dashboard) showBrief(v *visit, status int, refused *editor) error {
 		return v.render(status, "brief", "Brief", page)
 	}
 	workspace := d.options.Workspace(page.Project)
-	result, err := d.app(workspace).Try(v.ctx, app.Trial{Dir: workspace.Root, Project: page.Project, Unanswered: true})
+	result, err := d.app(workspace).Try(v.ctx, app.Trial{Dir: workspace.Root, Project: page.Project, Attended: true, Unanswered: true})
 	if err != nil {
 		return err
 	}

@@ -19,12 +19,13 @@ func TestTheBriefIsShownAsTheAgentGetsIt(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		s.fill("shop", "xylophone")
 		v, before := s.owner(), s.state("shop")
+		v.get("/brief").shows("Memory (rule):")
 		var shown []string
 		for _, line := range regexp.MustCompile(`<span class="mono">([^<]*)`).FindAllStringSubmatch(v.get("/brief").Body.String(), -1) {
 			shown = append(shown, html.UnescapeString(line[1]))
 		}
 		local := app.App{Store: s.store, Settings: func(string) config.Config { return s.settings }}
-		result, err := local.Try(t.Context(), app.Trial{Dir: s.dir + "/shop", Project: storetest.Project(t, s.store, "shop"), Unanswered: true})
+		result, err := local.Try(t.Context(), app.Trial{Dir: s.dir + "/shop", Project: storetest.Project(t, s.store, "shop"), Attended: true, Unanswered: true})
 		if got := strings.Join(shown, "\n"); err != nil || len(result.Brief.Hits) == 0 || got != result.Brief.Text || s.state("shop") != before {
 			t.Errorf("the page has\n%s\nand the agent gets\n%s\n%v", got, result.Brief.Text, err)
 		}
