@@ -108,6 +108,21 @@ func TestUIOpensTheCurrentProject(t *testing.T) {
 	}
 }
 
+func TestUIKnowsWhatTheAgentLoadsByItself(t *testing.T) {
+	const rule = "Never edit the generated files under api by hand."
+	home := testenv.NewHome(t)
+	home.Tacit(home.Repo("shop"), "remember", rule)
+	home.WriteFile("shop/CLAUDE.md", rule+"\n")
+	var listed []struct{ ID string }
+	home.JSON(&listed, "shop", "list")
+	d := startDashboard(t, home, "shop", "ui", "--no-open")
+	defer d.stop()
+	link := d.nextLink()
+	origin, _, _ := strings.Cut(link, "/login")
+	d.shows(link, "<h1>shop</h1>")
+	d.answers(http.MethodPost, origin+"/memories/"+listed[0].ID+"/state", "", url.Values{"do": {"pin"}}, "its own instruction files")
+}
+
 func TestDemoUILeavesNothingBehind(t *testing.T) {
 	home := testenv.NewHome(t)
 	d := startDashboard(t, home, ".", "demo", "--ui", "--no-open")

@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/agent/registry"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/doctor"
 	"github.com/tacit/tacit/internal/memory"
@@ -57,6 +58,7 @@ Press Enter for another link, and Ctrl-C to stop. For a team, use "tacit serve".
 		}
 		return flags.serve(ctx, a, db, current.Name, web.Options{
 			DataDir:   paths.DataDir,
+			Agents:    registry.Agents(paths),
 			Workspace: workspaces(paths, current, a.place().Root),
 			Health:    func(ctx context.Context) doctor.Report { return doctor.Run(ctx, checks, false) },
 		})

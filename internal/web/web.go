@@ -24,6 +24,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/doctor"
@@ -48,6 +49,8 @@ type Options struct {
 	Log    *slog.Logger
 	// DataDir is the user's data folder, for a personal store.
 	DataDir string
+	// Agents are those of this machine. A brief leaves out what their own instruction files say.
+	Agents []agent.Agent
 }
 
 // A Workspace is a project's worktree on this machine, if it has one, and the settings in force there.
@@ -252,7 +255,9 @@ func (d *Dashboard) retain(v *visit) retain.Service {
 
 // app has the use cases as they run in a workspace.
 func (d *Dashboard) app(workspace Workspace) app.App {
-	return app.App{Store: d.store, DataDir: d.options.DataDir, Settings: func(string) config.Config { return workspace.Settings }}
+	return app.App{Store: d.store, DataDir: d.options.DataDir, Agents: d.options.Agents, Settings: func(string) config.Config {
+		return workspace.Settings
+	}}
 }
 
 func (d *Dashboard) recall() recall.Service { return recall.Service{Store: d.store} }
