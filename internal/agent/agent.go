@@ -23,6 +23,8 @@ type Info struct {
 	SourceKind string // of the memories that are captured from it
 	// DirVariable names the variable, if any, in which an MCP server is told its session's folder.
 	DirVariable string
+	// CallMetadata names the object, if any, in an MCP call's _meta that has the call's session_id.
+	CallMetadata string
 }
 
 // Hooks is an agent's side of `tacit hook`.

@@ -139,7 +139,7 @@ func (a App) turnOf(ctx context.Context, by Caller, p memory.Project) (session s
 			return s, "", nil
 		case i == named:
 			return s, last[0].Turn.ID, nil
-		case len(last) > 0 && last[0].Running() && time.Since(s.ActiveAt) < capture.IdleAfter:
+		case len(last) > 0 && last[0].Running() && !last[0].Stopped && time.Since(s.ActiveAt) < capture.IdleAfter:
 			session, turnID = s, last[0].Turn.ID
 			running++
 		}

@@ -25,11 +25,9 @@ func (s *Service) catchUp(ctx context.Context, ses *session, path string, option
 	if path == "" {
 		return true, nil
 	}
-	if continuer, ok := ses.agent.(agent.Continuer); ok {
-		for _, earlier := range continuer.Earlier(path) {
-			if done, err := s.readTranscript(ctx, ses, earlier, readOptions{finished: true}); !done || err != nil {
-				return done, err
-			}
+	for _, earlier := range earlierTranscripts(ses.agent, path) {
+		if done, err := s.readTranscript(ctx, ses, earlier, readOptions{finished: true}); !done || err != nil {
+			return done, err
 		}
 	}
 	done, err := s.readTranscript(ctx, ses, path, options)
@@ -40,6 +38,13 @@ func (s *Service) catchUp(ctx context.Context, ses *session, path string, option
 		}
 	}
 	return done, err
+}
+
+func earlierTranscripts(owner agent.Agent, path string) []string {
+	if continuer, ok := owner.(agent.Continuer); ok {
+		return continuer.Earlier(path)
+	}
+	return nil
 }
 
 // unread reports whether a transcript has changed since it was last read to its end.

@@ -1,10 +1,12 @@
 package capture_test
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -18,28 +20,28 @@ var seeds = flag.Uint64("seeds", 4, "how many seeds the equivalence tests try")
 
 // wantEquivalent checks that live capture, import alone, and live capture with
 // hooks lost or repeated and then caught up all keep the same.
-func wantEquivalent(t *testing.T, firstSeed, n uint64, script func(*user) []scripted.Step) {
-	live := installed(t)
-	live.PlaySteps(script(live))
-	want := live.outcome()
+func wantEquivalent(t *testing.T, a recordedAgent, firstSeed, n uint64, script func(*user) []scripted.Step) {
+	live := installed(t).backdateInstall()
+	a.play(live, script(live))
+	want := a.outcome(live)
 	if len(want) == 0 {
 		t.Fatal("nothing was captured")
 	}
 	t.Run("live, then import", func(t *testing.T) {
 		live.Tacit(live.repo, "import")
-		wantSame(t, live.outcome(), want)
+		wantSame(t, a.outcome(live), want)
 	})
 	t.Run("import", func(t *testing.T) {
 		u := newUser(t)
-		u.PlaySteps(slices.DeleteFunc(script(u), func(step scripted.Step) bool { return step.File == "" }))
+		a.play(u, slices.DeleteFunc(script(u), func(step scripted.Step) bool { return step.File == "" }))
 		u.Tacit(u.repo, "import")
-		wantSame(t, u.outcome(), want)
+		wantSame(t, a.outcome(u), want)
 	})
 	for seed := firstSeed; seed < firstSeed+n; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			lost := []float64{0.5, 0.2, 0.8, 1}[seed%4]
-			u := installed(t)
+			u := installed(t).backdateInstall()
 			var steps []scripted.Step
 			for _, step := range script(u) {
 				if step.File != "" || random.Float64() >= lost {
@@ -49,28 +51,45 @@ func wantEquivalent(t *testing.T, firstSeed, n uint64, script func(*user) []scri
 					}
 				}
 			}
-			u.PlaySteps(steps)
+			a.play(u, steps)
 			u.letTimePass()
-			u.PlaySteps([]scripted.Step{{Event: "SessionStart", Payload: u.startBeside(script(u))}})
-			wantSame(t, u.outcome(), want)
+			a.startBeside(u, script(u))
+			wantSame(t, a.outcome(u), want)
 			u.wantNoFaults()
 		})
 	}
 }
 
-// startBeside returns the first hook of a new session whose transcript is in the same folder as the script's.
-func (u *user) startBeside(script []scripted.Step) []byte {
-	next := u.NewSession("next", u.repo)
-	next.Transcript = script[slices.IndexFunc(script, func(step scripted.Step) bool { return step.File != "" })].File + ".next"
-	return next.Start("startup").Steps[0].Payload
+// installAge is how far back an install is moved.
+const installAge = 4 * capture.IdleAfter
+
+func (u *user) backdateInstall() *user {
+	u.sql("UPDATE meta SET value = ? WHERE name = 'installed_at'", time.Now().Add(-installAge).UTC().Format(time.RFC3339Nano))
+	return u
+}
+
+// startBeside runs the first hook of a new session whose transcript is in the same folder as the script's.
+func (a recordedAgent) startBeside(u *user, script []scripted.Step) {
+	first := script[slices.IndexFunc(script, func(step scripted.Step) bool { return step.File == "" })]
+	fields := decodeLines[map[string]any](u.t, [][]byte{first.Payload})[0]
+	id := fmt.Sprint(fields["session_id"], "next")
+	fields["session_id"] = id
+	if a.announce != nil {
+		a.announce(u, id)
+	}
+	if path, ok := fields["transcript_path"].(string); ok {
+		fields["transcript_path"] = filepath.Join(filepath.Dir(path), "next.jsonl")
+	}
+	first.Payload, _ = json.Marshal(fields)
+	a.play(u, []scripted.Step{first})
 }
 
 // letTimePass makes every session idle, by moving the install and the last writes into the past.
 func (u *user) letTimePass() {
 	u.t.Helper()
+	u.backdateInstall()
 	idle := time.Now().Add(-capture.IdleAfter - time.Minute)
-	u.sql("UPDATE meta SET value = ? WHERE name = 'installed_at'", idle.Add(-time.Minute).UTC().Format(time.RFC3339Nano))
-	paths, _ := jsonl.Under(u.ClaudeDir)
+	paths, _ := jsonl.Under(u.Dir)
 	for _, path := range paths {
 		if err := os.Chtimes(path, idle, idle); err != nil {
 			u.t.Fatal(err)
@@ -80,15 +99,18 @@ func (u *user) letTimePass() {
 
 func TestRecordingsEndTheSameHoweverTheyArrive(t *testing.T) {
 	t.Parallel()
-	recordings, err := os.ReadDir(recordingsDir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, recording := range recordings {
-		t.Run(recording.Name(), func(t *testing.T) {
-			t.Parallel()
-			wantEquivalent(t, uint64(i)**seeds, *seeds, func(u *user) []scripted.Step { return u.recorded(recording.Name(), time.Now()) })
-		})
+	for _, a := range recordedAgents() {
+		recordings, err := os.ReadDir(a.dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, recording := range recordings {
+			t.Run(a.name+"/"+recording.Name(), func(t *testing.T) {
+				t.Parallel()
+				n := max(1, *seeds/2)
+				wantEquivalent(t, a, uint64(i)*n, n, func(u *user) []scripted.Step { return a.steps(u, filepath.Join(a.dir, recording.Name())) })
+			})
+		}
 	}
 }
 
@@ -97,7 +119,7 @@ func TestRandomSessionsEndTheSameHoweverTheyArrive(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("session ", seed), func(t *testing.T) {
 			t.Parallel()
-			wantEquivalent(t, 3*seed, 3, func(u *user) []scripted.Step { return randomSession(u, seed).Steps })
+			wantEquivalent(t, claudeCode(), 3*seed, 3, func(u *user) []scripted.Step { return randomSession(u, seed).Steps })
 		})
 	}
 }

@@ -29,7 +29,16 @@ func (s *Service) Reread(ctx context.Context, record store.SessionRecord, visit 
 	if err := s.loadPrivate(ctx, ses); err != nil {
 		return err
 	}
-	reader, err := owner.Open(record.Transcript, "", true)
+	for _, path := range append(earlierTranscripts(owner, record.Transcript), record.Transcript) {
+		if err := s.rereadTranscript(ctx, ses, path, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) rereadTranscript(ctx context.Context, ses *session, path string, visit func(TurnText) error) error {
+	reader, err := ses.agent.Open(path, "", true)
 	if err != nil {
 		return err
 	}
@@ -59,6 +68,9 @@ type rereader struct {
 }
 
 func (r *rereader) take(ctx context.Context, st *step) error {
+	if st.Late {
+		return nil
+	}
 	if st.TurnKey != "" && !r.turn.continuedBy(st) {
 		if err := r.finishTurn(); err != nil {
 			return err

@@ -72,13 +72,13 @@ func addTool[In any](server *sdk.Server, access Access, name, description string
 ) {
 	hints.OpenWorldHint = new(false)
 	sdk.AddTool(server, &sdk.Tool{Name: name, Description: description, Annotations: &hints},
-		func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
+		func(ctx context.Context, call *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 			if access.Permit != nil {
 				if err := access.Permit(ctx, !hints.ReadOnlyHint); err != nil {
 					return nil, nil, err
 				}
 			}
-			text, err := run(ctx, in)
+			text, err := run(access.withSession(ctx, call.Params.Meta), in)
 			if err != nil {
 				return nil, nil, access.told(err)
 			}

@@ -28,7 +28,7 @@ func (a Access) remember(ctx context.Context, in rememberInput) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	request := app.Request{Project: p, Place: place, By: a.Caller, Memory: memory.Memory{
+	request := app.Request{Project: p, Place: place, By: a.caller(ctx), Memory: memory.Memory{
 		Content: strings.TrimSpace(in.Content), Type: memory.Type(in.Type), Tags: in.Tags,
 		SourceKind: memory.SourceMCP, Reason: "an agent asked to remember it",
 	}}

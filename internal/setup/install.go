@@ -43,7 +43,10 @@ func (s *Setup) Install(ctx context.Context, options Options) (Result, error) {
 			titles = append(titles, in.Title())
 		}
 	}
-	agents := strings.Join(titles, " or ")
+	agents := titles[len(titles)-1]
+	if len(titles) > 1 {
+		agents = strings.Join(titles[:len(titles)-1], ", ") + " or " + agents
+	}
 	result.Advice = slices.Insert(result.Advice, 0, binary.pathAdvice())
 	if os.Getenv("TACIT_HOME") != "" {
 		result.Advice = append(result.Advice, fmt.Sprintf("TACIT_HOME is set: start %s with it set too, or its hooks will use another store.", agents))

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// A Headless is the real Gemini CLI or OpenCode, living in a [Home] and talking only to a scripted model on loopback.
+// A Headless is the real Codex, Gemini CLI or OpenCode, living in a [Home] and talking only to a scripted model on loopback.
 type Headless struct {
 	home  *Home
 	path  string
@@ -59,11 +59,12 @@ func (c *Headless) Resume(earlier Session, dir, prompt string, script ...Reply) 
 	var first struct {
 		Gemini   string `json:"session_id"`
 		OpenCode string `json:"sessionID"`
+		Codex    string `json:"thread_id"`
 	}
 	if err := json.NewDecoder(strings.NewReader(result.Stdout)).Decode(&first); err != nil {
 		c.home.t.Fatalf("the client printed %q: %v", result.Stdout, err)
 	}
-	return Session{ID: first.Gemini + first.OpenCode, Requests: requests}
+	return Session{ID: first.Gemini + first.OpenCode + first.Codex, Requests: requests}
 }
 
 // advance records a request's text, and returns the script's next reply with a number that no other has.

@@ -49,7 +49,7 @@ func (b *bench) agents(context.Context) error {
 	cast := []struct {
 		name      string
 		newClient func(*stage) client
-	}{{"claude", newClaudeClient}, {"gemini", newGeminiClient}, {"opencode", newOpenCodeClient}}
+	}{{"claude", newClaudeClient}, {"codex", newCodexClient}, {"gemini", newGeminiClient}, {"opencode", newOpenCodeClient}}
 	var stages []*stage
 	var clients []client
 	columns := []string{"Work"}

@@ -28,9 +28,11 @@ func Home(userHome string) string {
 }
 
 // Info implements [agent.Agent].
-func (Agent) Info() agent.Info { return agent.Info{Name: name, Title: title, SourceKind: name} }
+func (Agent) Info() agent.Info {
+	return agent.Info{Name: name, Title: title, SourceKind: name, CallMetadata: "x-codex-turn-metadata"}
+}
 
-// Caller implements [agent.Hooks]. Only the model's commands are told; an MCP server is not.
+// Caller implements [agent.Hooks]. Only the model's commands are told; an MCP server learns it from each call.
 func (Agent) Caller() (sessionID string, inside bool) {
 	sessionID = os.Getenv("CODEX_THREAD_ID")
 	return sessionID, sessionID != "" || os.Getenv("CODEX_SANDBOX") != "" || os.Getenv("CODEX_SANDBOX_NETWORK_DISABLED") != ""

@@ -19,7 +19,10 @@ const serverName = "tacit"
 
 // A config is what matters here of config.toml.
 type config struct {
-	Servers  map[string]hookfile.Program `toml:"mcp_servers"`
+	Servers map[string]struct {
+		Command string   `toml:"command"`
+		Args    []string `toml:"args"`
+	} `toml:"mcp_servers"`
 	Features struct {
 		Hooks    *bool `toml:"hooks"`
 		OldHooks *bool `toml:"codex_hooks"`
@@ -67,7 +70,8 @@ func (in *Installer) open(scope agent.Scope) (files scopeFiles, err error) {
 
 // server returns the binary of Tacit's MCP server. Another server of that name, such as a team's over HTTP, is not Tacit's to change.
 func (f scopeFiles) server() (binary string, isTacit bool) {
-	return f.config.Servers[serverName].RunsTacit("mcp")
+	server := f.config.Servers[serverName]
+	return hookfile.Program{Command: server.Command, Args: server.Args}.RunsTacit("mcp")
 }
 
 // viaProject marks a project's hook, which yields to the user's.
