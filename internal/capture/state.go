@@ -133,6 +133,12 @@ func (r *recorder) rewind(ctx context.Context, st *step) error {
 	if first == nil {
 		return err
 	}
+	if current != nil && current.State == memory.TurnOpen { // it had ended, though not every transcript says so
+		current.change(memory.Stop)
+		if err := r.switchTo(ctx, current); err != nil {
+			return err
+		}
+	}
 	abandoned, err := r.tx.KeyedTurnsBetween(ctx, r.record.ID, first.Turn.StartedAt, st.At)
 	if err != nil {
 		return err
