@@ -4,7 +4,7 @@
 //
 //	go run ./tools/eval FOLDER [SECTION...]
 //
-// Run it from the top of the checkout. FOLDER holds the sets as JSON Lines files. See docs/quality.md.
+// Run it from the top of the checkout. FOLDER holds the sets as JSON Lines files. See docs/dev/quality.md.
 package main
 
 import (
