@@ -13,9 +13,13 @@ const maxHandoverPart = 200
 // handover returns what a later session needs of this turn if it is among the last.
 func (t *turn) handover() memory.Handover {
 	h := memory.Handover{Open: t.reply.stillToDo()}
-	h.Task, h.Question = t.prompt.task()
+	if task := t.prompt.task(); task.text != "" {
+		h.Task = strings.TrimRight(task.text, ": ")
+		h.Question = task.asks() && !oneOf(task.words[0], "can/could/would/will/kannst/koenntest") || oneOf(task.words[0], "give/show/tell/explain/zeig/erklaere")
+		h.Begins = countOf(task.words[:min(len(task.words), 4)], "add/implement/build/create/write/refactor/migrate/baue/implementiere") > 0
+	}
 	if n := len(t.plan.blocks); n > 0 && t.plan.blocks[0].form == formHeading && t.plan.blocks[0].sentences[0].contentWords >= leastContentWords {
-		h.Task, h.Question = text.Clip(t.plan.blocks[0].text, maxHandoverPart), false
+		h.Task, h.Question, h.Begins = text.Clip(t.plan.blocks[0].text, maxHandoverPart), false, true
 	}
 	for _, message := range t.messages {
 		subject, _, _ := strings.Cut(message, "\n")
@@ -25,7 +29,7 @@ func (t *turn) handover() memory.Handover {
 }
 
 // task returns the first typed sentences that say what is wanted. A prompt such as "yes, do that and commit" has none.
-func (d *document) task() (task string, question bool) {
+func (d *document) task() sentence {
 	var said sentence
 	for _, i := range d.typedBlocks() {
 		for _, s := range d.blocks[i].sentences {
@@ -45,11 +49,19 @@ func (d *document) task() (task string, question bool) {
 			break
 		}
 	}
-	followsUp := countOf(said.words[:min(len(said.words), 5)], "it/that/this/these/those/them/commit/commits/pr/push/again/continue") > 0
-	if said.contentWords < leastContentWords || followsUp && said.contentWords < 2*leastContentWords {
-		return "", false
+	if said.contentWords < leastContentWords || said.followsUp() {
+		return sentence{}
 	}
-	return strings.TrimRight(said.text, ": "), said.asks() && !oneOf(said.words[0], "can/could/would/will/kannst/koenntest")
+	return said
+}
+
+// followsUp reports whether a request leans on the conversation, or is a chore or a pasted command, so that an earlier one says what the work is.
+func (s sentence) followsUp() bool {
+	opening := s.words[:min(len(s.words), 6)]
+	return countOf(opening, "also/too/again/now/instead/continue/more/looks/commit/commits/pr/push/rebase") > 0 ||
+		countOf(opening, "it/that/this/these/those/them") > 0 && s.contentWords < 3*leastContentWords ||
+		countOf(s.words, "suggestions/suggestion/option/options/comments/feedback/b") > 0 && s.contentWords < 2*leastContentWords ||
+		leaningWords.listsIn(s.words) != 0 || strings.Contains(s.text, "<<")
 }
 
 // openWords announce work that is left.

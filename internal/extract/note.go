@@ -201,7 +201,11 @@ func (m Model) typeOfSpan(s Span) memory.Type {
 	if trigger, _ := s.all.states(s.all.cues, false); trigger != "" {
 		return typeOf(trigger)
 	}
-	return slices.MaxFunc(NoteTypes(), func(a, b memory.Type) int {
+	types := NoteTypes()
+	if !s.all.cues.has(cueFault, cueRootCause, cueFix) {
+		types = slices.DeleteFunc(types, func(t memory.Type) bool { return t == memory.TypeError })
+	}
+	return slices.MaxFunc(types, func(a, b memory.Type) int {
 		return cmp.Compare(m.NoteType.scoreUnder(string(a)+"/", s.Features), m.NoteType.scoreUnder(string(b)+"/", s.Features))
 	})
 }

@@ -111,7 +111,7 @@ func TestAHandoverHasTheTaskAndWhatIsLeft(t *testing.T) {
 				Prompt: "ok, add rate limiting to the login endpoint", Messages: []string{"Limit logins\n\nBody."},
 				Reply: "I added the limiter.\n\n## Next steps\n\n- Cover the burst case in `limiter_test.go`\n- Update the docs",
 			},
-			memory.Handover{Task: "Add rate limiting to the login endpoint", Commit: "Limit logins", Open: "Cover the burst case in `limiter_test.go`."},
+			memory.Handover{Task: "Add rate limiting to the login endpoint", Begins: true, Commit: "Limit logins", Open: "Cover the burst case in `limiter_test.go`."},
 		},
 		{memory.Exchange{Prompt: "yes, do that and commit", Reply: "Done. Nothing is left to do."}, memory.Handover{}},
 		{memory.Exchange{Prompt: "Which queue holds the invoice jobs?", Reply: "Postgres."}, memory.Handover{Task: "Which queue holds the invoice jobs?", Question: true}},

@@ -104,7 +104,7 @@ func (f *features) spanWording(s Span) {
 func isTransient(words []string) bool {
 	for i, word := range words {
 		progressive := i > 0 && strings.HasSuffix(word, "ing") && countOf(words[max(0, i-2):i], "is/are/isn't/aren't") > 0
-		if progressive || oneOf(word, "will/would/could/current/currently") {
+		if progressive || oneOf(word, "will/would/could/current/currently/my") || i > 0 && words[i-1] == "i" && oneOf(word, "need/can/can't") {
 			return true
 		}
 	}

@@ -53,7 +53,7 @@ func (s Service) addHandover(ctx context.Context, page *page, held held) error {
 	return nil
 }
 
-// lastWork returns the turns of the last piece of work, newest first: back to the one that set its task.
+// lastWork returns the turns of the last piece of work, newest first: back to the one that began it, or the session's first.
 // Questions and answers are no work, and a script's runs count only if no person has done any.
 func lastWork(turns []store.ProjectTurn) []store.ProjectTurn {
 	start := slices.IndexFunc(turns, func(t store.ProjectTurn) bool { return isWork(t) && !t.Unattended })
@@ -69,7 +69,7 @@ func lastWork(turns []store.ProjectTurn) []store.ProjectTurn {
 			continue
 		}
 		work = append(work, t)
-		if taskOf(t) != "" && (!t.Handover.Question || len(t.FilesModified) > 0) {
+		if t.Handover.Begins {
 			break
 		}
 	}
@@ -94,7 +94,9 @@ func standing(work []store.ProjectTurn) string {
 	var files []string
 	uncommitted := false
 	for _, t := range work {
-		task = cmp.Or(taskOf(t), task)
+		if !t.Handover.Question || len(t.FilesModified) > 0 || task == "" { // the earliest leans least on the conversation
+			task = cmp.Or(taskOf(t), task)
+		}
 		uncommitted = uncommitted || commit == "" && t.Handover.Commit == "" && len(t.FilesModified) > 0
 		commit = cmp.Or(commit, t.Handover.Commit)
 		tests = cmp.Or(tests, testsOf(t))

@@ -13,37 +13,63 @@ import (
 const (
 	// shownShare is how much of what a memory shares with a prompt must be in the words that are shown.
 	shownShare = 0.25
-	// archivedBar is the confidence that the passage of a kept turn needs by itself. Its notes had the best of it.
-	archivedBar = 1
+	// The passage of a kept turn needs more, since its notes had the best of it: a larger share, or this confidence by itself.
+	archivedShare, archivedBar = 0.4, 1
 )
 
-// withPassages makes sure that what is shown is what matched. A note is its gist, and stays as it is. Of anything
-// longer the passage that matches is shown, and if none does, nothing. Of the archive one passage is enough.
+// withPassages makes sure that what is shown is what matched. A note is its gist, and stays as it is. Of anything longer
+// the part that matches is shown, and if none does, nothing. Of the archive one passage is enough.
 func (s Service) withPassages(ctx context.Context, query *search.Query, picks []pick) ([]pick, error) {
 	var shown []pick
 	for _, p := range picks {
-		needed := shownShare * query.Covered(p.match)
+		matches := true
 		switch {
 		case p.Content == p.Gist || p.Type.Promoted():
-		case !p.archived() && query.Covered(matchOf(query, p.Memory, p.Gist)) >= min(3*needed, query.Covered(p.match)):
-		case p.archived() && slices.ContainsFunc(shown, pick.archived):
-			continue
-		default:
+		case p.archived():
 			notes, err := s.Store.NotesOf(ctx, p.ID)
 			if err != nil {
 				return nil, err
 			}
-			var match search.Match
-			p.passage, match = passage(query, p, notes)
-			if gist := query.Covered(matchOf(query, p.Memory, p.Gist)); !p.archived() && gist >= max(needed, query.Covered(match)) {
-				p.passage = ""
-			} else if p.passage == "" || query.Covered(match) < needed || p.archived() && query.Confidence(match) < archivedBar {
-				continue
-			}
+			p, matches = noteOrPassage(query, p, notes)
+		default:
+			p, matches = gistOrPassage(query, p)
 		}
-		shown = append(shown, p)
+		if matches && (!p.archived() || !slices.ContainsFunc(shown, pick.archived)) {
+			shown = append(shown, p)
+		}
 	}
 	return shown, nil
+}
+
+func gistOrPassage(query *search.Query, p pick) (_ pick, matches bool) {
+	const most = 0.75
+	whole, inGist := query.Covered(p.match), query.Covered(matchOf(query, p.Memory, p.Gist))
+	if inGist >= most*whole {
+		return p, true
+	}
+	words, match := passage(query, p, nil)
+	if words == "" || query.Covered(match) <= inGist {
+		return p, inGist >= shownShare*whole
+	}
+	p.passage = words
+	return p, query.Covered(match) >= shownShare*whole
+}
+
+// noteOrPassage stands a kept turn's note in for it, if that has enough of the match.
+func noteOrPassage(query *search.Query, turn pick, notes []memory.Memory) (_ pick, matches bool) {
+	whole := query.Covered(turn.match)
+	best, covered := turn, shownShare*whole
+	for _, note := range notes {
+		if own := query.Covered(matchOf(query, note, note.Gist)); own >= covered && note.Importance > barOfOnly && note.Status == memory.StatusActive && note.ProjectID == turn.ProjectID {
+			best.Memory, covered = note, own
+		}
+	}
+	words, match := passage(query, turn, notes)
+	if best.ID != turn.ID && (words == "" || 2*covered >= query.Covered(match)) {
+		return best, true
+	}
+	turn.passage = words
+	return turn, words != "" && (query.Covered(match) >= archivedShare*whole || query.Confidence(match) >= archivedBar)
 }
 
 // matchOf matches some words of a memory as if they were all of it.
@@ -90,10 +116,11 @@ func passage(query *search.Query, p pick, notes []memory.Memory) (best string, b
 // shortestPassage is the fewest bytes that can say anything.
 const shortestPassage = 30
 
-// leansBack reports whether a sentence opens with a word that stands for something before it.
+// leansBack reports whether a sentence opens with a word or a number that ties it to the conversation.
 func leansBack(sentence string) bool {
 	first, _, _ := strings.Cut(strings.ToLower(sentence), " ")
-	return slices.Contains(strings.Fields("this that that's these those it it's they both but so otherwise instead let let's i'll"), first)
+	return slices.Contains(strings.Fields("this that that's these those it it's they both but so otherwise instead let let's i i'll next now yes, no,"), first) ||
+		sentence[0] >= '0' && sentence[0] <= '9'
 }
 
 // overlap reports whether a note has a sentence. The note may lack its first words, which only tied it to the conversation.
