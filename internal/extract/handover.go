@@ -65,7 +65,7 @@ func (s sentence) followsUp() bool {
 }
 
 // openWords announce work that is left.
-var openWords = phraseMatcher{lists: []phraseList{`^todo/remaining/outstanding/next $, next/remaining step/steps/work/task/tasks/items, still/left to do/be
+var openWords = phraseMatcher{lists: []phraseList{`^todo/remaining/outstanding $, next/remaining step/steps/work/task/tasks/items, still/left to do/be
 	still need/needs/needed/missing/failing/fails/fail/open/pending, not yet, haven't/hasn't ~ yet, ^not done/implemented, naechste/naechster schritt/schritte, noch offen/zu/nicht, fehlt/fehlen noch`,
 }}
 
@@ -85,7 +85,7 @@ func (d *document) stillToDo() string {
 			} else if label, rest, ok := strings.Cut(s.text, ": "); ok && newSentence(label).contentWords < 2 {
 				s = newSentence(rest)
 			}
-			if s.contentWords >= 2 && s.opensAlone() && !s.asks() && !strings.HasSuffix(s.text, ":") && text.Length(s.text) <= maxHandoverPart {
+			if s.contentWords >= 2 && s.opensAlone() && !s.asks() && !s.cues.has(cueHedge) && !strings.HasSuffix(s.text, ":") && text.Length(s.text) <= maxHandoverPart {
 				return withFullStop(s.text)
 			}
 		}

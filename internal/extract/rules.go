@@ -183,6 +183,11 @@ func (s Span) couldBeFact(probability float64) bool {
 	if !said.firm() || said.contentWords < leastContentWords || said.ordersWork() || countOf(said.words[:3], "need/needs") > 0 && said.words[0] == "we" {
 		return false
 	}
+	for i, word := range said.words[1:] {
+		if word == "me" && oneOf(said.words[i], "give/tell/show/help") {
+			return false
+		}
+	}
 	steers := said.cues.has(cueDecided, cueChoice) || reachWords.listsIn(said.words).has(saysWorkflow, saysProhibition, saysStanding)
 	return steers || probability >= plainFactThreshold
 }

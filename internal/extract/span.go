@@ -123,7 +123,7 @@ func (b *block) finished(prose string, to int) (string, bool) {
 
 // leaningWords point at something that only the conversation shows.
 var leaningWords = phraseMatcher{lists: []phraseList{`above $, below $, mentioned/shown/described/discussed above/earlier/below, as discussed/mentioned/requested/suggested
-	option/approach/finding/point/item/step/comment/concern/issue # , option/approach/plan/variant a/b/c, the former/latter, ^your, your ~ point/question/concern/suggestion/idea/intuition
+	option/approach/path/finding/point/item/step/comment/concern/issue # , the fix itself, option/approach/plan/variant a/b/c, the former/latter, ^your, your ~ point/question/concern/suggestion/idea/intuition
 	the following, this/that/which suggests, wie besprochen, siehe oben/unten`,
 }}
 
@@ -131,6 +131,16 @@ var leaningWords = phraseMatcher{lists: []phraseList{`above $, below $, mentione
 func (s sentence) asserts() bool {
 	return len(s.words) > 0 && !s.filler() && !s.cues.has(cueHedge, cueUnknown, cueErrand) && leaningWords.listsIn(s.words) == 0 &&
 		!mostlyQuoted(s.text) && !strings.Contains(s.text, "[truncated]")
+}
+
+// StandsAlone reports whether a sentence states something that a reader can understand without the conversation,
+// as the first of a passage or after another.
+func StandsAlone(prose string, first bool) bool {
+	s := newSentence(prose)
+	if !s.asserts() || s.looksAhead() || isTransient(s.words) {
+		return false
+	}
+	return !first || s.opensAlone() && withoutPreamble(prose) == prose && s.words[0] != number && s.contentWords >= leastContentWords
 }
 
 // looksAhead reports whether the sentence says what the agent is about to do, which is done or dropped minutes later.

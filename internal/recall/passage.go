@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/text"
@@ -91,16 +92,14 @@ func passage(query *search.Query, p pick, notes []memory.Memory) (best string, b
 			continue
 		}
 		sentences := block.Sentences()
-		for i, s := range sentences {
-			if leansBack(s.Text) {
-				continue
-			}
+		for i := range sentences {
 			words := ""
 			for _, next := range sentences[i:min(i+2, len(sentences))] {
 				plain := text.Plain(next.Text)
 				words = strings.TrimSpace(words + " " + plain)
 				noted := slices.ContainsFunc(notes, func(n memory.Memory) bool { return overlap(n.Gist, plain) })
-				if noted || next.Asks() || !text.EndsSentence(plain) && p.archived() || text.Length(words) > memory.MaxNoteChars {
+				leans := p.archived() && (!text.EndsSentence(plain) || !extract.StandsAlone(plain, words == plain))
+				if noted || leans || next.Asks() || text.Length(words) > memory.MaxNoteChars {
 					break
 				}
 				match := matchOf(query, p.Memory, words)
@@ -115,13 +114,6 @@ func passage(query *search.Query, p pick, notes []memory.Memory) (best string, b
 
 // shortestPassage is the fewest bytes that can say anything.
 const shortestPassage = 30
-
-// leansBack reports whether a sentence opens with a word or a number that ties it to the conversation.
-func leansBack(sentence string) bool {
-	first, _, _ := strings.Cut(strings.ToLower(sentence), " ")
-	return slices.Contains(strings.Fields("this that that's these those it it's they both but so otherwise instead let let's i i'll next now yes, no,"), first) ||
-		sentence[0] >= '0' && sentence[0] <= '9'
-}
 
 // overlap reports whether a note has a sentence. The note may lack its first words, which only tied it to the conversation.
 func overlap(note, sentence string) bool {
