@@ -86,6 +86,10 @@ func (r recap) addMemory(m memory.Memory) {
 	if m.Form != memory.FormNote && !m.Unnoted { // its notes speak for it
 		return
 	}
+	const weak = 0.6
+	if m.KeptTurnID != "" && m.WrittenBy == memory.ByReply && m.Importance < weak && !m.Vouched { // such a sentence seldom stands alone
+		return
+	}
 	day, line := r.day(m.CreatedAt), RecapLine{Project: m.Project, MemoryID: m.ID, Text: cmp.Or(m.Gist, m.Title)}
 	if m.Type == memory.TypeError {
 		day.Fixed, r.fixedIn[m.TurnID] = append(day.Fixed, line), true
