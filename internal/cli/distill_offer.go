@@ -22,7 +22,8 @@ func offerDistilling(ctx context.Context, a *env) error {
 	}
 	const key = "distill.backend"
 	settings, problems := config.Load(paths, "")
-	if len(problems) > 0 || settings.Origin(key) != config.OriginDefault || distill.Check(config.Distill{Backend: config.BackendClaude}) != nil {
+	available := distill.Check(config.Distill{Backend: config.BackendClaude}) == nil
+	if len(problems) > 0 || settings.Origin(key) != config.OriginDefault || !available {
 		return nil
 	}
 	a.notef("\n%s", distillOffer)

@@ -75,8 +75,6 @@ func isIdentifier(word string) bool {
 	return false
 }
 
-func isWordRune(r rune) bool { return text.IsWordRune(r) }
-
 func isPastTense(word string) bool {
 	return len(word) > 4 && strings.HasSuffix(word, "ed") || oneOf(word, "went/got/ran/ging/gingen/kam/kamen/blieb/blieben/lief/liefen")
 }

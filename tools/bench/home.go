@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,10 +11,6 @@ import (
 	"github.com/tacit/tacit/internal/agent/claudecode/scripted"
 	"github.com/tacit/tacit/internal/faultlog"
 	"github.com/tacit/tacit/internal/memory"
-	"github.com/tacit/tacit/internal/privacy"
-	"github.com/tacit/tacit/internal/project"
-	"github.com/tacit/tacit/internal/store"
-	"github.com/tacit/tacit/internal/store/postgres"
 )
 
 // A home is a throwaway user with one repository.
@@ -105,27 +100,6 @@ func (h *home) importMemories(memories int) error {
 func timeOf(n, memories int) time.Time {
 	const span = 2 * 365 * 24 * time.Hour
 	return time.Now().Add(-span / time.Duration(memories) * time.Duration(memories-n))
-}
-
-// stock stores the same memories in a server's database.
-func (h *home) stock(ctx context.Context, location string, memories int) error {
-	progressf("Storing %d memories…", memories)
-	db, err := postgres.Open(ctx, location, store.Options{})
-	if err != nil {
-		return err
-	}
-	const batch = 5000
-	for from := 0; from < memories && err == nil; from += batch {
-		err = db.Write(ctx, func(tx *store.Tx) error {
-			p, err := tx.EnsureProject(ctx, memory.LocalOrg, project.Locate(h.repo))
-			for n := from; n < min(from+batch, memories) && err == nil; n++ {
-				m := numberedMemory(n, p, timeOf(n, memories))
-				err = tx.PutMemory(ctx, new(privacy.Scrubber).Memory(m))
-			}
-			return err
-		})
-	}
-	return errors.Join(err, db.Close())
 }
 
 func (h *home) session(name string) *scripted.Session {

@@ -89,7 +89,7 @@ func TestUninstallKeepsWhatCameAfterTheInstall(t *testing.T) {
 func TestInstallMeetsAServerOfTheSameName(t *testing.T) {
 	t.Parallel()
 	for config, repointed := range map[string]bool{
-		"[mcp_servers.tacit]\ncommand = \"tacit\" # by hand\nargs = [\"mcp\"]\n": true,
+		"[mcp_servers.tacit]\ncommand = \"tacit\" # by hand\nargs = [\"mcp\"]\n":    true,
 		"[mcp_servers.tacit]\nurl = \"https://memory.example.com/mcp\" # by hand\n": false,
 		"mcp_servers = { db = { command = \"db\" } } # by hand\n":                   false,
 	} {

@@ -28,9 +28,15 @@ func line(kind, payload string) string {
 }
 
 func header(fields string) string { return line("session_meta", `"id":"0192","cwd":"/shop"`+fields) }
-func start(turn string) string    { return line("event_msg", `"type":"task_started","turn_id":"`+turn+`"`) }
-func user(text string) string     { return line("event_msg", `"type":"user_message","message":`+quote(text)) }
-func reply(text string) string    { return line("event_msg", `"type":"agent_message","message":`+quote(text)) }
+func start(turn string) string {
+	return line("event_msg", `"type":"task_started","turn_id":"`+turn+`"`)
+}
+func user(text string) string {
+	return line("event_msg", `"type":"user_message","message":`+quote(text))
+}
+func reply(text string) string {
+	return line("event_msg", `"type":"agent_message","message":`+quote(text))
+}
 
 func call(id, tool, arguments, output string) string {
 	return line("response_item", `"type":"function_call","call_id":"`+id+`","name":"`+tool+`","arguments":`+quote(arguments)) +

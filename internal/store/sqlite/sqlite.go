@@ -74,7 +74,8 @@ func ensureFile(path string) error {
 	}
 	_, markErr := os.Stat(path + createdSuffix)
 	log, logErr := os.Stat(path + "-wal")
-	if markErr != nil && (logErr != nil || log.Size() == 0) {
+	wasCreated := markErr == nil || logErr == nil && log.Size() > 0
+	if !wasCreated {
 		return nil
 	}
 	if info, err := os.Stat(path); err != nil || info.Size() > 0 { // another process has just created it

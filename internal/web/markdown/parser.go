@@ -24,7 +24,7 @@ func newParser() parser.Parser {
 			parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), parser.NewRawHTMLParser(), parser.NewEmphasisParser(),
 		)...),
 		parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100)),
-		parser.WithExtensions(extension.TableParser),
+		parser.WithExtensions(extension.NewTableParser()),
 	)
 }
 

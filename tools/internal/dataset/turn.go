@@ -16,6 +16,6 @@ type Turn struct {
 	Keep    bool   `json:"keep"`
 	Type    string `json:"type"` // one of the six patterns, or "none"
 	// KeyLines are the lines of the reply, from 0 and best first, that state the lasting fact.
-	KeyLines []int `json:"key_lines"`
-	Marks []Mark `json:"-"`
+	KeyLines []int  `json:"key_lines"`
+	Marks    []Mark `json:"-"`
 }
