@@ -120,7 +120,7 @@ func TestUIKnowsWhatTheAgentLoadsByItself(t *testing.T) {
 	link := d.nextLink()
 	origin, _, _ := strings.Cut(link, "/login")
 	d.shows(link, "<h1>shop</h1>")
-	d.answers(http.MethodPost, origin+"/memories/"+listed[0].ID+"/state", "", url.Values{"do": {"pin"}}, "its own instruction files")
+	d.answers(http.MethodPost, origin+"/memories/"+listed[0].ID+"/state", "", url.Values{"do": {"pin"}}, "such as CLAUDE.md")
 }
 
 func TestDemoUILeavesNothingBehind(t *testing.T) {

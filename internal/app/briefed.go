@@ -20,7 +20,6 @@ func (a App) WhyNotBriefed(ctx context.Context, session Trial, m memory.Memory) 
 	if err != nil {
 		return "", err
 	}
-	const longestLabel = 400 // bytes before a line's text, with a heading above it
 	rules, given := result.Settings.Recall, result.Brief.Hits
 	switch {
 	case result.briefed(recall.Hit{Memory: m}):
@@ -35,8 +34,6 @@ func (a App) WhyNotBriefed(ctx context.Context, session Trial, m memory.Memory) 
 		return "the agent's own files, such as CLAUDE.md, already say it", nil
 	case slices.ContainsFunc(given, func(h recall.Hit) bool { return h.Memory.Gist == m.Gist }):
 		return "another line of the brief says the same", nil
-	case len(given) < rules.Brief.MaxMemories && len(result.Brief.Text)+len(m.Gist)+longestLabel < rules.Brief.MaxChars:
-		return "the agent has it already, from its own instruction files", nil
 	}
 	return fmt.Sprintf("the brief is full at %d memories or %d characters, so unpin another or raise recall.brief.maxMemories and maxChars",
 		rules.Brief.MaxMemories, rules.Brief.MaxChars), nil
