@@ -103,7 +103,7 @@ func TestOnlyTheRegistryImportsAnAgent(t *testing.T) {
 		for _, imported := range paths[1:] {
 			name, below := strings.CutPrefix(imported, agents)
 			// The demo writes its sessions with a package that makes up transcripts, and reads none.
-			if !below || slices.Contains([]string{"registry", "jsonl", "claudecode/scripted"}, name) {
+			if !below || slices.Contains([]string{"registry", "jsonl", "hookfile", "claudecode/scripted"}, name) {
 				continue
 			}
 			importers++

@@ -307,7 +307,7 @@ func TestInstallOffersDistillingOnceAndOnlyInATerminal(t *testing.T) {
 			}
 			w.AddToPath(w.Path("bin"))
 			offers := func() bool {
-				command := w.Program(w.repo, testenv.Require(t, "script"), "-qec", `"$TACIT" install --no-import`, os.DevNull)
+				command := w.Program(w.repo, testenv.Require(t, "script"), "-qec", `"$TACIT" install --no-import --allow-recall`, os.DevNull)
 				command.Env, command.Stdin = append(slices.Clone(w.Env), "TACIT="+testenv.Binary(t)), strings.NewReader(typed)
 				return strings.Contains(w.Finish(command).Stdout, "[y/N]")
 			}

@@ -49,7 +49,7 @@ func (c cautious) wantSettingsHoldAndCaptureWorks() {
 	if denied, ownHookRan := c.askForSecret(); !denied || !ownHookRan {
 		c.t.Errorf("the deny rule held: %v; the user's hook ran: %v", denied, ownHookRan)
 	}
-	if kept := c.memories(); len(kept) != 1 {
+	if kept := c.memories(); len(kept) == 0 || slices.ContainsFunc(kept, func(m memory.Memory) bool { return m.TurnID != kept[0].TurnID }) {
 		c.t.Errorf("kept %+v", kept)
 	}
 	first := c.client.Prompt(c.repo, "Good morning.", testenv.Say("Good morning.")).Requests[0]

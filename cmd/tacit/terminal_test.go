@@ -40,8 +40,7 @@ func TestInteractiveTerminal(t *testing.T) {
 	term.Await(`The ledger numbers them`)
 	term.Enter("That is out of date")
 	term.Await(`text:[\s│"]+` + fact + `(?s:.*)Do you want to proceed\?`)
-	term.Press("1")
-	term.Await(`It is retired`)
+	term.Approve(`It is retired`)
 	term.Enter("/exit")
 	term.Await(`Pane is dead`)
 

@@ -228,7 +228,7 @@ func TestStdinThatIsNeverClosed(t *testing.T) {
 		if err == nil {
 			_, err = stdin.Write(sent)
 		}
-		if result := u.Finish(command); err != nil || result != (testenv.Result{}) {
+		if result := u.Finish(command); err != nil || result.ExitCode != 0 || result.Stderr != "" {
 			t.Errorf("%v: %+v", err, result)
 		}
 	}

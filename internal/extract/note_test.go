@@ -72,6 +72,12 @@ func TestNotesAreWholeSentencesThatStandAlone(t *testing.T) {
 	}
 }
 
+func TestAReportOfWorkIsNoNote(t *testing.T) {
+	if notes := notesOf(memory.Exchange{Prompt: "add a pause button", Reply: "I've updated the HTML and JavaScript to add the pause/resume feature."}); len(notes) > 0 {
+		t.Errorf("the notes are %+v", notes)
+	}
+}
+
 func TestACommitIsANoteWhereItGivesAReason(t *testing.T) {
 	const reasoned = "Batch ref updates by 5000\n\nThe server rejects a push of more than 10,000 refs with a\n500, so larger syncs never finished.\n\nSigned-off-by: A <a@example.com>"
 	notes := notesOf(memory.Exchange{Prompt: "commit", Reply: "Committed.", Messages: []string{"Fix typo", "Merge main into topic\n\nKept our helper because theirs was older.", reasoned}})

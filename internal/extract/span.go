@@ -57,7 +57,7 @@ func (d *document) spans(origin Origin) []Span {
 				if !b.sentences[to-1].asserts() || b.sentences[to-1].looksAhead() {
 					break
 				}
-				if prose, ok := b.finished(whole.text, to); ok && whole.contentWords >= first.leastContent() {
+				if prose, ok := b.finished(whole.text, to); ok && whole.contentWords >= first.leastContent() && !whole.onlyReportsWork() {
 					spans = append(spans, Span{Text: prose, Origin: origin, doc: d, block: i, from: from, to: to, all: whole})
 				}
 			}
@@ -68,6 +68,13 @@ func (d *document) spans(origin Origin) []Span {
 
 // leastContentWords is how many words that could be about a project it takes to state a fact.
 const leastContentWords = 3
+
+// onlyReportsWork reports whether the agent says what it did and not why, which the repository says too.
+func (s sentence) onlyReportsWork() bool {
+	opening := s.words[:min(len(s.words), 4)]
+	return oneOf(s.words[0], "i/i've/successfully") && countOf(opening, "updated/added/created/implemented/modified/finished/completed/written/wrote") > 0 &&
+		s.cues&givesReason == 0 && !s.cues.has(cueDecided, cueRule)
+}
 
 // leastContent is lower for a sentence that announces a decision or a constraint: "We decided against sharding."
 func (s sentence) leastContent() int {

@@ -36,7 +36,7 @@ func fill(t *testing.T, v reflect.Value, path string, text func(field string) st
 
 func checkEveryField[T any](t *testing.T, clean func(T) privacy.Clean[T]) {
 	t.Helper()
-	identifiers := []string{"ID", "Project", "SessionID", "TurnID", "CallID", "EventID", "MemoryID", "SupersededBy"}
+	identifiers := []string{"ID", "Project", "SessionID", "TurnID", "KeptTurnID", "CallID", "EventID", "MemoryID", "SupersededBy"}
 	raw := " a<private>b</private> " + githubToken() + "\x00\n"
 	filled := func(text string) (value T) {
 		fill(t, reflect.ValueOf(&value).Elem(), "", func(field string) string {

@@ -66,7 +66,7 @@ func TestEveryFieldSurvivesExportAndImport(t *testing.T) {
 		var originals []memory.Memory
 		unset := map[string]bool{}
 		for field := range reflect.TypeFor[memory.Memory]().Fields() {
-			unset[field.Name] = field.Name != "Stale" // that is found out when a memory is shown
+			unset[field.Name] = field.Name != "Stale" && field.Name != "Replaces" // neither is stored
 		}
 		storetest.Write(t, from.Store, func(tx *store.Tx) error {
 			for n := range 120 {

@@ -43,12 +43,24 @@ func (term *Terminal) run(args ...string) string {
 // Await waits until the screen matches a pattern, and returns the match and its groups.
 func (term *Terminal) Await(pattern string) []string {
 	term.home.t.Helper()
+	return term.await(pattern, func() {})
+}
+
+// Approve takes a dialog's first answer and waits for a pattern. It presses again, since a dialog ignores keys just after it opens.
+func (term *Terminal) Approve(pattern string) {
+	term.home.t.Helper()
+	term.await(pattern, func() { term.Press("Enter") })
+}
+
+func (term *Terminal) await(pattern string, meanwhile func()) []string {
+	term.home.t.Helper()
 	wanted, screen := regexp.MustCompile(pattern), ""
 	for deadline := time.Now().Add(90 * time.Second); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
 		screen = term.run("capture-pane", "-p", "-J")
 		if match := wanted.FindStringSubmatch(screen); match != nil {
 			return match
 		}
+		meanwhile()
 	}
 	term.home.t.Fatalf("the screen never matched %s:\n%s", pattern, strings.TrimSpace(screen))
 	return nil

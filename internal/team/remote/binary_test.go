@@ -274,7 +274,7 @@ func TestAFirstSetUpIsToldWhatToDoNext(t *testing.T) {
 
 	home.Tacit("shop", "remember", "The shop deploys on Tuesdays.")
 	home.Tacit("shop", "sync")
-	contains(t, home.Run("shop", "", "forget", listed(home, "shop")[0].ID).Stderr, "shared with team is erased there too")
+	contains(t, home.Run("shop", "", "forget", listed(home, "shop")[0].ID).Stderr, "shared with team (1 memory) is erased there too")
 }
 
 func TestTheRemoteCommand(t *testing.T) {
@@ -306,7 +306,7 @@ func TestTheRemoteCommand(t *testing.T) {
 		}
 	}
 
-	contains(t, home.Run(".", "n\n", "forget", "--project", "blog").Stderr, "shared with old are erased there too")
+	contains(t, home.Run(".", "n\n", "forget", "--project", "blog").Stderr, "Erase all of blog: 0 memories")
 	home.Tacit(".", "remote", "remove", "old", "--project", "blog")
 	contains(t, home.Run("blog", "", "remote", "send", "old").Stderr, "blog is not shared with old")
 	home.Tacit("blog", "remember", "The blog is built with Hugo.")

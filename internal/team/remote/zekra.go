@@ -28,7 +28,8 @@ type zekraForget struct {
 
 // text is never a prompt, nor a note that was taken from one. A note that was sent before it was edited came from a reply.
 func (zekra) text(m memory.Memory, known store.Copy) string {
-	if m.KeptTurnID != "" && m.WrittenBy == memory.ByUser && known.Ordinal == 0 {
+	fromTurn := m.KeptTurnID != "" || m.TurnID != "" && !m.Vouched
+	if fromTurn && m.WrittenBy == memory.ByUser && known.Ordinal == 0 {
 		return ""
 	}
 	return strings.TrimSpace(m.Reply())
