@@ -34,7 +34,11 @@ func standing(m memory.Memory) []string {
 }
 
 func markedTitle(m memory.Memory) string {
-	if marks := standing(m); len(marks) > 0 {
+	marks := standing(m)
+	if m.Form == memory.FormTurn && !m.Type.Promoted() { // it may well have the title of one of its notes
+		marks = append(marks, "turn")
+	}
+	if len(marks) > 0 {
 		return "(" + strings.Join(marks, ", ") + ") " + m.Title
 	}
 	return m.Title

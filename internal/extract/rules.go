@@ -180,7 +180,7 @@ func (s Span) couldBeRule(probability float64) bool {
 // couldBeFact leaves out questions, guesses and requests for work.
 func (s Span) couldBeFact(probability float64) bool {
 	said := s.all
-	if !said.firm() || said.contentWords < leastContentWords || said.ordersWork() || countOf(said.words[:3], "need/needs") > 0 && said.words[0] == "we" {
+	if !said.firm() || said.contentWords < leastContentWords || said.ordersWork() || countOf(said.words[:3], "need/needs/try") > 0 && oneOf(said.words[0], "we/let's") {
 		return false
 	}
 	for i, word := range said.words[1:] {

@@ -263,15 +263,20 @@ func (s Service) rankBatches(ctx context.Context, query *search.Query, shortlist
 	return picks, nil
 }
 
-// oneOfEachTurn makes a turn and its notes one hit: the one of them that ranks best.
+// oneOfEachTurn makes a turn and its notes one hit, at the place of the best of them. A note that matches nearly as well is shown for its turn.
 func oneOfEachTurn(picks []pick) []pick {
-	seen := make(map[string]bool, len(picks))
-	return slices.DeleteFunc(picks, func(p pick) bool {
+	const nearly = 0.6
+	hits, places := picks[:0], make(map[string]int, len(picks))
+	for _, p := range picks {
 		turn := cmp.Or(p.KeptTurnID, p.ID)
-		repeat := seen[turn]
-		seen[turn] = true
-		return repeat
-	})
+		at, seen := places[turn]
+		if !seen {
+			places[turn], hits = len(hits), append(hits, p)
+		} else if hit := &hits[at]; hit.ID == turn && p.tier == hit.tier && p.score >= nearly*hit.score {
+			hit.Candidate, hit.match = p.Candidate, p.match
+		}
+	}
+	return hits
 }
 
 func (s Service) rankBatch(query *search.Query, candidates []store.Candidate) []pick {
