@@ -10,6 +10,7 @@ import (
 
 	"github.com/tacit/tacit/internal/activity/insight"
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/text"
 )
@@ -29,7 +30,8 @@ type Handover struct {
 // addHandover says what was last worked on and how it stood: on the scene's branch, or else on any.
 func (s Service) addHandover(ctx context.Context, page *page, held held) error {
 	for _, branch := range slices.Compact([]string{page.scene.Branch, ""}) {
-		turns, err := s.Store.LastTurns(ctx, page.scene.ProjectID, branch, handoverTurns)
+		// Masking only the line that is shown, and not each turn, saves a twentieth of the hook.
+		turns, err := s.Store.AsStored().LastTurns(ctx, page.scene.ProjectID, branch, handoverTurns)
 		if err != nil {
 			return err
 		}
@@ -42,9 +44,9 @@ func (s Service) addHandover(ctx context.Context, page *page, held held) error {
 		if said != "" && !last.Correction.LeftOut && !held.has(last.ID, last.SessionID, last.StartedAt) {
 			label := HandoverLabel + ", " + Age(page.now.Sub(last.StartedAt))
 			if last.Branch != "" && last.Branch != "HEAD" {
-				label += ", on branch " + asLabel(last.Branch)
+				label += ", on branch " + asLabel(privacy.Mask(last.Branch))
 			}
-			if page.add(handoverSection, last.ID, label, said) {
+			if page.add(handoverSection, last.ID, label, privacy.Mask(said)) {
 				page.handover = Handover{Turn: last.Turn, Text: said}
 			}
 		}
