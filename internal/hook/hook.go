@@ -13,6 +13,7 @@ import (
 	"os/signal"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -40,6 +41,8 @@ type hook struct {
 	problems []config.Problem // of the session's settings
 	loaded   bool             // whether those have been read
 	notice   string           // of what was kept and recalled
+
+	opening atomic.Bool // the store is being opened, which takes long only if it has to be migrated
 
 	mu       sync.Mutex // guards what follows against the watchdog, which must not cut an answer in two
 	owner    agent.Agent
@@ -85,11 +88,11 @@ func (h *hook) guarded(run func() error) {
 	}
 }
 
-// giveUp ends the process. A transcript that held it up is left to a background job, or it would hold up every hook.
+// giveUp ends the process. A transcript or a migration that held it up is left to a background job, or it would hold up every hook.
 func (h *hook) giveUp() {
 	h.mu.Lock()
 	setAside, err := h.service.SetAside()
-	if setAside && err == nil {
+	if setAside && err == nil || h.opening.Load() {
 		err = startDetached("upkeep")
 	}
 	h.logFault(errors.Join(errTimedOut, err))
@@ -119,7 +122,9 @@ func (h *hook) run(ctx context.Context, args []string, stdin io.Reader) (err err
 	if !settings.Disabled {
 		guardErr = h.service.Guard(p)
 	}
+	h.opening.Store(true)
 	db, err := store.Open(ctx, h.paths.Database, store.Options{LockWait: limit / 2, ShortLived: true})
+	h.opening.Store(false)
 	if err != nil {
 		h.answer(app.Reaction{}, errors.Join(err, guardErr))
 		return nil
