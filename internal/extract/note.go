@@ -186,7 +186,9 @@ func (t *turn) userNotes() []Note {
 func (s Span) statedOutright() bool {
 	said := s.all.cues
 	firm := s.all.firm() && !said.has(cueProposal)
-	return firm && (said.has(cueDecided) && said.has(cueBecause) || said.has(cueRootCause) && (s.doc.size <= shortReply || strings.Contains(strings.ToLower(s.Text), "root cause")))
+	// "The issue is with how it is built" is a step of the search, and no cause yet.
+	found := s.doc.size <= shortReply && !isTransient(s.all.words) && !hasLineNumber(s.Text) || strings.Contains(strings.ToLower(s.Text), "root cause")
+	return firm && (said.has(cueDecided) && said.has(cueBecause) || said.has(cueRootCause) && found)
 }
 
 func titleOf(s Span) string {

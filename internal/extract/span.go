@@ -144,7 +144,7 @@ func (s sentence) asserts() bool {
 // as the first of a passage or after another.
 func StandsAlone(prose string, first bool) bool {
 	s := newSentence(prose)
-	if !s.asserts() || s.looksAhead() || isTransient(s.words) {
+	if !s.asserts() || s.looksAhead() || isTransient(s.words) || s.onlyReportsWork() || hasLineNumber(prose) || talkWords.listsIn(s.words).has(talksAhead, talksPraise) {
 		return false
 	}
 	return !first || s.opensAlone() && withoutPreamble(prose) == prose && s.words[0] != number && s.contentWords >= leastContentWords

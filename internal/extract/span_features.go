@@ -96,6 +96,8 @@ func (f *features) spanWording(s Span) {
 	f.count("reasons", bits.OnesCount64(uint64(said&givesReason)))
 	f.flag("tentative", said&tentative != 0)
 	f.flag("transient", s.Origin != FromMessage && isTransient(words))
+	f.flag("reference", hasReference(s.Text))
+	f.talk(words)
 	f.add(GroupOpener, words[0], 1)
 	f.words(GroupWord, slices.Clone(words))
 }
@@ -152,17 +154,6 @@ func capitals(prose string) (n int) {
 		}
 	}
 	return n
-}
-
-// hasLineNumber finds "cart.go:31" and "line 31", which mark a remark on code that is about to change.
-func hasLineNumber(prose string) bool {
-	for i := 1; i+1 < len(prose); i++ {
-		digit := '0' <= prose[i+1] && prose[i+1] <= '9'
-		if digit && (prose[i] == ':' && strings.Contains(prose[max(0, i-5):i], ".") || strings.HasSuffix(prose[:i+1], "line ") || strings.HasSuffix(prose[:i+1], "lines ")) {
-			return true
-		}
-	}
-	return false
 }
 
 // NoteTypes are the types that [Model.NoteType] chooses among.

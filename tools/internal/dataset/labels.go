@@ -1,7 +1,9 @@
 package dataset
 
 import (
+	"crypto/sha256"
 	_ "embed"
+	"encoding/hex"
 	"fmt"
 	"strconv"
 	"strings"
@@ -11,6 +13,8 @@ import (
 var (
 	//go:embed labels/spans.tsv
 	spanLabels string
+	//go:embed labels/grades.tsv
+	spanGrades string
 	//go:embed labels/invented-prompts.tsv
 	inventedPrompts string
 	//go:embed labels/invented-replies.txt
@@ -49,6 +53,29 @@ func AddMarks(turns []Turn) error {
 		turn.Marks = append(turn.Marks, mark)
 	}
 	return nil
+}
+
+// A Grade is what a reader who has not seen the conversation makes of a span.
+type Grade string
+
+// The grades.
+const (
+	Unintelligible Grade = "0"
+	Useless        Grade = "1"
+	OfSomeUse      Grade = "2"
+	WorthTelling   Grade = "3"
+)
+
+// Grades returns a function that gives a span's grade by its text, or "" if it was not read.
+func Grades() func(text string) Grade {
+	byHash := map[string]Grade{}
+	for _, row := range rows(spanGrades) {
+		byHash[row[0]] = Grade(row[1])
+	}
+	return func(text string) Grade {
+		sum := sha256.Sum256([]byte(text))
+		return byHash[hex.EncodeToString(sum[:5])]
+	}
 }
 
 // InventedPrompts returns model-written prompts, each with a mark on its rule if it has one.

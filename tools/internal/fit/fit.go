@@ -65,6 +65,8 @@ func (p penalties) of(f extract.Feature) float64 {
 		return p.word
 	case "cue", "short":
 		return p.cue
+	case "talk":
+		return p.cue / 2
 	case "is", "log", "share", "line", "form":
 		if group == "form" || f.Name == "turn" || f.Name == "gist" || f.Name == "span" {
 			return intercept

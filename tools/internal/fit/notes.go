@@ -39,8 +39,10 @@ const realWeight, rareWeight = 0.7, 2
 
 func fitAgentSpans(m extract.Model, labels NoteLabels) (note, kind extract.Table) {
 	var notes, kinds []choice
+	gradeOf := dataset.Grades()
 	add := func(s extract.Span, credit, weight float64, kind string) {
-		notes = append(notes, choice{{s.Features, weight * credit}, {nil, weight * (1 - credit)}})
+		worth := withGrade(credit, gradeOf(s.Text))
+		notes = append(notes, choice{{s.Features, weight * worth}, {nil, weight * (1 - worth)}})
 		if right := slices.Index(extract.NoteTypes(), memory.Type(kind)); right >= 0 && credit > 0 {
 			var c choice
 			for _, t := range extract.NoteTypes() {
@@ -75,6 +77,15 @@ func fitAgentSpans(m extract.Model, labels NoteLabels) (note, kind extract.Table
 	// A single turn cannot show that what is proposed or going on will be over soon, so its labels understate that.
 	note["is:transient"] -= 0.7
 	return pruned(note, 0.02), pruned(softmax(kinds, penalties{shape: 16, cue: 2, placedCue: 30, word: 10}.of), 0.06)
+}
+
+// withGrade averages two readings of a span: one that knew what was lasting in its turn, and a stranger's.
+func withGrade(credit float64, grade dataset.Grade) float64 {
+	worth, read := map[dataset.Grade]float64{dataset.Unintelligible: 0, dataset.Useless: 0.05, dataset.OfSomeUse: 0.55, dataset.WorthTelling: 1}[grade]
+	if !read {
+		return credit
+	}
+	return (credit + worth) / 2
 }
 
 func factIn(s extract.Span, session dataset.Session) (dataset.Fact, bool) {
