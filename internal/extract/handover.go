@@ -15,11 +15,13 @@ func (t *turn) handover() memory.Handover {
 	h := memory.Handover{Open: t.reply.stillToDo()}
 	if task := t.prompt.task(); task.text != "" {
 		h.Task = strings.TrimRight(task.text, ": ")
-		h.Question = task.asks() && !oneOf(task.words[0], "can/could/would/will/kannst/koenntest") || oneOf(task.words[0], "give/show/tell/explain/zeig/erklaere")
-		h.Begins = countOf(task.words[:min(len(task.words), 4)], "add/implement/build/create/write/refactor/migrate/baue/implementiere") > 0
+		asks := requestWords.listsIn(task.words)
+		h.Question = task.asks() && !oneOf(task.words[0], "can/could/would/will/kannst/koenntest") || asks.has(asksForAnswer)
+		h.Remark = !asks.has(asksForWork) || asks.has(asksForAnswer)
+		h.Begins = !h.Remark && countOf(task.words[:min(len(task.words), 4)], "add/implement/build/create/write/refactor/migrate/baue/implementiere") > 0
 	}
 	if n := len(t.plan.blocks); n > 0 && t.plan.blocks[0].form == formHeading && t.plan.blocks[0].sentences[0].contentWords >= leastContentWords {
-		h.Task, h.Question, h.Begins = text.Clip(t.plan.blocks[0].text, maxHandoverPart), false, true
+		h.Task, h.Question, h.Remark, h.Begins = text.Clip(t.plan.blocks[0].text, maxHandoverPart), false, false, true
 	}
 	for _, message := range t.messages {
 		subject, _, _ := strings.Cut(message, "\n")
@@ -40,7 +42,7 @@ func (d *document) task() sentence {
 				}
 				continue
 			}
-			if text.Length(said.text+s.text) >= maxHandoverPart {
+			if text.Length(said.text+s.text) >= maxHandoverPart || s.pointsBack() {
 				break
 			}
 			said = said.joined(s)
@@ -58,11 +60,36 @@ func (d *document) task() sentence {
 // followsUp reports whether a request leans on the conversation, or is a chore or a pasted command, so that an earlier one says what the work is.
 func (s sentence) followsUp() bool {
 	opening := s.words[:min(len(s.words), 6)]
-	return countOf(opening, "also/too/again/now/instead/continue/more/looks/commit/commits/pr/push/rebase") > 0 ||
-		countOf(opening, "it/that/this/these/those/them") > 0 && s.contentWords < 3*leastContentWords ||
+	return countOf(opening, "also/too/again/now/instead/continue/resume/more/looks/commit/commits/pr/push/rebase") > 0 ||
+		countOf(opening, "it/this/these/those/them") > 0 && s.contentWords < 3*leastContentWords ||
 		countOf(s.words, "suggestions/suggestion/option/options/comments/feedback/b") > 0 && s.contentWords < 2*leastContentWords ||
-		leaningWords.listsIn(s.words) != 0 || strings.Contains(s.text, "<<")
+		s.pointsBack() || s.isCommand()
 }
+
+func (s sentence) pointsBack() bool {
+	return requestWords.listsIn(s.words).has(asksOfEarlier) || leaningWords.listsIn(s.words) != 0
+}
+
+// isCommand reports whether the text is a command line, and not a request that names one.
+func (s sentence) isCommand() bool {
+	first, _, _ := strings.Cut(s.text, " ")
+	return strings.Contains(s.text, "<<") || strings.Contains(first, "=") || strings.Contains(s.text, " --") && !requestWords.listsIn(s.words).has(asksForWork)
+}
+
+// What a prompt asks for.
+const (
+	asksForWork = iota
+	asksForAnswer
+	asksOfEarlier
+)
+
+var requestWords = phraseMatcher{lists: []phraseList{
+	asksForWork: `please/let's/lets/bitte, ^lass, can/could/would/will you/we, i'd/i/we ~ like/want/need to/you/us/a/an/your, we should/must, ^help, kannst/koenntest du, wir muessen/sollten/brauchen
+	^add/fix/implement/write/create/make/build/refactor/find/update/upgrade/bump/change/remove/delete/drop/replace/rename/move/migrate/port/convert/switch/split/extract
+	^review/investigate/debug/set/speed/improve/optimize/support/enable/disable/document/test/handle/clean/rewrite/simplify/baue/implementiere/behebe/aendere/schreibe/entferne`,
+	asksForAnswer: `give/show/tell/write me, ^show/tell/explain/zeig/erklaere, you/please explain`,
+	asksOfEarlier: `do/fix/write/add/change/make/put/move/apply/try ~ it/this/that/them/those to/into/in/as/with/and, do/fix/change/make/apply/try that/it, as you/you've, the above`,
+}}
 
 // openWords announce work that is left.
 var openWords = phraseMatcher{lists: []phraseList{`^todo/remaining/outstanding $, next/remaining step/steps/work/task/tasks/items, still/left to do/be

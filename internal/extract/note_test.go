@@ -120,7 +120,11 @@ func TestAHandoverHasTheTaskAndWhatIsLeft(t *testing.T) {
 			memory.Handover{Task: "Add rate limiting to the login endpoint", Begins: true, Commit: "Limit logins", Open: "Cover the burst case in `limiter_test.go`."},
 		},
 		{memory.Exchange{Prompt: "yes, do that and commit", Reply: "Done. Nothing is left to do."}, memory.Handover{}},
-		{memory.Exchange{Prompt: "Which queue holds the invoice jobs?", Reply: "Postgres."}, memory.Handover{Task: "Which queue holds the invoice jobs?", Question: true}},
+		{memory.Exchange{Prompt: "Which queue holds the invoice jobs?", Reply: "Postgres."}, memory.Handover{Task: "Which queue holds the invoice jobs?", Question: true, Remark: true}},
+		{memory.Exchange{Prompt: "the billing backend lives in ../ledger"}, memory.Handover{Task: "the billing backend lives in ../ledger", Remark: true}},
+		{memory.Exchange{Prompt: "BATCH=500 go run ./cmd/export --verbose --currency EUR"}, memory.Handover{}},
+		{memory.Exchange{Prompt: "can you write it to a folder under exports as the nightly billing job would, with the ledger's currency totals?"}, memory.Handover{}},
+		{memory.Exchange{Prompt: "Add tests to ensure that refunds never exceed the charge"}, memory.Handover{Task: "Add tests to ensure that refunds never exceed the charge", Begins: true}},
 	} {
 		if got := auto(c.x).Handover; got != c.want {
 			t.Errorf("%q: got %+v, want %+v", c.x.Prompt, got, c.want)

@@ -44,6 +44,7 @@ func (t Turn) WithoutText() Turn {
 type Handover struct {
 	Task     string `json:"task,omitempty"`     // what was asked for, if the prompt says it by itself
 	Question bool   `json:"question,omitempty"` // the task is only a question
+	Remark   bool   `json:"remark,omitempty"`   // it asks for nothing, so it sets work only as the first of its turns
 	Begins   bool   `json:"begins,omitempty"`   // it plainly sets new work, so earlier turns are about something else
 	Commit   string `json:"commit,omitempty"`   // the subject of its last commit
 	Open     string `json:"open,omitempty"`     // what the reply says is still to do

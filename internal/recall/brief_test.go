@@ -31,6 +31,17 @@ func TestAnEmptyProjectGetsNoBrief(t *testing.T) {
 	})
 }
 
+func TestARemarkIsTheTaskOnlyIfItOpenedTheWork(t *testing.T) {
+	inBoth(t, func(t *testing.T, s *shop) {
+		s.scene.DryRun = true
+		edited := memory.TurnSummary{FilesModified: []string{"cart.go"}}
+		s.worked(memory.Turn{Handover: memory.Handover{Task: "not sure I like that rounding", Remark: true}, TurnSummary: edited}, 2*day)
+		wantText(t, s.brief().Text, "ago: The task was “not sure I like that rounding”. Changed cart.go.")
+		s.worked(memory.Turn{TurnSummary: edited}, 3*day)
+		wantText(t, s.brief().Text, "ago: Changed cart.go.")
+	})
+}
+
 func TestBriefSaysWhereWorkLastStopped(t *testing.T) {
 	inBoth(t, func(t *testing.T, s *shop) {
 		s.scene.DryRun = true

@@ -95,8 +95,9 @@ func standing(work []store.ProjectTurn) string {
 	var task, commit, tests string
 	var files []string
 	uncommitted := false
-	for _, t := range work {
-		if !t.Handover.Question || len(t.FilesModified) > 0 || task == "" { // the earliest leans least on the conversation
+	for i, t := range work {
+		inPassing := t.Handover.Remark && i < len(work)-1
+		if !inPassing && (!t.Handover.Question || len(t.FilesModified) > 0 || task == "") { // the earliest leans least on the conversation
 			task = cmp.Or(taskOf(t), task)
 		}
 		uncommitted = uncommitted || commit == "" && t.Handover.Commit == "" && len(t.FilesModified) > 0
