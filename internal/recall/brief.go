@@ -125,9 +125,3 @@ func worthTelling(picks []pick, lines int) []pick {
 	}
 	return told
 }
-
-// picked reports whether Tacit chose these words out of a turn by itself.
-func (p pick) picked() bool {
-	chosen := p.WrittenBy == memory.ByReply || p.WrittenBy == memory.ByCommit || p.WrittenBy == memory.ByUser
-	return p.Form == memory.FormNote && chosen && p.TurnID != "" && !p.Vouched && !p.Pinned && p.Trigger != memory.TriggerRemember
-}

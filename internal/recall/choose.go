@@ -91,7 +91,7 @@ func (s Service) choose(ctx context.Context, scene Scene, held held, picks []pic
 	}
 	var chosen []pick
 	for _, p := range demoteStale(scene.Root, picks) {
-		repeat := slices.ContainsFunc(chosen, func(other pick) bool { return other.ID == p.ID || other.shown() == p.shown() })
+		repeat := slices.ContainsFunc(chosen, func(other pick) bool { return other.ID == p.ID || other.shown() == p.shown() || p.restates(other) })
 		if p.Live() && !p.Unsupported() && !repeat {
 			chosen = append(chosen, p)
 		}

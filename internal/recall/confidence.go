@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tacit/tacit/internal/memory"
-	"github.com/tacit/tacit/internal/search"
 )
 
 // What moves the bar for a match, in the log odds of [search.Query.Confidence].
@@ -14,12 +13,6 @@ const (
 	draftPenalty     = 1.5
 	distilledBonus   = 0.5 // its cues make a note longer, but no more likely to match by chance
 	standOutWeight   = 0.5 // for a match that is well ahead of the rest
-
-	// The importance of a picked note is the chance that it is worth reading at all, so it weighs far more.
-	pickedWeight, pickedNeutral = 10, 0.64
-	mostLowered, mostRaised     = 2, 1.75
-	// turnWeight counts a note's own turn if that matches too, since a note leaves out much of what it is about.
-	turnWeight, turnFrom, turnUpTo = 0.4, -2, 1
 )
 
 // What another match needs to be shown with the best.
@@ -30,11 +23,15 @@ const (
 
 // confident returns the picks that are worth their space: none, unless one is likely to bear on the prompt.
 // It also returns those that came near.
-func confident(query *search.Query, picks []pick) (sure, near []pick) {
+func confident(picks []pick) (sure, near []pick) {
 	picks = slices.DeleteFunc(picks, func(p pick) bool { return p.match.Evidence == 0 })
 	best := 0.0
 	for i, p := range picks {
-		picks[i].score = query.Confidence(p.match) + standOutWeight*standsOut(p, picks) + merit(query, p, picks)
+		if p.picked() {
+			picks[i].score = oddsOfPicked(p, picks)
+		} else {
+			picks[i].score = p.confidence + standOutWeight*standsOut(p, picks) + merit(p)
+		}
 		if picks[i].score > 0 {
 			best = max(best, p.match.Evidence)
 		}
@@ -64,19 +61,12 @@ func standsOut(p pick, all []pick) float64 {
 	return math.Log((p.match.Evidence+1)/(evidence[len(all)-1-chanceRank]+1)) - usual
 }
 
-func merit(query *search.Query, p pick, all []pick) float64 {
+func merit(p pick) float64 {
 	if p.Status == memory.StatusDraft { // it is about one failure, and is recalled when that happens again
 		return -draftPenalty
 	}
 	if p.WrittenBy == memory.ByDistiller {
 		return distilledBonus + importanceWeight*(p.Importance-0.5)
 	}
-	if !p.picked() {
-		return importanceWeight * (p.Importance - 0.5)
-	}
-	value := min(max(pickedWeight*(p.Importance-pickedNeutral), -mostRaised), mostLowered)
-	if i := slices.IndexFunc(all, func(turn pick) bool { return turn.ID == p.KeptTurnID }); i >= 0 {
-		value += turnWeight * (min(max(query.Confidence(all[i].match), turnFrom), turnUpTo) - turnFrom)
-	}
-	return value
+	return importanceWeight * (p.Importance - 0.5)
 }

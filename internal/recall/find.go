@@ -152,11 +152,12 @@ func (f *finder) shortlist(cutShare float64) []int64 {
 // A pick is a candidate with its score and the reason for it.
 type pick struct {
 	store.Candidate
-	match   search.Match
-	tier    int // a higher one goes first, whatever the scores
-	score   float64
-	why     string
-	passage string // if set, it is shown in place of the gist
+	match      search.Match
+	confidence float64 // of the match, if it is with a prompt
+	tier       int     // a higher one goes first, whatever the scores
+	score      float64
+	why        string
+	passage    string // if set, it is shown in place of the gist
 }
 
 // shown returns the words that stand for a loaded pick.

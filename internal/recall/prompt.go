@@ -2,6 +2,7 @@ package recall
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -35,12 +36,15 @@ func (s Service) ForPrompt(ctx context.Context, scene Scene, prompt string) (Inj
 	if err != nil {
 		return Injection{}, err
 	}
-	picks, near := confident(query, picks)
+	picks, near := confident(picks)
 	picks = notesFirst(picks)
 	now := s.now()
 	for i, p := range picks {
 		strength := p.match.Evidence * search.Boost(p.Memory, now)
 		picks[i].score, picks[i].why = strength/(strength+query.Ideal()/2), query.Explain(p.match)
+		if p.picked() {
+			picks[i].score = 1 / (1 + math.Exp(-p.score))
+		}
 	}
 	slices.SortFunc(picks, byRank)
 	if picks, err = s.load(ctx, first(picks, scene.Rules.Prompt.MaxMemories+spare)); err != nil {
@@ -63,17 +67,21 @@ func (s Service) ForPrompt(ctx context.Context, scene Scene, prompt string) (Inj
 // The tiers of what is given on a prompt.
 const (
 	promptTurn = iota
+	promptPicked
 	promptNote
 	promptRule
 )
 
-// notesFirst ranks notes above kept turns. Beside a note, a kept turn needs a strong match.
+// notesFirst ranks notes that were written as such above picked ones, and those above kept turns. Beside a note, a kept turn needs a strong match.
 func notesFirst(picks []pick) []pick {
 	const strong = 2
 	noted := false
 	for i, p := range picks {
 		if p.Form == memory.FormNote {
 			picks[i].tier, noted = promptNote, true
+		}
+		if p.picked() {
+			picks[i].tier = promptPicked
 		}
 	}
 	return slices.DeleteFunc(picks, func(p pick) bool {
@@ -102,6 +110,9 @@ func (s Service) matchPrompt(ctx context.Context, scope store.Scope, query *sear
 	}
 	f.weigh(unseen)
 	candidates, err := s.injectable(ctx, scope, f.shortlist(1), promptCandidates)
+	if err != nil {
+		return nil, err
+	}
 	counts := make([]search.Counts, len(candidates))
 	for i, c := range candidates {
 		counts[i] = query.Count(c.Terms)
@@ -109,9 +120,14 @@ func (s Service) matchPrompt(ctx context.Context, scope store.Scope, query *sear
 	f.weigh(fromSample(query.DocumentFrequencies(counts), len(counts), f.corpus.Memories))
 	picks := make([]pick, len(candidates))
 	for i, c := range candidates {
-		picks[i] = pick{Candidate: c, match: query.Match(counts[i])}
+		picks[i] = matched(query, c, counts[i])
 	}
-	return picks, err
+	return s.withNotesOfTurns(ctx, scope, query, picks)
+}
+
+func matched(query *search.Query, c store.Candidate, counts search.Counts) pick {
+	match := query.Match(counts)
+	return pick{Candidate: c, match: match, confidence: query.Confidence(match)}
 }
 
 // injectable returns count of the numbered memories that may be injected, preferring the first. The others take up no place.

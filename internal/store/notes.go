@@ -14,6 +14,17 @@ func (r Reader) NotesOf(ctx context.Context, keptTurnID string) ([]memory.Memory
 	return all(ctx, r, memoryFields, selectMemories+"m.kept_turn_id = ? AND m.kept_turn_id <> '' ORDER BY m.num", keptTurnID)
 }
 
+// CandidatesOfTurns returns the notes in use that were taken from the kept turns with these ids.
+func (r Reader) CandidatesOfTurns(ctx context.Context, scope Scope, keptTurnIDs []string) ([]Candidate, error) {
+	if len(keptTurnIDs) == 0 {
+		return nil, nil
+	}
+	where := scope.conditions("m.project_id + 0") // "+ 0" keeps the planner on the turns
+	where.add("m.status || '' = 'active' AND m.kept_turn_id <> ''")
+	oneOf(where, "m.kept_turn_id", keptTurnIDs)
+	return all(ctx, r, candidateFields, "SELECT "+candidateColumns+", m.terms FROM memories m WHERE "+where.String(), where.args...)
+}
+
 // SessionNotes returns the last of a session's notes that are in use, oldest first.
 func (r Reader) SessionNotes(ctx context.Context, sessionID string, last int) ([]memory.Memory, error) {
 	notes, err := all(ctx, r, memoryFields, selectMemories+"m.source_ref = ? AND m.status = 'active' AND m.form = 'note' AND m.origin <> 'sync'"+
