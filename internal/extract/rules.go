@@ -212,9 +212,13 @@ const answerMark = " → "
 // answer returns the note of what the user chose when asked, unless they only said whether to go on.
 func answer(statement string) (string, bool) {
 	question, chosen, ok := strings.Cut(text.Plain(statement), answerMark)
-	if !ok || cuesOf(maskedWords(question)).has(cueErrand, cueHandover) && len(strings.Fields(chosen)) < 4 {
+	label, _, _ := strings.Cut(chosen, " (")
+	if !ok || cuesOf(maskedWords(question)).has(cueErrand, cueHandover) && len(strings.Fields(label)) < 4 {
 		return "", false
 	}
 	note := question + answerMark + withFullStop(strings.TrimSuffix(chosen, " (Recommended)"))
+	if text.Length(note) > memory.MaxNoteChars {
+		note = question + answerMark + withFullStop(label)
+	}
 	return note, text.Length(note) <= memory.MaxNoteChars
 }

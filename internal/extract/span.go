@@ -3,6 +3,7 @@ package extract
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/text"
@@ -137,7 +138,12 @@ var leaningWords = phraseMatcher{lists: []phraseList{`above $, below $, mentione
 // asserts reports whether the sentence states something as so, and in words that need no conversation.
 func (s sentence) asserts() bool {
 	return len(s.words) > 0 && !s.filler() && !s.cues.has(cueHedge, cueUnknown, cueErrand) && leaningWords.listsIn(s.words) == 0 &&
-		!mostlyQuoted(s.text) && !strings.Contains(s.text, "[truncated]")
+		!mostlyQuoted(s.text) && !isCut(s.text)
+}
+
+// isCut reports whether a text has a mark where part of it was left out.
+func isCut(prose string) bool {
+	return strings.Contains(prose, "[truncated]") || strings.Contains(prose, "[... ") || strings.Contains(prose, "[…")
 }
 
 // StandsAlone reports whether a sentence states something that a reader can understand without the conversation,
@@ -147,7 +153,7 @@ func StandsAlone(prose string, first bool) bool {
 	if !s.asserts() || s.looksAhead() || isTransient(s.words) || s.onlyReportsWork() || hasLineNumber(prose) || talkWords.listsIn(s.words).has(talksAhead, talksPraise) {
 		return false
 	}
-	return !first || s.opensAlone() && withoutPreamble(prose) == prose && s.words[0] != number && s.contentWords >= leastContentWords
+	return !first || s.opensAlone() && withoutPreamble(prose) == prose && !unicode.IsDigit(rune(prose[0])) && s.contentWords >= leastContentWords
 }
 
 // looksAhead reports whether the sentence says what the agent is about to do, which is done or dropped minutes later.

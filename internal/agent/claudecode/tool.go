@@ -193,14 +193,29 @@ func isSystemError(line string) bool {
 	return found && strings.HasPrefix(code, "E") && code == strings.ToUpper(code)
 }
 
-// answers returns each question with what the user chose.
+// answers returns each question with what the user chose. An option's label is a few words, so its description goes with it.
 func answers(response []byte) []string {
-	given := jsonl.Shaped[struct {
-		Answers map[string]string `json:"answers"`
-	}](response).Answers
+	asked := jsonl.Shaped[struct {
+		Answers   map[string]string `json:"answers"`
+		Questions []struct {
+			Question string `json:"question"`
+			Options  []struct {
+				Label       string `json:"label"`
+				Description string `json:"description"`
+			} `json:"options"`
+		} `json:"questions"`
+	}](response)
+	meanings := map[string]string{}
+	for _, q := range asked.Questions {
+		for _, option := range q.Options {
+			if option.Label == asked.Answers[q.Question] && option.Description != "" {
+				meanings[q.Question] = " (" + strings.TrimSuffix(option.Description, ".") + ")"
+			}
+		}
+	}
 	var statements []string
-	for _, question := range slices.Sorted(maps.Keys(given)) {
-		statements = append(statements, question+" → "+strings.TrimSuffix(given[question], " (Recommended)"))
+	for _, question := range slices.Sorted(maps.Keys(asked.Answers)) {
+		statements = append(statements, question+" → "+strings.TrimSuffix(asked.Answers[question], " (Recommended)")+meanings[question])
 	}
 	return statements
 }
