@@ -52,6 +52,7 @@ type hook struct {
 
 // Run handles the payload on stdin. args are those after "hook".
 func Run(args []string, stdin io.Reader, stdout io.Writer) {
+	reserveStack(false)
 	paths, err := config.Locate()
 	if err != nil {
 		return
