@@ -104,7 +104,20 @@ type Tx struct {
 	lastRevision Revision
 }
 
-func (s *Store) newTx(sqlTx *sql.Tx) *Tx {
+type transaction interface {
+	connection
+	Commit() error
+	Rollback() error
+}
+
+func (s *Store) begin(ctx context.Context) (transaction, error) {
+	if s.dialect == sqlite {
+		return sqlitefile.Begin(ctx, s.db)
+	}
+	return s.db.BeginTx(ctx, nil)
+}
+
+func (s *Store) newTx(sqlTx transaction) *Tx {
 	tx := &Tx{Reader: s.Reader}
 	tx.conn, tx.cache, tx.unwritten = sqlTx, nil, &unwrittenEntries{}
 	if s.cache.on.Load() {
@@ -133,7 +146,7 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 	)
 	err := s.whileLocked(ctx, func() error {
 		began = time.Now()
-		sqlTx, err := s.db.BeginTx(ctx, nil)
+		sqlTx, err := s.begin(ctx)
 		if err != nil {
 			return s.mapError(err)
 		}

@@ -13,6 +13,7 @@ func (c compileOnce) Connect(ctx context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
+	stabilizePlans(conn)
 	return &cachingConn{fullConn: conn.(fullConn), statements: map[string]fullStmt{}}, nil //nolint:forcetypeassert // the driver is ours to choose
 }
 
