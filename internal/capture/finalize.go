@@ -164,7 +164,7 @@ const fixWindow = 4
 
 // learnFixes makes a fix known at the end of its turn, since the error may return before the session ends.
 func (r *recorder) learnFixes(ctx context.Context) error {
-	occurrences, err := r.tx.RecentTrouble(ctx, r.record.ID, fixWindow)
+	occurrences, err := r.tx.RecentOccurrencesIfFailed(ctx, r.record.ID, fixWindow)
 	if err != nil || len(occurrences) == 0 {
 		return err
 	}

@@ -64,7 +64,7 @@ func Erase(ctx context.Context, tx *store.Tx, tombstone store.Tombstone) error {
 
 func replaceWithTombstone(ctx context.Context, tx *store.Tx, m memory.Memory, tombstone store.Tombstone) error {
 	tx.PurgeEverywhere()
-	if err := tx.DeleteTraces(ctx, m); err != nil {
+	if err := tx.DeleteDependents(ctx, m); err != nil {
 		return err
 	}
 	if err := tx.DeleteMemory(ctx, m.ID); err != nil {

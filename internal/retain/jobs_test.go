@@ -167,9 +167,9 @@ func TestAMergeIsResumed(t *testing.T) {
 		if !strings.Contains(last.Gist, "zebras") || len(must(d.Store.FixesFor(ctx, into.project.ID, "stampede", 0))) != 1 {
 			t.Error("the session's turn or fix did not move")
 		}
-		for _, trace := range must(d.Store.Traces(ctx, []string{"s1"}, stockedEvents)) {
-			if trace.ProjectID != into.project.ID {
-				t.Fatalf("an event did not move: %+v", trace)
+		for _, call := range must(d.Store.EditsAndFailures(ctx, []string{"s1"}, stockedEvents)) {
+			if call.ProjectID != into.project.ID {
+				t.Fatalf("an event did not move: %+v", call)
 			}
 		}
 	})

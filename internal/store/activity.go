@@ -12,8 +12,8 @@ func (r Reader) CountSessions(ctx context.Context, scope Scope, since time.Time)
 	return one(ctx, r, column[int], "SELECT COUNT(*) FROM sessions WHERE "+where.String(), where.args...)
 }
 
-// A Trace is an edit or a failure, with only what is needed to count it.
-type Trace struct {
+// An EditOrFailure is a tool call, with only what is needed to count it.
+type EditOrFailure struct {
 	ProjectID int64
 	SessionID string
 	CallID    string
@@ -22,23 +22,23 @@ type Trace struct {
 	File      string // of an edit
 }
 
-// Traces returns up to limit of the edits and failures of some sessions, the latest sessions first.
+// EditsAndFailures returns up to limit of the edits and failures of some sessions, the latest sessions first.
 // Failures that were refusals or interruptions are left out.
-func (r Reader) Traces(ctx context.Context, sessionIDs []string, limit int) ([]Trace, error) {
+func (r Reader) EditsAndFailures(ctx context.Context, sessionIDs []string, limit int) ([]EditOrFailure, error) {
 	query := "SELECT project_id, session_id, call_id, at, signature, CASE WHEN signature = '' THEN COALESCE(" +
 		r.dialect.pick("detail ->> '$.files[0]'", "detail::json #>> '{files,0}'") + ", '') ELSE '' END FROM occurrences" +
 		" WHERE session_id = ? AND (type IN ('edit', 'write') OR signature <> '' AND NOT " + r.dialect.contains("detail") + ")"
-	var traces []Trace
+	var calls []EditOrFailure
 	for _, id := range sessionIDs {
-		found, err := all(ctx, r, func(t *Trace) []any {
+		found, err := all(ctx, r, func(t *EditOrFailure) []any {
 			return []any{&t.ProjectID, &t.SessionID, &t.CallID, timeField{&t.At}, &t.Signature, &t.File}
-		}, query+r.dialect.page(limit-len(traces), 0), id, `"incidental":true`)
-		traces = append(traces, found...)
-		if err != nil || len(traces) == limit {
-			return traces, err
+		}, query+r.dialect.page(limit-len(calls), 0), id, `"incidental":true`)
+		calls = append(calls, found...)
+		if err != nil || len(calls) == limit {
+			return calls, err
 		}
 	}
-	return traces, nil
+	return calls, nil
 }
 
 // InjectedInto returns how much context some sessions were handed, by kind.

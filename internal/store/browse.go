@@ -41,8 +41,8 @@ func (r Reader) Selected(ctx context.Context, filter Filter, most int) ([]int64,
 	return all(ctx, r, column[int64], "SELECT m.num FROM memories m WHERE "+where.String()+r.dialect.page(most, 0), where.args...)
 }
 
-// A Holding is how many live memories a project has, and the times between which they were made.
-type Holding struct {
+// A ProjectCount is how many live memories a project has, and the times between which they were made.
+type ProjectCount struct {
 	Project     string
 	Memories    int
 	EditCounts  int // among them
@@ -50,14 +50,14 @@ type Holding struct {
 }
 
 // Telling is how many of the memories say more than how often a file was edited.
-func (h Holding) Telling() int { return h.Memories - h.EditCounts }
+func (c ProjectCount) Telling() int { return c.Memories - c.EditCounts }
 
-// Holdings returns the holding of each project in scope, by name.
-func (r Reader) Holdings(ctx context.Context, scope Scope) ([]Holding, error) {
+// ProjectCounts counts the memories of each project in scope, by name.
+func (r Reader) ProjectCounts(ctx context.Context, scope Scope) ([]ProjectCount, error) {
 	const live = " FROM memories m WHERE m.project_id = p.id AND m.status IN ('active', 'draft')"
 	where := scope.conditions("p.id")
-	return all(ctx, r, func(h *Holding) []any {
-		return []any{&h.Project, &h.Memories, &h.EditCounts, timeField{&h.First}, timeField{&h.Last}}
+	return all(ctx, r, func(c *ProjectCount) []any {
+		return []any{&c.Project, &c.Memories, &c.EditCounts, timeField{&c.First}, timeField{&c.Last}}
 	},
 		"SELECT p.name, (SELECT COUNT(*)"+live+" AND m.type <> ''), (SELECT COUNT(*)"+live+" AND m.type <> '' AND "+isEditCount+"),"+
 			" (SELECT m.created_at"+live+" ORDER BY m.created_at LIMIT 1),"+

@@ -71,8 +71,8 @@ func (r Reader) TurnsQuoting(ctx context.Context, projectID int64, text string) 
 		" OR "+d.contains("pending")+")", projectID, text, encoded, encoded)
 }
 
-// DeleteTraces removes what hangs on a memory in other tables: the fixes that tell its story, and its repeats.
-func (tx *Tx) DeleteTraces(ctx context.Context, m memory.Memory) error {
+// DeleteDependents removes what hangs on a memory in other tables: the fixes that tell its story, and its repeats.
+func (tx *Tx) DeleteDependents(ctx context.Context, m memory.Memory) error {
 	if err := tx.run(ctx, "DELETE FROM fixes WHERE session_id = ? AND memory_id = ?", m.SourceRef, m.ID); err != nil {
 		return err
 	}

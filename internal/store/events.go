@@ -38,8 +38,8 @@ func (r Reader) LastOccurrences(ctx context.Context, sessionID string, limit int
 	return found, err
 }
 
-// RecentTrouble returns the occurrences of a session's last turns in order, if an error with a signature is among them.
-func (r Reader) RecentTrouble(ctx context.Context, sessionID string, turns int) ([]memory.Occurrence, error) {
+// RecentOccurrencesIfFailed returns the occurrences of a session's last turns in order, if an error with a signature is among them.
+func (r Reader) RecentOccurrencesIfFailed(ctx context.Context, sessionID string, turns int) ([]memory.Occurrence, error) {
 	const recent = "turn_id IN (SELECT id FROM turns WHERE session_id = ? ORDER BY started_at DESC LIMIT ?)"
 	if failed, err := r.exists(ctx, "SELECT 1 FROM occurrences WHERE "+recent+" AND signature <> ''", sessionID, turns); err != nil || !failed {
 		return nil, err

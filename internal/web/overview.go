@@ -16,7 +16,7 @@ import (
 // an index to count them all would cost every hook a write.
 const (
 	recentSessions = 50
-	recentTraces   = 2000
+	recentCalls    = 2000
 )
 
 const (
@@ -25,14 +25,14 @@ const (
 )
 
 type overviewPage struct {
-	Period     string
-	Periods    []period
-	Holdings   []store.Holding
-	Memories   int
-	Drafts     int
-	EditCounts int // drafts that neither figure includes
-	Chart      chart
-	Repeated   []retain.RepeatedRule
+	Period        string
+	Periods       []period
+	ProjectCounts []store.ProjectCount
+	Memories      int
+	Drafts        int
+	EditCounts    int // drafts that neither figure includes
+	Chart         chart
+	Repeated      []retain.RepeatedRule
 
 	AllSessions int // in the period
 	Sessions    int // how many of the latest the figures below cover
@@ -71,7 +71,7 @@ func (p overviewPage) PerSession() int { return p.Chars / max(p.Sessions, 1) }
 
 func (d *Dashboard) overview(v *visit) (err error) {
 	page := overviewPage{Periods: []period{{"30", "30 days", 30}, {"90", "90 days", 90}, {"365", "Year", 365}, {"all", "All time", 0}}}
-	if page.Holdings, err = d.store.Holdings(v.ctx, v.scope()); err != nil {
+	if page.ProjectCounts, err = d.store.ProjectCounts(v.ctx, v.scope()); err != nil {
 		return err
 	}
 	if page.Drafts, err = d.retain(v).CountWaiting(v.ctx, v.scope(), 0); err != nil {
@@ -108,12 +108,12 @@ func (d *Dashboard) overview(v *visit) (err error) {
 func (p *overviewPage) choosePeriod(name string, now time.Time) (time.Time, error) {
 	month := now.AddDate(0, 0, -29)
 	first, quiet := month, true
-	for _, h := range p.Holdings {
-		p.Memories += h.Telling()
-		p.EditCounts += h.EditCounts
-		quiet = quiet && h.Last.Before(month)
-		if h.Memories > 0 && h.First.Before(first) {
-			first = h.First
+	for _, c := range p.ProjectCounts {
+		p.Memories += c.Telling()
+		p.EditCounts += c.EditCounts
+		quiet = quiet && c.Last.Before(month)
+		if c.Memories > 0 && c.First.Before(first) {
+			first = c.First
 		}
 	}
 	p.Period = cmp.Or(name, "30")
@@ -144,15 +144,15 @@ func (d *Dashboard) addActivity(v *visit, page *overviewPage, since time.Time) e
 			ids = append(ids, session.ID)
 		}
 	}
-	traces, err := d.store.Traces(v.ctx, ids, recentTraces)
+	calls, err := d.store.EditsAndFailures(v.ctx, ids, recentCalls)
 	if err != nil {
 		return err
 	}
-	if len(traces) == recentTraces {
-		ids = ids[:slices.Index(ids, traces[recentTraces-1].SessionID)+1]
+	if len(calls) == recentCalls {
+		ids = ids[:slices.Index(ids, calls[recentCalls-1].SessionID)+1]
 	}
-	page.Sessions, page.Files = len(ids), mostEdited(v, traces)
-	if page.Errors, err = d.recurringErrors(v, traces); err != nil {
+	page.Sessions, page.Files = len(ids), mostEdited(v, calls)
+	if page.Errors, err = d.recurringErrors(v, calls); err != nil {
 		return err
 	}
 	totals, err := d.store.InjectedInto(v.ctx, ids)
@@ -169,11 +169,11 @@ type subject struct {
 	name      string
 }
 
-func mostEdited(v *visit, traces []store.Trace) []editedFile {
+func mostEdited(v *visit, calls []store.EditOrFailure) []editedFile {
 	edits := map[subject]int{}
-	for _, trace := range traces {
-		if trace.File != "" {
-			edits[subject{trace.ProjectID, trace.File}]++
+	for _, call := range calls {
+		if call.File != "" {
+			edits[subject{call.ProjectID, call.File}]++
 		}
 	}
 	ranked := slices.SortedFunc(maps.Keys(edits), func(a, b subject) int {
@@ -186,26 +186,26 @@ func mostEdited(v *visit, traces []store.Trace) []editedFile {
 	return files
 }
 
-// recurringErrors ranks the errors that more than one session met. Each session's traces come together.
-func (d *Dashboard) recurringErrors(v *visit, traces []store.Trace) ([]recurringError, error) {
+// recurringErrors ranks the errors that more than one session met. Each session's calls come together.
+func (d *Dashboard) recurringErrors(v *visit, calls []store.EditOrFailure) ([]recurringError, error) {
 	type tally struct {
-		latest          store.Trace
+		latest          store.EditOrFailure
 		session         string
 		times, sessions int
 	}
 	tallies := map[subject]tally{}
-	for _, trace := range traces {
-		if trace.Signature == "" {
+	for _, call := range calls {
+		if call.Signature == "" {
 			continue
 		}
-		key := subject{trace.ProjectID, trace.Signature}
+		key := subject{call.ProjectID, call.Signature}
 		t := tallies[key]
 		t.times++
-		if t.session != trace.SessionID {
-			t.session, t.sessions = trace.SessionID, t.sessions+1
+		if t.session != call.SessionID {
+			t.session, t.sessions = call.SessionID, t.sessions+1
 		}
-		if !trace.At.Before(t.latest.At) {
-			t.latest = trace
+		if !call.At.Before(t.latest.At) {
+			t.latest = call
 		}
 		tallies[key] = t
 	}

@@ -239,11 +239,11 @@ type namespacesResponse struct {
 }
 
 func (s *Server) zekraNamespaces(ctx context.Context, c *call, _ none) (namespacesResponse, error) {
-	holdings, err := s.store.Holdings(ctx, c.Scope())
+	counts, err := s.store.ProjectCounts(ctx, c.Scope())
 	out := namespacesResponse{Brains: []brain{}}
-	for _, h := range holdings {
-		if h.Memories > 0 {
-			out.Brains = append(out.Brains, brain{Namespace: h.Project, Memories: h.Memories, LastAt: h.Last})
+	for _, count := range counts {
+		if count.Memories > 0 {
+			out.Brains = append(out.Brains, brain{Namespace: count.Project, Memories: count.Memories, LastAt: count.Last})
 		}
 	}
 	return out, err
