@@ -99,7 +99,7 @@ func fitLines(examples []example) extract.Table {
 			choices = append(choices, c)
 		}
 	}
-	return rounded(softmax(choices, penalties{shape: 15, cue: 6, placedCue: 18, word: 20}.of))
+	return extract.NewTable(softmax(choices, penalties{shape: 15, cue: 6, placedCue: 18, word: 20}.of))
 }
 
 func fitKeep(examples []example) extract.Table {
@@ -131,7 +131,7 @@ func fitKeep(examples []example) extract.Table {
 	for _, key := range []string{"cue:advice", "cue:supposition", "cue:general", "asked:opinion", "asked:request"} {
 		weights[key] += prior
 	}
-	return rounded(weights)
+	return extract.NewTable(weights)
 }
 
 func fitKinds(examples []example) extract.Table {
@@ -155,6 +155,3 @@ func fitKinds(examples []example) extract.Table {
 	}
 	return pruned(softmax(choices, penalties{shape: 20, cue: 40, placedCue: 20, word: 20}.of), 0.03)
 }
-
-// rounded gives the weights as they will be read from their file, so that cross-validation scores what ships.
-func rounded(weights extract.Table) extract.Table { return extract.ParseTable(weights.String()) }

@@ -73,10 +73,10 @@ func fitAgentSpans(m extract.Model, labels NoteLabels) (note, kind extract.Table
 			}
 		}
 	}
-	note = softmax(notes, penalties{shape: 8, cue: 8, placedCue: 16, word: 6}.of)
+	weights := softmax(notes, penalties{shape: 8, cue: 8, placedCue: 16, word: 6}.of)
 	// A single turn cannot show that what is proposed or going on will be over soon, so its labels understate that.
-	note["is:transient"] -= 0.7
-	return pruned(note, 0.02), pruned(softmax(kinds, penalties{shape: 16, cue: 2, placedCue: 30, word: 10}.of), 0.06)
+	weights["is:transient"] -= 0.7
+	return pruned(weights, 0.02), pruned(softmax(kinds, penalties{shape: 16, cue: 2, placedCue: 30, word: 10}.of), 0.06)
 }
 
 // withGrade averages two readings of a span: one that knew what was lasting in its turn, and a stranger's.
@@ -218,7 +218,7 @@ func fitUserSpans(m extract.Model, labels NoteLabels) extract.Table {
 }
 
 // pruned leaves out the weights that are too small to matter, since every Stop hook reads the tables.
-func pruned(weights extract.Table, smallest float64) extract.Table {
+func pruned(weights map[string]float64, smallest float64) extract.Table {
 	maps.DeleteFunc(weights, func(_ string, weight float64) bool { return math.Abs(weight) < smallest })
-	return rounded(weights)
+	return extract.NewTable(weights)
 }
