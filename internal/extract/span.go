@@ -146,14 +146,21 @@ func isCut(prose string) bool {
 	return strings.Contains(prose, "[truncated]") || strings.Contains(prose, "[... ") || strings.Contains(prose, "[…")
 }
 
-// StandsAlone reports whether a sentence states something that a reader can understand without the conversation,
-// as the first of a passage or after another.
+// Asserts reports whether a sentence states something without pointing back, as the first of a passage or after another.
+func Asserts(prose string, first bool) bool { return newSentence(prose).fitsPassage(first) }
+
+func (s sentence) fitsPassage(first bool) bool {
+	return s.asserts() && !s.looksAhead() && !s.onlyReportsWork() && !strings.HasSuffix(s.text, ":") &&
+		(!first || s.opensAlone() && s.contentWords >= leastContentWords)
+}
+
+// StandsAlone is like [Asserts], and also wants a whole sentence that is about more than the moment.
 func StandsAlone(prose string, first bool) bool {
 	s := newSentence(prose)
-	if !s.asserts() || s.looksAhead() || isTransient(s.words) || s.onlyReportsWork() || hasLineNumber(prose) || talkWords.listsIn(s.words).has(talksAhead, talksPraise) {
+	if !s.fitsPassage(first) || !text.EndsSentence(prose) || isTransient(s.words) || hasLineNumber(prose) || talkWords.listsIn(s.words).has(talksAhead, talksPraise) {
 		return false
 	}
-	return !first || s.opensAlone() && withoutPreamble(prose) == prose && !unicode.IsDigit(rune(prose[0])) && s.contentWords >= leastContentWords
+	return !first || withoutPreamble(prose) == prose && !unicode.IsDigit(rune(prose[0]))
 }
 
 // looksAhead reports whether the sentence says what the agent is about to do, which is done or dropped minutes later.

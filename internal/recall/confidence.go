@@ -50,15 +50,17 @@ func confident(picks []pick) (sure, near []pick) {
 // standsOut compares a match with those that are well behind the best, which show what chance brings in this store.
 func standsOut(p pick, all []pick) float64 {
 	const chanceRank, usual = 4, 0.6
-	if len(all) <= chanceRank {
+	var evidence []float64
+	for _, other := range all {
+		if other.KeptTurnID == "" { // a turn's notes match along with it, and not by chance
+			evidence = append(evidence, other.match.Evidence)
+		}
+	}
+	if len(evidence) <= chanceRank {
 		return 0
 	}
-	evidence := make([]float64, len(all))
-	for i, other := range all {
-		evidence[i] = other.match.Evidence
-	}
 	slices.Sort(evidence)
-	return math.Log((p.match.Evidence+1)/(evidence[len(all)-1-chanceRank]+1)) - usual
+	return math.Log((p.match.Evidence+1)/(evidence[len(evidence)-1-chanceRank]+1)) - usual
 }
 
 func merit(p pick) float64 {

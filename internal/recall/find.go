@@ -160,6 +160,13 @@ type pick struct {
 	passage    string // if set, it is shown in place of the gist
 }
 
+func (p pick) matchBy(query *search.Query, counts search.Counts) search.Match {
+	if p.archived() {
+		return query.MatchTurn(counts)
+	}
+	return query.Match(counts)
+}
+
 // shown returns the words that stand for a loaded pick.
 func (p pick) shown() string { return cmp.Or(p.passage, p.Gist, p.Title, p.Reply()) }
 

@@ -14,18 +14,20 @@ import (
 const (
 	// shownShare is how much of what a memory shares with a prompt must be in the words that are shown.
 	shownShare = 0.25
-	// The passage of a kept turn needs more, since its notes had the best of it: a larger share, or this confidence by itself.
-	archivedShare, archivedBar = 0.4, 1
+	// passageBar is the confidence with which a passage of a kept turn may match by itself instead.
+	passageBar = -1
 )
 
 // withPassages makes sure that what is shown is what matched. A note is its gist, and stays as it is. Of anything longer
-// the part that matches is shown, and if none does, nothing. Of the archive one passage is enough.
+// the part that matches is shown, and if none does, nothing. Of the archive one passage is enough, and none beside its own note.
 func (s Service) withPassages(ctx context.Context, query *search.Query, picks []pick) ([]pick, error) {
 	var shown []pick
 	for _, p := range picks {
 		matches := true
 		switch {
 		case p.Content == p.Gist || p.Type.Promoted():
+		case slices.ContainsFunc(picks, func(note pick) bool { return note.KeptTurnID == p.ID }):
+			continue
 		case p.archived():
 			notes, err := s.Store.NotesOf(ctx, p.ID)
 			if err != nil {
@@ -48,7 +50,7 @@ func gistOrPassage(query *search.Query, p pick) (_ pick, matches bool) {
 	if inGist >= most*whole {
 		return p, true
 	}
-	words, match := passage(query, p, nil)
+	words, match := passage(query, p, nil, func(string, bool) bool { return true })
 	if words == "" || query.Covered(match) <= inGist {
 		return p, inGist >= shownShare*whole
 	}
@@ -56,21 +58,26 @@ func gistOrPassage(query *search.Query, p pick) (_ pick, matches bool) {
 	return p, query.Covered(match) >= shownShare*whole
 }
 
-// noteOrPassage stands a kept turn's note in for it, if that has enough of the match.
+// noteOrPassage stands a kept turn's note in for it, if that has enough of the match. Otherwise it gives a passage that stands alone.
+// If the prompt is likely to be about the turn, a weak note or a lesser line will do, since the turn's title goes with it.
 func noteOrPassage(query *search.Query, turn pick, notes []memory.Memory) (_ pick, matches bool) {
-	whole := query.Covered(turn.match)
-	best, covered := turn, shownShare*whole
+	least, likely := shownShare*query.Covered(turn.match), turn.confidence > 0
+	best, covered := turn, least
 	for _, note := range notes {
-		if own := query.Covered(matchOf(query, note, note.Gist)); own >= covered && note.Importance > barOfOnly && note.Status == memory.StatusActive && note.ProjectID == turn.ProjectID {
+		usable := note.Status == memory.StatusActive && note.ProjectID == turn.ProjectID && (likely || note.Importance > barOfOnly)
+		if own := query.Covered(matchOf(query, note, note.Gist)); usable && own >= covered {
 			best.Memory, covered = note, own
 		}
 	}
-	words, match := passage(query, turn, notes)
+	words, match := passage(query, turn, notes, extract.StandsAlone)
 	if best.ID != turn.ID && (words == "" || 2*covered >= query.Covered(match)) {
 		return best, true
 	}
+	if likely && (words == "" || query.Covered(match) < least) {
+		words, match = passage(query, turn, notes, extract.Asserts)
+	}
 	turn.passage = words
-	return turn, words != "" && (query.Covered(match) >= archivedShare*whole || query.Confidence(match) >= archivedBar)
+	return turn, words != "" && (likely && query.Covered(match) >= least || query.Confidence(match) >= passageBar)
 }
 
 // matchOf matches some words of a memory as if they were all of it.
@@ -84,7 +91,7 @@ func matchOf(query *search.Query, m memory.Memory, words string) search.Match {
 
 // passage returns the sentence, or the two in a row, of a memory's own prose that match best.
 // It passes over what the turn's notes say: those are recalled as themselves, or have been taken out of use.
-func passage(query *search.Query, p pick, notes []memory.Memory) (best string, bestMatch search.Match) {
+func passage(query *search.Query, p pick, notes []memory.Memory, fit func(sentence string, first bool) bool) (best string, bestMatch search.Match) {
 	const mostRead = 16 << 10
 	for _, block := range text.Blocks(text.HeadBytes(p.Reply(), mostRead)) {
 		prose := block.Kind == text.Paragraph || block.Kind == text.Item
@@ -98,8 +105,7 @@ func passage(query *search.Query, p pick, notes []memory.Memory) (best string, b
 				plain := text.Plain(next.Text)
 				words = strings.TrimSpace(words + " " + plain)
 				noted := slices.ContainsFunc(notes, func(n memory.Memory) bool { return overlap(n.Gist, plain) })
-				leans := p.archived() && (!text.EndsSentence(plain) || !extract.StandsAlone(plain, words == plain))
-				if noted || leans || next.Asks() || text.Length(words) > memory.MaxNoteChars {
+				if noted || !fit(plain, words == plain) || next.Asks() || text.Length(words) > memory.MaxNoteChars {
 					break
 				}
 				match := matchOf(query, p.Memory, words)

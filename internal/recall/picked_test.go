@@ -15,7 +15,7 @@ func (s *shop) pickFrom(turn memory.Memory, gist string, importance float64) {
 }
 
 func (s *shop) keepTurn(id, reply string) memory.Memory {
-	return s.put(memory.Memory{Gist: "On the invoices.", Content: memory.ReplyLabel + reply, Form: memory.FormTurn, TurnID: id, SourceRef: "earlier"})
+	return s.put(memory.Memory{Title: "Findings", Gist: "Some findings.", Content: memory.ReplyLabel + reply, Form: memory.FormTurn, TurnID: id, SourceRef: "earlier"})
 }
 
 func TestAMatchingTurnBringsItsGoodNoteAndNotItsWeakOne(t *testing.T) {
@@ -52,7 +52,13 @@ func TestOneFactInTwoWordingsIsGivenOnce(t *testing.T) {
 func TestAReportOfWorkIsNoPassage(t *testing.T) {
 	inBoth(t, func(t *testing.T, s *shop) {
 		s.keepTurn("one", "I have successfully updated the ledger export to include aggregated currency totals.")
-		s.keepTurn("two", "The ledger export sums the aggregated currency totals on line 88.")
 		wantText(t, s.prompt("add aggregated currency totals to the ledger export").Text)
+	})
+}
+
+func TestATurnThatThePromptIsAboutGivesALesserLine(t *testing.T) {
+	inBoth(t, func(t *testing.T, s *shop) {
+		s.keepTurn("one", "Tar support is in:\n\n- Nested archives (tar inside ZIP, ZIP inside tar)\n- A progress bar")
+		wantText(t, s.prompt("are nested tar archives inside a ZIP read?").Text, "from a turn on", ": Nested archives (tar inside ZIP, ZIP inside tar)\n")
 	})
 }

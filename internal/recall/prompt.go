@@ -126,8 +126,10 @@ func (s Service) matchPrompt(ctx context.Context, scope store.Scope, query *sear
 }
 
 func matched(query *search.Query, c store.Candidate, counts search.Counts) pick {
-	match := query.Match(counts)
-	return pick{Candidate: c, match: match, confidence: query.Confidence(match)}
+	p := pick{Candidate: c}
+	p.match = p.matchBy(query, counts)
+	p.confidence = query.Confidence(p.match)
+	return p
 }
 
 // injectable returns count of the numbered memories that may be injected, preferring the first. The others take up no place.

@@ -282,7 +282,8 @@ func oneOfEachTurn(picks []pick) []pick {
 func (s Service) rankBatch(query *search.Query, candidates []store.Candidate) []pick {
 	var picks []pick
 	for _, c := range candidates {
-		p := pick{Candidate: c, match: query.Match(query.Count(c.Terms)), tier: tierPartial}
+		p := pick{Candidate: c, tier: tierPartial}
+		p.match = p.matchBy(query, query.Count(c.Terms))
 		switch {
 		case p.match.Evidence == 0:
 			continue

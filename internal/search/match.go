@@ -11,8 +11,9 @@ import (
 const (
 	saturation  = 2.0
 	lengthShare = 0.9
-	lengthSlack = 200.0 // bytes: among a few sentences, length says little
-	headMention = 0.5   // what being in the title or gist adds to a term's count
+	lengthSlack = 200.0  // bytes: among a few sentences, length says little
+	turnBytes   = 1000.0 // of an ordinary kept turn's document
+	headMention = 0.5    // what being in the title or gist adds to a term's count
 )
 
 // Terms that are neighbours in the query and within phraseWindow terms in a memory add phraseShare of their weight.
@@ -91,8 +92,13 @@ func (q *Query) DocumentFrequencies(documents []Counts) map[string]int {
 }
 
 // Match scores a memory by the query's present weights.
-func (q *Query) Match(r Counts) Match {
-	length := (float64(r.size) + lengthSlack) / (q.meanBytes + lengthSlack)
+func (q *Query) Match(r Counts) Match { return q.matchAmong(r, q.meanBytes) }
+
+// MatchTurn scores a kept turn. Its length is set against that of turns, since their notes make the store's mean far less.
+func (q *Query) MatchTurn(r Counts) Match { return q.matchAmong(r, max(q.meanBytes, turnBytes)) }
+
+func (q *Query) matchAmong(r Counts, meanBytes float64) Match {
+	length := (float64(r.size) + lengthSlack) / (meanBytes + lengthSlack)
 	half := saturation * (1 - lengthShare + lengthShare*length)
 
 	match := Match{Full: true, Concepts: make([]ConceptMatch, len(q.Concepts)), counts: r}
