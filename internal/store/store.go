@@ -9,6 +9,7 @@
 // Queries use ? for their arguments and times are microseconds since 1970.
 // What differs between the two databases' SQL is in dialect.go and in the search index.
 // Their drivers are in the packages sqlite and postgres.
+// SQLite plans a query without its arguments, so one that wants a partial index spells out the index's condition.
 package store
 
 import (
