@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -127,7 +128,8 @@ func wraps(line, next string) bool {
 func Plain(s string) string {
 	var b strings.Builder
 	b.Grow(len(s))
-	var emphasised, space bool
+	var space bool
+	var closers []int // where the stars are that end the emphasis begun so far
 	for at := 0; at < len(s); {
 		r, size := utf8.DecodeRuneInString(s[at:])
 		piece := s[at : at+size]
@@ -136,10 +138,15 @@ func Plain(s string) string {
 			size = codeSpanLength(s[at:])
 			piece = OneLine(s[at : at+size])
 		case r == '*':
-			size = len(s[at:]) - len(strings.TrimLeft(s[at:], "*"))
-			piece = s[at : at+size]
-			if emphasised || opensEmphasis(s, at, size) {
-				piece, emphasised = "", !emphasised
+			size, piece = starsAt(s, at), ""
+			closers = slices.DeleteFunc(closers, func(closer int) bool { return closer < at })
+			if slices.Contains(closers, at) {
+				break
+			}
+			if end := emphasisEnd(s, at, size); end > 0 {
+				closers = append(closers, end)
+			} else {
+				piece = s[at : at+size]
 			}
 		case r == '[':
 			if label, length := link(s[at:]); length > 0 {
@@ -164,15 +171,30 @@ func isEmoji(r rune) bool {
 	return 0x2600 <= r && r <= 0x27bf || 0x1f300 <= r && r <= 0x1faff || r == 0xfe0f || r == 0x2b50 || r == 0xfeff
 }
 
-// opensEmphasis tells the stars at s[at] from those of "a * b", "*.go" and "src/**/x".
-func opensEmphasis(s string, at, stars int) bool {
-	const longest = 1000
-	rest := s[at+stars : min(len(s), at+stars+longest)]
-	if at > 0 && !strings.ContainsRune(" \n(\"", rune(s[at-1])) || rest == "" || rest[0] == ' ' || rest[0] == '/' || stars == 1 && rest[0] == '.' {
-		return false
+func starsAt(s string, at int) int { return len(s[at:]) - len(strings.TrimLeft(s[at:], "*")) }
+
+// emphasisEnd returns where the emphasis ends that the stars at s[at] open, or 0 for those of "a * b", "*_test.go" and "src/**/x".
+func emphasisEnd(s string, at, stars int) int {
+	const longest, both = 1000, 3
+	from := at + stars
+	if at > 0 && !strings.ContainsRune(" \n(\"", rune(s[at-1])) || from == len(s) || s[from] == ' ' || s[from] == '/' || stars == 1 && strings.ContainsRune("._", rune(s[from])) {
+		return 0
 	}
-	end := strings.Index(rest, s[at:at+stars])
-	return end > 0 && rest[end-1] != ' '
+	for i := from; i < min(len(s), from+longest); i++ {
+		switch s[i] {
+		case '`':
+			i += codeSpanLength(s[i:]) - 1
+		case '*':
+			run := starsAt(s, i)
+			next := firstRune(s[i+run:])
+			inPattern := s[i-1] == '/' && (run == 1 || next == '/') || run == 1 && IsWordRune(next)
+			if (run == stars || run == both) && s[i-1] != ' ' && !inPattern {
+				return i
+			}
+			i += run - 1
+		}
+	}
+	return 0
 }
 
 // link returns the label and the length of the link that opens s, if one does.

@@ -110,6 +110,20 @@ func TestPlain(t *testing.T) {
 	}
 }
 
+func TestPlainKeepsTheStarsOfPatterns(t *testing.T) {
+	for s, want := range map[string]string{
+		"Files like *_test.go in src/**/gen":   "Files like *_test.go in src/**/gen",
+		"Both *args and a*b, and docs/*":       "Both *args and a*b, and docs/*",
+		"**Skip *.go and src/**/gen** for now": "Skip *.go and src/**/gen for now",
+		"**a *b* c**, **d *e*** and ***f***":   "a b c, d e and f",
+		"**Note:**see **src/** and *`a*` b*":   "Note:see src/ and `a*` b",
+	} {
+		if got := text.Plain(s); got != want {
+			t.Errorf("%q: got %q", s, got)
+		}
+	}
+}
+
 func TestFold(t *testing.T) {
 	for _, spellings := range []string{
 		"cafe café CAFÉ cafe\u0301 ｃａｆｅ", "gewaehlt gewählt GEWA\u0308HLT", "strasse Straße", "naive naïve", "it's It’s",
