@@ -3,13 +3,16 @@ package activity
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
 // Messages returns the commit messages and pull request texts that a shell command writes, each as git
-// has it: a subject, an empty line and a body. One that is read from a file or a variable is not seen.
+// has it: a subject, an empty line and a body. One in a variable is not seen, nor one in a file, unless
+// the same command wrote that from a heredoc.
 func Messages(command string) []string {
 	if !strings.Contains(command, "commit") && !strings.Contains(command, " create") && !strings.Contains(command, "describe") {
 		return nil
@@ -19,56 +22,77 @@ func Messages(command string) []string {
 		return nil
 	}
 	var messages []string
+	files := map[string]string{}
 	for node := range syntax.Preorder(file) {
 		stmt, _ := node.(*syntax.Stmt)
 		if stmt == nil {
 			continue
 		}
-		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 2 {
+		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
 			args := make([]string, len(call.Args))
 			for i, word := range call.Args {
 				args[i] = writtenText(command, word.Parts, false)
 			}
-			if message := messageOf(args, heredocText(command, stmt)); message != "" {
+			files["-"] = heredocText(command, stmt)
+			if message := messageOf(args, files); message != "" {
 				messages = append(messages, message)
 			}
+			noteWrites(files, command, stmt, args)
 		}
 	}
 	return messages
 }
 
-func messageOf(args []string, stdin string) string {
+// noteWrites records what a statement leaves in files: the text on its stdin, or none if that is not what it writes.
+func noteWrites(files map[string]string, source string, stmt *syntax.Stmt, args []string) {
+	copied := ""
+	if args[0] == "cat" && len(args) == 1 || args[0] == "tee" {
+		copied = files["-"]
+	}
+	if args[0] == "tee" && len(args) == 2 {
+		files[path.Clean(args[1])] = copied
+	}
+	for _, redirect := range stmt.Redirs {
+		switch name := path.Clean(writtenText(source, redirect.Word.Parts, false)); redirect.Op {
+		case syntax.RdrOut:
+			files[name] = copied
+		case syntax.AppOut:
+			files[name] += copied
+		default:
+		}
+	}
+}
+
+func messageOf(args []string, files map[string]string) string {
 	var parts []string
 	switch program := path.Base(args[0]); {
+	case len(args) < 3 || slices.Contains(args, "--dry-run"):
 	case (program == "git" || program == "hg" || program == "jj") && (slices.Contains(args, "commit") || args[1] == "describe"):
-		parts = optionValues(args, stdin, "--message", "--file", 'm', 'F')
+		parts = optionValues(args, files, "--message", "--file", 'm', 'F')
 	case (program == "gh" && args[1] == "pr" || program == "glab" && args[1] == "mr") && args[2] == "create":
-		parts = slices.Concat(optionValues(args, "", "--title", "", 't', 0),
-			optionValues(args, stdin, "--body", "--body-file", 'b', 'F'), optionValues(args, "", "--description", "", 0, 0))
+		parts = slices.Concat(optionValues(args, nil, "--title", "", 't', 0),
+			optionValues(args, files, "--body", "--body-file", 'b', 'F'), optionValues(args, nil, "--description", "", 0, 0))
 	}
 	return strings.TrimSpace(strings.Join(parts, "\n\n"))
 }
 
-// optionValues returns the values of an option that takes text, and stdin for its twin that takes the file "-".
-func optionValues(args []string, stdin, long, longFile string, short, shortFile byte) []string {
+// optionValues returns the values of an option that takes text, and the known contents for its twin that takes a file.
+func optionValues(args []string, files map[string]string, long, longFile string, short, shortFile byte) []string {
 	var values []string
 	for i, arg := range args {
-		next := ""
-		if i+1 < len(args) {
-			next = args[i+1]
-		}
 		// The last of several joined letters, as in -am, takes the value.
 		isShort := func(letter byte) bool {
 			return len(arg) > 1 && len(arg) < 5 && arg[0] == '-' && arg[1] != '-' && arg[len(arg)-1] == letter
 		}
-		value, joined := strings.CutPrefix(arg, long+"=")
+		option, value, joined := strings.Cut(arg, "=")
+		if !joined {
+			value = wordAt(args, i+1)
+		}
 		switch {
-		case joined:
+		case option == long || isShort(short):
 			values = append(values, value)
-		case arg == long || isShort(short):
-			values = append(values, next)
-		case (arg == longFile || isShort(shortFile)) && next == "-", arg == longFile+"=-":
-			values = append(values, stdin)
+		case files != nil && (option == longFile || isShort(shortFile)):
+			values = append(values, files[path.Clean(value)])
 		}
 	}
 	return values
@@ -86,7 +110,11 @@ func writtenText(source string, parts []syntax.WordPart, quoted bool) string {
 				text.WriteString(part.Value)
 			}
 		case *syntax.SglQuoted:
-			text.WriteString(part.Value)
+			if part.Dollar {
+				text.WriteString(unescaped(part.Value))
+			} else {
+				text.WriteString(part.Value)
+			}
 		case *syntax.DblQuoted:
 			text.WriteString(writtenText(source, part.Parts, true))
 		case *syntax.CmdSubst:
@@ -100,6 +128,26 @@ func writtenText(source string, parts []syntax.WordPart, quoted bool) string {
 		}
 	}
 	return text.String()
+}
+
+// unescaped reads the inside of $'…', whose escapes are nearly those of Go.
+func unescaped(s string) string {
+	var text []byte
+	for s != "" {
+		r, multibyte, rest, err := strconv.UnquoteChar(s, '\'')
+		switch {
+		case strings.HasPrefix(s, `\"`):
+			text, rest = append(text, '"'), s[2:]
+		case err != nil:
+			text, rest = append(text, s[0]), s[1:]
+		case multibyte:
+			text = utf8.AppendRune(text, r)
+		default:
+			text = append(text, byte(r)) //nolint:gosec // it is one byte
+		}
+		s = rest
+	}
+	return strings.ToValidUTF8(string(text), "")
 }
 
 func heredocText(source string, stmt *syntax.Stmt) string {
