@@ -13,23 +13,15 @@ import (
 
 // A source is the text that a model was sent, against which its notes are checked.
 type source struct {
-	lower   string
-	numbers map[string]bool
-	terms   map[string]bool
+	lower      string
+	quantities quantities
+	terms      map[string]bool
 }
 
 func newSource(sent string) source {
-	s := source{lower: strings.ToLower(sent), numbers: map[string]bool{}, terms: map[string]bool{}}
-	for _, number := range numbersIn(sent) {
-		s.numbers[number] = true
-	}
+	s := source{lower: strings.ToLower(sent), quantities: readingsOf(sent), terms: map[string]bool{}}
 	for _, term := range search.Analyze(sent) {
 		s.terms[term] = true
-	}
-	for i, word := range strings.Fields("zero one two three four five six seven eight nine ten eleven twelve") {
-		if s.has(word) {
-			s.numbers[fmt.Sprint(i)] = true
-		}
 	}
 	return s
 }
@@ -45,14 +37,14 @@ func (s source) objection(note string) string {
 		return fmt.Sprintf("it is over %d characters", memory.MaxNoteChars)
 	}
 	for token := range text.Tokens(note) {
-		token.Code = token.Code || strings.HasSuffix(note[:token.Start], " /") // a path from the root
+		token.Code = token.Code || s.standsAsCode(note[:token.Start], token.Text, note[token.End():])
 		if token.Kind == text.Word && !s.holdsWord(token) {
 			return "the session does not hold " + token.Text
 		}
 	}
-	for _, number := range numbersIn(note) {
-		if !s.numbers[number] {
-			return "the session does not hold the number " + number
+	for _, m := range mentionsIn(note) {
+		if !s.quantities.hold(m) {
+			return "the session does not hold the number " + strings.TrimSpace(m.number+" "+m.unit)
 		}
 	}
 	if !slices.ContainsFunc(terms, func(term string) bool { return s.terms[term] }) {
@@ -61,12 +53,34 @@ func (s source) objection(note string) string {
 	return ""
 }
 
+// standsAsCode reports whether a word without backticks is a call or a path, going by what is around it.
+func (s source) standsAsCode(before, word, after string) bool {
+	const folders = "src lib libs pkg cmd internal app apps packages bin etc var usr tmp config configs conf docs scripts tools vendor dist tests assets"
+	if strings.HasSuffix(before, " /") || strings.HasPrefix(after, "(") && !strings.HasPrefix(after, "(s)") {
+		return true
+	}
+	first, rest, slashed := strings.Cut(strings.ToLower(word), "/")
+	if !slashed {
+		return false
+	}
+	// Unlike "read/write", a path opens with a folder, or is given as a place and has a piece of one of the session's.
+	place := strings.Fields("and " + strings.ToLower(before))
+	inPath := func(part string) bool {
+		return strings.Contains(s.lower, part+"/") || strings.Contains(s.lower, "/"+part)
+	}
+	return among(first, folders) || among(place[len(place)-1], "in into under at see") && (inPath(first) || inPath(rest))
+}
+
+func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+
 // holdsWord reports whether a word is plain language, or else a name that the source has.
 func (s source) holdsWord(token text.Token) bool {
 	word := strings.TrimSuffix(strings.TrimSuffix(token.Text, "'s"), "’s")
 	switch {
 	case !token.Code && !isName(word), s.has(word), isQuantity(word):
 		return true
+	case !token.Code && among(word, "Node.js Next.js Nuxt.js Vue.js React.js Express.js Nest.js Three.js D3.js Ember.js"):
+		return s.has(strings.TrimSuffix(word, ".js")) || s.has(strings.ReplaceAll(word, ".", ""))
 	case token.Code || strings.Contains(word, "."):
 		return false
 	}
@@ -107,12 +121,18 @@ func isName(word string) bool {
 	if slices.Contains([]string{"e.g", "i.e", "z.b", "d.h"}, strings.ToLower(word)) {
 		return false
 	}
-	previous := ' '
-	for _, r := range word {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+	const longestAcronym = 5
+	letters, capitals := []rune(word+"  "), 0 // in a row
+	for i, r := range letters {
+		if !unicode.IsUpper(r) {
+			capitals = 0
+			continue
+		}
+		capitals++
+		// As in maxBody, HTTPServer and MAXBODY, but not in APIs.
+		if i > 0 && unicode.IsLower(letters[i-1]) || capitals > 1 && unicode.IsLower(letters[i+1]) && unicode.IsLower(letters[i+2]) || capitals > longestAcronym {
 			return true
 		}
-		previous = r
 	}
 	return strings.ContainsAny(word, "_./\\0123456789") || strings.HasPrefix(word, "-")
 }
@@ -121,17 +141,4 @@ func isName(word string) bool {
 func isQuantity(word string) bool {
 	unit := strings.TrimLeft(strings.TrimPrefix(word, "v"), "0123456789.,")
 	return strings.ContainsAny(word, "0123456789") && len(unit) <= len("min") && !strings.ContainsAny(unit, "0123456789")
-}
-
-// numbersIn returns a text's numbers and versions, without the commas that group their digits.
-func numbersIn(s string) []string {
-	var numbers []string
-	for _, run := range strings.FieldsFunc(s, func(r rune) bool { return !strings.ContainsRune("0123456789.,", r) }) {
-		groups := strings.Split(strings.Trim(run, ".,"), ",")
-		if !slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 }) {
-			groups = []string{strings.Join(groups, "")}
-		}
-		numbers = append(numbers, slices.DeleteFunc(groups, func(group string) bool { return group == "" })...)
-	}
-	return numbers
 }

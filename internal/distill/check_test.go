@@ -3,6 +3,9 @@ package distill
 import (
 	"strings"
 	"testing"
+
+	"github.com/tacit/tacit/internal/capture"
+	"github.com/tacit/tacit/internal/memory"
 )
 
 func TestANoteMayRewordButNotInvent(t *testing.T) {
@@ -27,6 +30,44 @@ func TestANoteMayRewordButNotInvent(t *testing.T) {
 	} {
 		if got := source.objection(note); !strings.Contains(got, objection) || objection == "" && got != "" {
 			t.Errorf("%q: got %q, want %q", note, got, objection)
+		}
+	}
+}
+
+func TestNumbersAndNamesAreComparedByWhatTheyMean(t *testing.T) {
+	source := newSource("The proxy caps uploads at 25 MB in deploy/nginx.conf. The timeout is 30 seconds, with twenty workers " +
+		"and 10k rows on Node 18.2.0 and Python 3.12. It sets retry_after = 45 and keeps two hundred files for 2.5 hours.")
+	for want, phrases := range map[bool][]string{
+		true: {
+			"20 workers", "10,000 rows", "ten thousand rows", "200 files", "Node 18", "Node 18.2", "Node.js", "Python 3", "twenty-five megabytes", "25MB", "a 30-second timeout",
+			"30s", "45 seconds", "two limits", "one second", "deploy/nginx", "read/write APIs", "JSON and/or file(s)",
+		},
+		false: {
+			"25 GB", "25GB", "fifty MB", "30 minutes", "twenty-one workers", "25k rows", "a million rows", "2 hours", "Node 19", "18 MB", "Vue.js",
+			"config/nginx", "src/deploy", "a cap in ops/nginx", "MAXBODY", "resize()", "HTTPServer",
+		},
+	} {
+		for _, phrase := range phrases {
+			if got := source.objection("The proxy has " + phrase + "."); (got == "") != want {
+				t.Errorf("%q: got %q", phrase, got)
+			}
+		}
+	}
+}
+
+func TestAShortTurnIsSentUnlessItIsAGreeting(t *testing.T) {
+	const decision = "We chose Postgres for the jobs queue because jobs and orders must commit together."
+	for said, want := range map[[2]string]bool{
+		{"which queue?", decision}: true,
+		{"go on", decision}:        true,
+		{"¿qué cola?", "Elegimos Postgres porque es transaccional."}:           true,
+		{"hi", "Hi! I'm ready to help. What would you like to work on today?"}: false,
+		{"how are you?", "Fine, thanks. Ready to help with your code."}:        false,
+		{"thanks", "You're welcome."}:                                          false,
+	} {
+		short := newTurn(capture.TurnText{Exchange: memory.Exchange{Prompt: said[0], Reply: said[1]}}, 1000)
+		if got := short.saysSomething(); got != want {
+			t.Errorf("%q: got %t", said, got)
 		}
 	}
 }

@@ -17,7 +17,9 @@ import (
 
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/filelock"
+	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
@@ -89,10 +91,13 @@ func (s Service) allows(record store.SessionRecord) bool {
 	return !turnedOff && !settings.Disabled
 }
 
-// saysSomething reports whether a turn is more than a greeting.
+// saysSomething reports whether a turn is more than a greeting: it has some length, answers a question, or yields a note without a model.
 func (t turn) saysSomething() bool {
-	const leastTyped, leastInAll = 3, 20 // terms
-	return len(search.Analyze(t.sent.User)) >= leastTyped || len(search.Analyze(t.prose())) >= leastInAll
+	const leastTyped, leastAnswer, leastInAll = 3, 3, 20 // terms
+	typed := len(search.Analyze(t.sent.User))
+	answered := typed > 0 && text.Sentence{Text: t.sent.User}.Asks() && len(search.Analyze(t.sent.Reply)) >= leastAnswer
+	return typed >= leastTyped || answered || len(search.Analyze(t.prose())) >= leastInAll ||
+		len(extract.Judge(t.Exchange, memory.DefaultCaptureRules()).Notes) > 0
 }
 
 // Requests returns a job's requests as they would be sent now.
