@@ -69,7 +69,7 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 	default:
 		r, notes = t.judgeAuto(rules)
 	}
-	notes = withWritten(notes, written)
+	notes = withWritten(notes, written, x)
 	v := Verdict{Keep: r.keep, Type: r.kind, Trigger: r.trigger, Score: t.score, Reason: r.reason, Cause: t.cause(), Handover: t.handover()}
 	v.Substantive = r.keep || t.substantive() || v.Handover.Commit != ""
 	if v.Substantive {

@@ -45,6 +45,7 @@ type memoryLabel struct {
 	replaces  []string
 	wrong     bool
 	bracketed bool // with words that only such a line has
+	doubtful  bool // with other words in brackets
 }
 
 // MemoryLines returns the notes that one of the agent's texts has in Memory: lines, and the text without them.
@@ -52,7 +53,7 @@ func MemoryLines(prose string) (notes []Note, rest string) {
 	if !strings.Contains(prose, "Memory") && !strings.Contains(prose, "MEMORY") {
 		return nil, prose
 	}
-	lines, blocks := strings.Split(prose, "\n"), text.Blocks(prose)
+	lines, blocks := strings.Split(prose, "\n"), withLinesJoined(prose, text.Blocks(prose))
 	take := func(b text.Block, label memoryLabel, written string) {
 		fits, beyond := leadingSentences(text.Plain(written), memory.MaxNoteChars)
 		clear(lines[b.Line : b.Line+strings.Count(b.Text, "\n")+1])
@@ -70,7 +71,7 @@ func MemoryLines(prose string) (notes []Note, rest string) {
 			continue
 		}
 		listed := listUnder(blocks, i, written)
-		if !label.bracketed && !meantAsNote(blocks, i, written, listed) {
+		if !label.bracketed && !meantAsNote(blocks, i, label, written, listed) {
 			continue
 		}
 		take(blocks[i], label, written)
@@ -87,6 +88,37 @@ func MemoryLines(prose string) (notes []Note, rest string) {
 	return notes, strings.TrimSpace(strings.TrimSuffix(rest, "\n---"))
 }
 
+// withLinesJoined joins to each Memory: line the lines that finish its sentence, which [text.Blocks] does only for long ones.
+func withLinesJoined(prose string, blocks []text.Block) []text.Block {
+	var joined []text.Block
+	for _, b := range blocks {
+		if last := len(joined) - 1; last >= 0 && continuesLine(joined[last], b) {
+			joined[last].Text = prose[joined[last].Start:b.End()]
+		} else {
+			joined = append(joined, b)
+		}
+	}
+	return joined
+}
+
+func continuesLine(line, next text.Block) bool {
+	if next.Kind != text.Paragraph || !adjoins(line, next) {
+		return false
+	}
+	_, written, isLine := readMemoryLabel(line)
+	if _, _, another := readMemoryLabel(next); !isLine || another || written == "" || text.EndsSentence(written) || saysNothing(written) {
+		return false
+	}
+	// A capital opens a new sentence, unless this one cannot end where the line does.
+	opening := []rune(text.Head(next.Text, 2) + " ")
+	capitalised := unicode.IsUpper(opening[0]) && !unicode.IsUpper(opening[1])
+	return !capitalised && !hasLabel(next.Text) || next.Indented || strings.HasSuffix(written, ",") ||
+		text.English.IsStopWord(written[strings.LastIndexAny(written, " \n")+1:])
+}
+
+// adjoins reports whether no blank line parts two blocks.
+func adjoins(b, next text.Block) bool { return next.Line == b.Line+strings.Count(b.Text, "\n")+1 }
+
 // readMemoryLabel reads "Memory:" or "Memory (…):" at the start of a block, with any emphasis in or around it.
 func readMemoryLabel(b text.Block) (label memoryLabel, written string, ok bool) {
 	if b.Kind != text.Paragraph && b.Kind != text.Item && b.Kind != text.Heading {
@@ -102,7 +134,8 @@ func readMemoryLabel(b text.Block) (label memoryLabel, written string, ok bool) 
 		return label, "", false
 	}
 	brackets := strings.Trim(name[len("Memory"):], "*_ ")
-	if brackets != "" && (!strings.HasPrefix(brackets, "(") || !strings.HasSuffix(brackets, ")") || !label.readBrackets(brackets)) {
+	enclosed := strings.IndexAny(brackets, "([") == 0 && strings.LastIndexAny(brackets, ")]") == len(brackets)-1
+	if brackets != "" && (!enclosed || !label.readBrackets(brackets)) {
 		return label, "", false
 	}
 	// Emphasis that the label opened closes after its colon, or at the end of the line.
@@ -119,24 +152,35 @@ func readMemoryLabel(b text.Block) (label memoryLabel, written string, ok bool) 
 	return label, strings.TrimSpace(written), true
 }
 
-// readBrackets reports whether the brackets have a word of the request's, which "Memory (RSS):" has not.
+// Words of a report on what a program takes to run.
+const (
+	memoryMeasures = "rss/heap/stack/peak/resident/virtual/ram/vram/gpu/swap/usage/footprint/consumption/max/avg/average/idle/before/after/per/total"
+	otherMeasures  = "cpu/gpu/disk/storage/network/io/time/runtime/speed/latency/throughput/performance/startup/size/space/complexity/cost/bandwidth/allocations"
+	sizeUnits      = "b/kb/mb/gb/tb/kib/mib/gib/tib/k/m/g/mi/gi/bytes/x"
+)
+
+// readBrackets reports whether the brackets could be those of a note, which those of "Memory (RSS):" cannot.
 func (l *memoryLabel) readBrackets(brackets string) bool {
 	const shortestID = 6
 	naming := false
-	for _, word := range strings.FieldsFunc(strings.ToLower(brackets), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	inside := strings.FieldsFunc(strings.ToLower(brackets), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	for _, word := range inside {
 		_, typeErr := memory.ParseType(word)
 		switch {
-		case word == "replaces" || word == "wrong":
-			naming, l.wrong, l.bracketed = true, l.wrong || word == "wrong", true
+		case oneOf(word, "replaces/supersedes/updates/wrong/corrects"):
+			naming, l.wrong, l.bracketed = true, l.wrong || oneOf(word, "wrong/corrects"), true
 		case naming && len(word) >= shortestID && strings.Trim(word, "0123456789abcdef") == "":
 			l.replaces = append(l.replaces, word)
 		case typeErr == nil:
 			l.typeName, l.bracketed = word, true
-		case oneOf(word, "fact/cause/gotcha/note/trap/limit/fix"):
+		case oneOf(word, "preference/instruction"):
+			l.typeName, l.bracketed = string(memory.TypeRule), true
+		case oneOf(word, "fact/cause/gotcha/note/trap/limit/fix/constraint/convention"):
 			l.bracketed = true
 		}
 	}
-	return l.bracketed
+	l.doubtful = !l.bracketed
+	return l.bracketed || countOf(inside, memoryMeasures+"/"+sizeUnits) == 0
 }
 
 func isIndentedCode(b text.Block, lines []string) bool {
@@ -159,11 +203,12 @@ func listUnder(blocks []text.Block, at int, written string) []text.Block {
 }
 
 // meantAsNote tells a note from a line on a program's memory, such as "Memory: 512 MB" among "CPU: …" and "Disk: …".
-func meantAsNote(blocks []text.Block, at int, written string, listed []text.Block) bool {
+func meantAsNote(blocks []text.Block, at int, label memoryLabel, written string, listed []text.Block) bool {
 	if len(listed) > 0 {
 		written = listed[0].Text
 	}
-	if !isStatement(written) && !saysNothing(written) {
+	whole := text.EndsSentence(written) && !startsLower(written) || saysNothing(written)
+	if !isStatement(written) && !saysNothing(written) || label.doubtful && !whole {
 		return false
 	}
 	first, last := at, at+len(listed)
@@ -181,33 +226,52 @@ func meantAsNote(blocks []text.Block, at int, written string, listed []text.Bloc
 	isSibling := func(b text.Block) bool { return b.Kind == own.Kind && hasLabel(b.Text) }
 	afterSibling := first > 0 && isSibling(blocks[first-1])
 	if last == len(blocks)-1 {
-		return !afterSibling || own.Line > blocks[first-1].Line+strings.Count(blocks[first-1].Text, "\n")+1
+		return !afterSibling || !adjoins(blocks[first-1], own) || whole && !endsInMeasures(blocks[:first])
 	}
 	return own.Kind == text.Paragraph && len(listed) == 0 && !afterSibling && !isSibling(blocks[last+1])
+}
+
+// endsInMeasures reports whether the labelled lines that end some blocks have one such as "CPU: …".
+func endsInMeasures(blocks []text.Block) bool {
+	for i := len(blocks) - 1; i >= 0 && hasLabel(blocks[i].Text); i-- {
+		if label, _, _ := strings.Cut(blocks[i].Text, ":"); countOf(words(label), otherMeasures) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // isStatement reports whether a text is a sentence, and not a measurement such as "O(n) in the worst case".
 func isStatement(prose string) bool {
 	const leastWords = 3
-	words := 0
-	for token := range text.Tokens(prose) {
-		switch {
-		case token.Kind == text.Unspaced:
-			words += text.Length(token.Text) / 2
-		case token.Kind == text.Word && words == 0 && (unicode.IsDigit(rune(token.Text[0])) && !token.Code || token.Text == "O"):
-			return false
-		case token.Kind == text.Word:
-			words++
-		}
+	said := slices.DeleteFunc(words(prose), func(word string) bool { return word == pause })
+	if len(said) < leastWords || said[0] == "o" && strings.Contains(prose, "O(") || startsLower(prose) && oneOf(said[0], "usage/consumption/footprint/peak/peaks/stays") {
+		return false
 	}
-	return words >= leastWords
+	if strings.IndexAny(said[0], "0123456789") != 0 || prose[0] == '`' {
+		return true
+	}
+	// "25 MB is the cap" goes on with a verb, and "512 MB at the peak" does not.
+	unit := slices.IndexFunc(said[:leastWords], func(word string) bool { return oneOf(strings.TrimLeft(word, "0123456789,"), sizeUnits) })
+	return text.EndsSentence(prose) && (unit < 0 && !strings.Contains(prose, "%") || countOf(said, "is/are/must/cannot/ist/sind") > 0)
 }
 
 // saysNothing reports whether the agent wrote the line only to say that it has no note.
 func saysNothing(prose string) bool {
-	prose = strings.ToLower(strings.Trim(prose, "().*_ "))
-	return prose == "none" || prose == "n/a" || prose == "nothing" ||
-		slices.ContainsFunc([]string{"nothing to ", "nothing new", "nothing lasting", "nothing worth"}, func(s string) bool { return strings.HasPrefix(prose, s) })
+	const onNotes = "new/lasting/durable/notable/worth/fact/facts/memory/memories/note/notes/line/decision/decisions/rule/rules/update/updates/change/changes/" +
+		"needed/necessary/required/add/record/recording/save/saving/store/keep/keeping/remember/remembering/noting/report/settled/decided/learned/" +
+		"turn/time/reply/session/task/one/today/future/later/sessions"
+	if strings.HasPrefix(strings.ToLower(strings.TrimLeft(prose, "(*_ ")), "n/a") {
+		return true
+	}
+	said := words(prose)
+	if end := slices.Index(said, pause); end >= 0 {
+		said = said[:end]
+	}
+	if len(said) == 0 || !oneOf(said[0], "none/nothing") && (!oneOf(said[0], "no/not") || len(said) == 1) {
+		return false
+	}
+	return !slices.ContainsFunc(said[1:], func(word string) bool { return !oneOf(word, onNotes) && !text.English.IsStopWord(word) })
 }
 
 // hasLabel reports whether a line opens with a word or two and a colon, and goes on.
@@ -228,59 +292,4 @@ func leadingSentences(prose string, limit int) (fits, beyond string) {
 		}
 	}
 	return fits, beyond
-}
-
-// withoutMemoryLines takes the agent's own notes out of a turn, so that the rest is judged as if it had written none.
-func withoutMemoryLines(x memory.Exchange) (rest memory.Exchange, written []Note) {
-	x.Earlier = slices.Clone(x.Earlier)
-	take := func(prose *string) {
-		notes, without := MemoryLines(clean(*prose))
-		if len(notes) > 0 || without != clean(*prose) {
-			*prose = without
-		}
-		for _, note := range notes {
-			if !slices.ContainsFunc(written, func(other Note) bool { return other.Text == note.Text }) {
-				written = append(written, note)
-			}
-		}
-	}
-	take(&x.Reply)
-	for i := range x.Earlier {
-		take(&x.Earlier[i])
-	}
-	return x, written[:min(len(written), maxMemoryLines)]
-}
-
-// withWritten puts the agent's own notes in place of the sentences picked from its reply. Where the user
-// said the same, the user's words stay. A correction is the agent's, since the user's are "no, that is wrong".
-func withWritten(notes, written []Note) []Note {
-	if len(written) == 0 {
-		return notes
-	}
-	corrects := slices.ContainsFunc(written, func(n Note) bool { return len(n.Replaces) > 0 })
-	var kept []Note
-	for _, n := range notes {
-		same := slices.IndexFunc(written, func(w Note) bool {
-			return saysMuchOf(n.Text, w.Text) || n.Type == memory.TypeRule && w.Type == memory.TypeRule && Supported(w.Text, "", []string{n.Text})
-		})
-		asked := n.Trigger == memory.TriggerRemember
-		switch {
-		case n.WrittenBy == memory.ByUser && same >= 0 && (asked || len(written[same].Replaces) == 0):
-			n.Replaces, n.Wrong = written[same].Replaces, written[same].Wrong
-			kept, written = append(kept, n), slices.Delete(written, same, same+1)
-		case n.WrittenBy == memory.ByUser && (asked || !corrects || n.Type == memory.TypeRule && same < 0):
-			kept = append(kept, n)
-		case asked && len(written) > 0:
-			written[0].Trigger, written[0].Importance = n.Trigger, n.Importance
-		case n.WrittenBy == memory.ByCommit && same < 0:
-			kept = append(kept, n)
-		}
-	}
-	return append(kept, written...)
-}
-
-// plainlySettles reports whether a picked sentence is so likely a note that the agent should have written one.
-func plainlySettles(n Note) bool {
-	const likely = 0.6
-	return n.WrittenBy == memory.ByReply && n.Importance >= likely && (n.Type == memory.TypeDecision || n.Type == memory.TypeError)
 }

@@ -38,7 +38,16 @@ func TestMemoryLinesAreReadAsModelsWriteThem(t *testing.T) {
 		"Memory:\n" + uploadCap:                                         {uploadCap},
 		"Memory：アップロードの上限はプロキシで決まる。":                                    {"アップロードの上限はプロキシで決まる。"},
 		"Memory: Uploads are capped by the proxy in front of the\napp.": {"Uploads are capped by the proxy in front of the app."},
-		"Memory: none":                                                  nil,
+		"Memory: The proxy caps uploads\nat 25\nMB everywhere.":         {"The proxy caps uploads at 25 MB everywhere."},
+		"Memory: 25 MB is the upload cap, set by the proxy.":            {"25 MB is the upload cap, set by the proxy."},
+		"Memory: 2FA codes expire after thirty seconds.":                {"2FA codes expire after thirty seconds."},
+		"Memory: No memory limit is set in staging.":                    {"No memory limit is set in staging."},
+		"Memory: None of the workers retries a job.":                    {"None of the workers retries a job."},
+		"Memory: No lasting facts from this turn.":                      nil,
+		"Memory: None needed for this turn.":                            nil,
+		"Memory: (no new memory this turn)":                             nil,
+		"Memory: Nothing to record, it was a routine edit.":             nil,
+		"Memory: none": nil,
 	} {
 		notes, rest := extract.MemoryLines(reply + "\n\n" + written)
 		if got := textsOf(notes); !slices.Equal(got, want) || rest != reply {
@@ -53,6 +62,10 @@ func TestTheBracketsOfAMemoryLine(t *testing.T) {
 		"Memory (rule):":                           {Type: memory.TypeRule},
 		"**Memory (Decision):**":                   {Type: memory.TypeDecision},
 		"**Memory** (gotcha):":                     {Type: memory.TypeContext},
+		"Memory (preference):":                     {Type: memory.TypeRule},
+		"Memory (constraint):":                     {Type: memory.TypeContext},
+		"Memory (architecture):":                   {Type: memory.TypeContext},
+		"Memory [decision]:":                       {Type: memory.TypeDecision},
 		"Memory (replaces 98716ab3):":              {Type: memory.TypeContext, Replaces: []string{"98716ab3"}},
 		"Memory (replaces: `98716ab3`, 0a1b2c3d):": {Type: memory.TypeContext, Replaces: []string{"98716ab3", "0a1b2c3d"}},
 		"Memory (rule, wrong [98716AB3]):":         {Type: memory.TypeRule, Replaces: []string{"98716ab3"}, Wrong: true},
@@ -75,6 +88,9 @@ func TestOtherLinesOnMemoryAreNoNotes(t *testing.T) {
 		"It ends with Memory: " + uploadCap,
 		"| Memory: " + uploadCap + " |",
 		"Memory: 512 MB at the peak of the import",
+		"Memory: 1.5 GB at the peak of the import.",
+		"Memory (heap): It stays flat during the whole import.",
+		"- CPU: It idles most of the time.\n- Tests: pass\n- Memory: It stays flat during the whole import.",
 		"Memory: O(n) in the number of keys",
 		"Memory (RSS): stays flat during the whole import",
 		"Memory usage: stays flat during the whole import",
@@ -84,6 +100,29 @@ func TestOtherLinesOnMemoryAreNoNotes(t *testing.T) {
 	} {
 		if notes, rest := extract.MemoryLines(reply); len(notes) > 0 || rest != reply {
 			t.Errorf("%q gave %q, and left %q", reply, textsOf(notes), rest)
+		}
+	}
+}
+
+func TestAMemoryLineMayEndAReport(t *testing.T) {
+	for report, line := range map[string]string{"Summary:\n- Changed: nginx.conf\n- Tests: pass": "\n- Memory: ", "Tests: all pass.": "\nMemory: "} {
+		if notes, rest := extract.MemoryLines(report + line + uploadCap); !slices.Equal(textsOf(notes), []string{uploadCap}) || rest != report {
+			t.Errorf("%q gave %q, and left %q", report, textsOf(notes), rest)
+		}
+	}
+}
+
+func TestTheUsersWordsStayUnlessTheyAreAFragmentOfTheAgentsRule(t *testing.T) {
+	const uv, main = "Use uv, never pip, in this repository.", "Never push to main."
+	for _, c := range []struct{ prompt, line, want string }{
+		{"no pip here. uv.", uv, uv},
+		{"You always push to main. Don't.", main, main},
+		{"Always use uv, never pip.", uv, "Always use uv, never pip."},
+		{"Don't ever push to main.", main, "Don't ever push to main."},
+	} {
+		notes := extract.Judge(memory.Exchange{Prompt: c.prompt, Reply: "Done.\n\nMemory (rule): " + c.line}, memory.DefaultCaptureRules()).Notes
+		if got := textsOf(notes); !slices.Equal(got, []string{c.want}) {
+			t.Errorf("%q gave %q", c.prompt, got)
 		}
 	}
 }

@@ -83,7 +83,7 @@ func saysItBetter(other, m memory.Memory) bool {
 		return false
 	}
 	if other.Type == memory.TypeRule && m.Type == memory.TypeRule {
-		return extract.Supported(m.Gist, "", []string{other.Gist})
+		return extract.Restates(m.Gist, other.Gist)
 	}
 	likeness := claim.Read(m).Resembles(claim.Read(other))
 	return likeness == claim.SaysLess || likeness == claim.SaysAsMuch
