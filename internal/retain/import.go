@@ -190,6 +190,9 @@ func (im *importer) addRow(ctx context.Context, number int, entry exports.Row) e
 	if entry.Key != "" {
 		return im.addForeign(ctx, entry)
 	}
+	if im.inList {
+		entry.Fields.SplitTags()
+	}
 	parsed, err := parseRow(entry.Fields)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
@@ -26,22 +27,33 @@ type parsedRow struct {
 	row
 	given   map[string]bool // our keys that it has
 	foreign []string        // keys that are not ours, nor like any of ours
+
+	outOfUse bool      // the program that wrote it had deleted or invalidated it
+	endedAt  time.Time // when, if it says
 }
 
 // parseRow reads a row in Tacit's own format. Its errors name keys, and never quote a value.
 func parseRow(values exports.Fields) (parsedRow, error) {
 	p := parsedRow{given: map[string]bool{}}
 	fields := p.fields()
-	for _, key := range slices.Sorted(maps.Keys(values)) {
+	for _, written := range slices.Sorted(maps.Keys(values)) {
+		key, value := snakeCase(written), values[written]
 		field, ours := fields[key]
 		switch {
+		case key == "deleted_at" || key == "invalid_at" || key == "invalidated_at":
+			p.noteEnd(value)
+		case key == "deleted" || key == "is_deleted":
+			p.outOfUse = p.outOfUse || string(value) == "true" || string(value) == "1"
 		case !ours:
-			if meant := meantKey(key, fields); meant != "" {
-				return p, memory.InvalidError(fmt.Sprintf("unknown key %s: did you mean %q?", quoteKey(key), meant))
+			if meant := meantKey(written, fields); meant != "" {
+				return p, memory.InvalidError(fmt.Sprintf("unknown key %s: did you mean %q?", quoteKey(written), meant))
 			}
-			p.foreign = append(p.foreign, key)
-		case string(values[key]) == "null":
-		case decode(values[key], field) != nil:
+			p.foreign = append(p.foreign, written)
+		case string(value) == "null":
+		case key == "id" && isNumber(value): // it means nothing outside its file, where another file's 7 would pass for the same row
+		case key == "superseded_by" && isNumber(value):
+			p.outOfUse = p.outOfUse || string(value) != "0"
+		case decode(value, field) != nil:
 			return p, memory.InvalidError(fmt.Sprintf("%q must be %s", key, expected(field)))
 		default:
 			p.given[key] = true
@@ -53,19 +65,41 @@ func parseRow(values exports.Fields) (parsedRow, error) {
 	return p, nil
 }
 
-// decode also takes a time as databases and scripts print it, with a space or an offset such as +0100.
-func decode(value json.RawMessage, field any) (err error) {
-	at, isTime := field.(*time.Time)
-	if !isTime {
-		return json.Unmarshal(value, field)
-	}
-	text := strings.Replace(strings.Trim(string(value), `"`), " ", "T", 1)
-	for _, zone := range []string{"Z07:00", "Z0700", "Z07"} {
-		if *at, err = time.Parse("2006-01-02T15:04:05"+zone, text); err == nil {
-			break
+// snakeCase spells a key such as createdAt as Tacit does.
+func snakeCase(key string) string {
+	var snake strings.Builder
+	previous := rune(0)
+	for _, r := range key {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			snake.WriteByte('_')
+			snake.WriteRune(unicode.ToLower(r))
+		} else {
+			snake.WriteRune(r)
 		}
+		previous = r
 	}
-	return err
+	return snake.String()
+}
+
+func isNumber(value json.RawMessage) bool { return json.Unmarshal(value, new(float64)) == nil }
+
+// noteEnd reads the time at which another program took a row out of use. One that cannot be read still says that it did.
+func (p *parsedRow) noteEnd(value json.RawMessage) {
+	at, err := exports.ParseTime(value)
+	if err != nil && string(value) != "false" || !at.IsZero() {
+		p.outOfUse = true
+	}
+	if at.After(p.endedAt) {
+		p.endedAt = at
+	}
+}
+
+func decode(value json.RawMessage, field any) (err error) {
+	if at, isTime := field.(*time.Time); isTime {
+		*at, err = exports.ParseTime(value)
+		return err
+	}
+	return json.Unmarshal(value, field)
 }
 
 // members splits a line's object, which may have comments and trailing commas inside it and after it.
@@ -126,7 +160,7 @@ func expected(field any) string {
 	case *bool:
 		return "true or false"
 	case *time.Time:
-		return "an RFC 3339 time, such as 2026-01-31T09:30:00Z"
+		return "an RFC 3339 time, such as 2026-01-31T09:30:00Z, a date, or seconds since 1970"
 	default:
 		return "a string"
 	}
@@ -134,7 +168,14 @@ func expected(field any) string {
 
 // restored returns the row's memory: as written, and completed where the row is silent.
 func (p parsedRow) restored(now time.Time, inList bool) (memory.Memory, error) {
-	m, err := restored(p.Memory, now)
+	m := p.Memory
+	if p.outOfUse {
+		m = exports.Retired(m, p.endedAt)
+	}
+	if inList && !p.isTacits() {
+		m = asAnotherProgramsRow(m)
+	}
+	m, err := restored(m, now)
 	if err != nil {
 		return m, err
 	}
@@ -145,6 +186,20 @@ func (p parsedRow) restored(now time.Time, inList bool) (memory.Memory, error) {
 		m.Vouched = true // no program wrote a line so bare
 	}
 	return m.Classified(), nil
+}
+
+// asAnotherProgramsRow takes back any claim that the user stands behind a memory, and finds the closest type to one that Tacit lacks.
+func asAnotherProgramsRow(m memory.Memory) memory.Memory {
+	m.Vouched, m.WrittenBy = false, ""
+	if _, err := memory.ParseType(string(m.Type)); err != nil {
+		return exports.Typed(m, string(m.Type))
+	}
+	return m
+}
+
+// isTacits reports whether a row has what Tacit writes on each of its own, as `tacit list --json` does in a list.
+func (p parsedRow) isTacits() bool {
+	return uuid.Validate(p.ID) == nil && p.given["trigger"] && p.given["source_kind"] && p.given["gist"] && p.given["created_at"]
 }
 
 // restored completes an imported memory, and puts its ids and times in the store's form.

@@ -47,10 +47,10 @@ func (c claudeMemRecord) row() Row {
 	}
 	if summary := c.summary(); summary != "" {
 		m.Content, m.Importance = summary, summaryImportance
-		m = typed(m, "session-summary")
+		m = Typed(m, "session-summary")
 	} else {
 		m.Title, m.Content = c.Title, cmp.Or(paragraphs(c.Subtitle, cmp.Or(c.Narrative, c.Text), bullets(c.Facts)), c.Title)
-		m = typed(m, c.Type)
+		m = Typed(m, c.Type)
 	}
 	// Its ids count from 1 on every machine.
 	return Row{Memory: m, Key: m.SourceRef + " " + memory.ContentHash(m.Content)}

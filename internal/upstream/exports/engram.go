@@ -35,7 +35,7 @@ func (e engramObservation) row() Row {
 	if e.Type == "session_summary" {
 		m.Importance = summaryImportance
 	}
-	return Row{Memory: outOfUseSince(typed(m, e.Type), e.DeletedAt), Key: cmp.Or(e.SyncID, fmt.Sprint(e.Session, " ", e.ID, " ", e.CreatedAt.Unix()))}
+	return Row{Memory: outOfUseSince(Typed(m, e.Type), e.DeletedAt), Key: cmp.Or(e.SyncID, fmt.Sprint(e.Session, " ", e.ID, " ", e.CreatedAt.Unix()))}
 }
 
 // findProjectsInSessions gives an observation that names no project that of its session.

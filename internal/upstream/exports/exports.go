@@ -116,8 +116,8 @@ func decoded[T any](convert func(T) Row) func(Fields) (Row, error) {
 	}
 }
 
-// typed gives a memory the type that is closest to a tool's. If that is another word, a tag keeps the tool's.
-func typed(m memory.Memory, name string) memory.Memory {
+// Typed gives a memory the type that is closest to a tool's. If that is another word, a tag keeps the tool's.
+func Typed(m memory.Memory, name string) memory.Memory {
 	name = strings.ToLower(strings.TrimSpace(privacy.Mask(name)))
 	var ours bool
 	m.Type, ours = upstream.ParseType(name)

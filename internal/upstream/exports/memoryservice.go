@@ -47,7 +47,7 @@ func (s serviceMemory) row() Row {
 		kind = lower[2]
 	}
 	m.Project, m.Trigger = upstream.ReadTags(lower, kind)
-	m = outOfUseSince(typed(m, kind), cmp.Or(s.DeletedAt, known.DeletedAt))
+	m = outOfUseSince(Typed(m, kind), cmp.Or(s.DeletedAt, known.DeletedAt))
 	if known.SupersededBy != "" {
 		m.Status = memory.StatusRetired
 	}

@@ -27,7 +27,7 @@ func (z zekraMemory) row() Row {
 		Project: z.Namespace, Content: z.Content, SourceKind: z.SourceKind, SourceRef: z.SourceRef,
 		Importance: min(max(z.Importance, 0), 1), Metadata: object(z.Metadata), CreatedAt: z.ValidAt.Time,
 	}
-	m = outOfUseSince(typed(m, known.Type), z.InvalidAt)
+	m = outOfUseSince(Typed(m, known.Type), z.InvalidAt)
 	if z.SupersededBy != "" {
 		m.Status = memory.StatusRetired
 	}
