@@ -68,7 +68,12 @@ func exportRules(ctx context.Context, a *env, flags *scopeFlags, scope store.Sco
 	if err != nil {
 		return err
 	}
-	if len(rules) == 0 {
+	found := len(rules)
+	// An agent obeys the file that these go in, and a teammate's rule is never the user's instruction.
+	rules = slices.DeleteFunc(rules, func(m memory.Memory) bool { return m.Origin == memory.OriginSync || m.Author != "" })
+	if len(rules) < found {
+		a.notef("Left out: %s by teammates; `tacit list --type rule` shows them.", count(found-len(rules), "rule", "rules"))
+	} else if found == 0 {
 		flags.noteNone(a, "rules")
 	}
 	slices.Reverse(rules)

@@ -25,6 +25,7 @@ func newForgetCommand(a *env) *cobra.Command {
 index and backups, and no later import brings it back. To take a memory out of use and keep it,
 use tacit edit ID --retire. What is shared with a remote is erased there too, for everybody, at the
 next sync, if your key may write there. --local erases only your own copy; tacit remote add gets it back.
+In a terminal, it asks before it erases a teammate's memory for everybody.
 
 With the filters of tacit list, it counts what they select and asks first. --project alone erases
 the whole project; with a filter it only says where to look. A session or project is out of use

@@ -14,10 +14,10 @@ type erasure struct {
 	local bool
 }
 
-// announce says what erasing some memories does to a team, and reports whether several of them are taken from others.
+// announce says what erasing some memories does to a team, and reports whether any of them is taken from others.
 func (e erasure) announce(ctx context.Context, memories []memory.Memory) (grave bool, err error) {
 	reaches, err := outbox.ReachOf(ctx, e.store.Reader, memories)
-	return e.tell(reaches) && len(memories) > 1, err
+	return e.tell(reaches), err
 }
 
 func (e erasure) announceProject(ctx context.Context, p memory.Project) error {

@@ -3,14 +3,17 @@ package cli
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/outbox"
 )
 
 func newProjectCommand(a *env) *cobra.Command {
@@ -122,11 +125,14 @@ func newProjectRenameCommand(a *env) *cobra.Command {
 
 func newProjectMergeCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
-		Use:     "merge FROM INTO",
-		Short:   "Move one project's memories, sessions and repositories into another",
+		Use:   "merge FROM INTO",
+		Short: "Move one project's memories, sessions and repositories into another",
+		Long: `Move one project's memories, sessions and repositories into another. The result is shared as INTO is.
+If that changes what a remote gets, it says so; in a terminal, it asks first.`,
 		Example: "  tacit project merge shop-2 shop",
 		Args:    needArgs(2, 2),
 	}
+	yes := command.Flags().BoolP("yes", "y", false, "do not ask for confirmation")
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		ctx := command.Context()
@@ -142,6 +148,9 @@ func newProjectMergeCommand(a *env) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if err := confirmSharing(ctx, a, from, into, *yes); err != nil {
+			return err
+		}
 		err = service.MergeProjects(ctx, from, into)
 		bar.finish()
 		if err != nil {
@@ -150,6 +159,26 @@ func newProjectMergeCommand(a *env) *cobra.Command {
 		return a.printProject(into, *asJSON, "Merged "+from.Name+" into ")
 	}
 	return command
+}
+
+// confirmSharing tells of what a merge would change for the remotes. A person is asked; a script goes on.
+func confirmSharing(ctx context.Context, a *env, from, into memory.Project, yes bool) error {
+	settings, err := a.settings()
+	if err != nil {
+		return err
+	}
+	destinations := outbox.Destinations(settings, os.Getenv)
+	if err := outbox.Adopt(ctx, a.store, destinations, time.Now()); err != nil {
+		return err
+	}
+	effects, err := outbox.MergeEffects(ctx, a.store.Reader, destinations, from, into)
+	for _, effect := range effects {
+		a.warnf("%s", oneLine(effect))
+	}
+	if err != nil || len(effects) == 0 || yes || !isTerminal(a.stdin) {
+		return err
+	}
+	return a.confirm(ctx, "Go on?")
 }
 
 func (a *env) printProject(p memory.Project, asJSON bool, whatHappened string) error {

@@ -57,6 +57,11 @@ func newRemoteListCommand(a *env) *cobra.Command {
 			rows = append(rows, []string{s.Name, string(s.Kind), s.URL, s.SharedProjects(), strconv.Itoa(s.Backlog), s.LastSync()})
 		}
 		a.printTable([]string{"REMOTE", "KIND", "URL", "PROJECTS", "UNSENT", "LAST SYNC"}, rows)
+		for _, s := range statuses {
+			if s.Withheld > 0 {
+				a.notef("%s", outbox.WithheldNotice(oneLine(s.Name), s.Withheld))
+			}
+		}
 		return nil
 	}
 	return command
@@ -171,22 +176,33 @@ func (s *sharing) wanted(ctx context.Context, d outbox.Destination, prefixes, na
 	return wanted, err
 }
 
-// projects returns those of these names, or with none that of the working directory, which it creates if need be.
+// projects returns those of these names, or with none that of the working directory, which it creates if need be, as it does the personal one.
 func (s *sharing) projects(ctx context.Context, names []string) ([]memory.Project, error) {
-	projects := make([]memory.Project, max(1, len(names)))
-	var err error
+	if len(names) == 0 {
+		here, err := s.ensureProject(ctx, s.env.place())
+		return []memory.Project{here}, err
+	}
+	projects := make([]memory.Project, len(names))
 	for i, name := range names {
-		if projects[i], err = s.env.findProject(ctx, name); err != nil {
+		var err error
+		if name == memory.PersonalProject {
+			projects[i], err = s.ensureProject(ctx, memory.PersonalPlace())
+		} else {
+			projects[i], err = s.env.findProject(ctx, name)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	if len(names) == 0 {
-		err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
-			projects[0], err = tx.EnsureProject(ctx, memory.LocalOrg, s.env.place())
-			return err
-		})
-	}
-	return projects, err
+	return projects, nil
+}
+
+func (s *sharing) ensureProject(ctx context.Context, place memory.Place) (p memory.Project, err error) {
+	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
+		p, err = tx.EnsureProject(ctx, memory.LocalOrg, place)
+		return err
+	})
+	return p, err
 }
 
 func newRemoteRemoveCommand(a *env) *cobra.Command {

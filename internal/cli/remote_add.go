@@ -100,7 +100,7 @@ func addRemote(ctx context.Context, a *env, name, address string, f remoteAddFla
 		return err
 	}
 	a.printf("Sharing %s with %s (%s at %s).", oneLine(shared), name, entry.Kind, oneLine(entry.URL))
-	a.printf("Earlier and imported memories stay here until you run `tacit remote send %s`.", name)
+	a.printf("Earlier and imported memories stay here until you run `tacit remote send %s%s`.", name, inert(f.selection()))
 	if parsed, _ := url.Parse(entry.URL); parsed.Scheme == "http" && parsed.Hostname() != "localhost" && !net.ParseIP(parsed.Hostname()).IsLoopback() {
 		a.warnf("the key and the memories will cross the network in the clear; use https:// if you can")
 	}
@@ -113,6 +113,18 @@ func addRemote(ctx context.Context, a *env, name, address string, f remoteAddFla
 	results, err := s.sync(ctx, remote.Syncer{}, name)
 	printSynced(a, results)
 	return err
+}
+
+// selection returns the flags that choose the same projects for another command.
+func (f remoteAddFlags) selection() string {
+	if f.all {
+		return " --all"
+	}
+	var flags strings.Builder
+	for _, name := range f.projects {
+		fmt.Fprintf(&flags, " --project %q", name)
+	}
+	return flags.String()
 }
 
 // checkKey fails if a Tacit server refuses the key. One that is away is no reason to fail: the remote then syncs later.
@@ -141,7 +153,8 @@ func (f remoteAddFlags) refetchDropped(ctx context.Context, s *sharing, name str
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) error {
 		for _, link := range links {
-			if err := tx.RefetchDropped(ctx, link); err != nil {
+			link.Refetch = true
+			if err := tx.PutLink(ctx, link); err != nil {
 				return err
 			}
 		}

@@ -95,8 +95,7 @@ func printSynced(a *env, results []remote.Result) {
 			a.warnf("%s refused %s; `tacit doctor` says why", r.Name, count(r.Refused, "memory", "memories"))
 		}
 		if r.Withheld > 0 {
-			a.notef("What you did to %s while you could not write to %s stays here; `tacit remote send %[2]s [ID…]` shares new and changed ones.",
-				count(r.Withheld, "memory", "memories"), oneLine(r.Name))
+			a.notef("%s", outbox.WithheldNotice(oneLine(r.Name), r.Withheld))
 		}
 		for _, problem := range r.Problems {
 			a.warnf("%s: %s.", r.Name, oneLine(problem))

@@ -39,14 +39,20 @@ func (f *grantFlags) add(command *cobra.Command) {
 	command.Flags().StringSliceVar(&f.write, "write", nil, "a `project` that it may read and write; '*' for all, new ones too")
 }
 
-// grants puts writing last, so that it wins for a project named by both flags.
+// grants puts writing first, so that a write which moves from one grant to another is never broken.
+// It wins for a project named by both flags.
 func (f *grantFlags) grants(name string) []store.Grant {
 	var grants []store.Grant
-	for _, project := range f.read {
-		grants = append(grants, store.Grant{Name: name, Project: project, Read: true})
-	}
 	for _, project := range f.write {
 		grants = append(grants, store.Grant{Name: name, Project: project, Read: true, Write: true})
+	}
+	for _, project := range f.read {
+		same := func(written string) bool {
+			return strings.EqualFold(strings.TrimSpace(written), strings.TrimSpace(project))
+		}
+		if !slices.ContainsFunc(f.write, same) {
+			grants = append(grants, store.Grant{Name: name, Project: project, Read: true})
+		}
 	}
 	return grants
 }
@@ -92,7 +98,7 @@ A project or an organisation that does not exist yet is created.`,
 		a.printf("%s", secret)
 		holder, err := service.Authenticate(ctx, secret)
 		if err == nil {
-			a.notef("Token %s for %s: %s. It is not shown again.", token.ID, inert(token.Name), inert(describeAccess(holder.Admin, holder.Grants)))
+			a.notef("Token %s for %s: %s. It is not shown again.", token.ID, inert(token.Name), inert(access.Describe(holder.Admin, holder.Grants)))
 			if !holder.Admin && len(holder.Grants) == 0 {
 				a.notef("`tacit token grant %s --write PROJECT` gives it one.", inert(token.Name))
 			}
@@ -110,7 +116,7 @@ func confirmSideEffects(ctx context.Context, a *env, service *access.Service, ow
 		return err
 	}
 	a.warnf("%s already has %s, whose access changes too: %s", inert(holder.Name),
-		count(len(holder.Members()), "token", "tokens"), inert(describeAccess(false, changed)))
+		count(len(holder.Members()), "token", "tokens"), inert(access.Describe(false, changed)))
 	if !isTerminal(a.stdin) {
 		return nil
 	}
@@ -134,27 +140,6 @@ func noteNewProjects(ctx context.Context, a *env, db *store.Store, orgID int64, 
 		}
 	}
 	return nil
-}
-
-func describeAccess(admin bool, grants []store.Grant) string {
-	if admin {
-		return "admin"
-	}
-	var parts []string
-	for _, grant := range grants {
-		switch {
-		case grant.Read && grant.Write:
-			parts = append(parts, "write "+grant.Project)
-		case grant.Write:
-			parts = append(parts, "only write "+grant.Project)
-		case grant.Read:
-			parts = append(parts, "read "+grant.Project)
-		}
-	}
-	if len(parts) == 0 {
-		return "no projects"
-	}
-	return strings.Join(parts, ", ")
 }
 
 func newTokenListCommand(a *env, team *teamFlags) *cobra.Command {
@@ -185,7 +170,7 @@ func newTokenListCommand(a *env, team *teamFlags) *cobra.Command {
 		}
 		rows := make([][]string, len(tokens))
 		for i, token := range tokens {
-			rights := describeAccess(token.Admin, token.Grants)
+			rights := access.Describe(token.Admin, token.Grants)
 			if token.Revoked() {
 				rights = "revoked " + token.RevokedAt.Format(time.DateOnly)
 			}
@@ -233,7 +218,7 @@ func newTokenGrantCommand(a *env, team *teamFlags) *cobra.Command {
 		case err != nil:
 			return err
 		case len(live) > 0:
-			a.printf("%s: %s", inert(name), inert(describeAccess(len(holder.Members()) == 0, holder.Grants)))
+			a.printf("%s: %s", inert(name), inert(access.Describe(len(holder.Members()) == 0, holder.Grants)))
 		case len(holder.Grants) > 0:
 			a.warnf("no token is named %q yet; the grants apply once one is", name)
 		}
@@ -280,7 +265,7 @@ func warnOfWaitingGrants(ctx context.Context, a *env, service *access.Service, o
 	for _, h := range holders {
 		if (name == "" || h.Name == name) && len(h.Grants) > 0 && len(h.Members()) == 0 {
 			a.warnf("%s has grants and no token that uses them (%s); `tacit token grant %[1]s --none PROJECT` removes one",
-				inert(h.Name), inert(describeAccess(false, h.Grants)))
+				inert(h.Name), inert(access.Describe(false, h.Grants)))
 		}
 	}
 	return err

@@ -66,6 +66,9 @@ func remoteFindings(s outbox.Status) []doctor.Finding {
 				"%s, for %s: the key may only read, so %d stay unsent", s.Name, p.Name, p.Backlog)
 		}
 	}
+	if s.Withheld > 0 {
+		warn("To leave it so, run `tacit sync`.", "%s", outbox.WithheldNotice(s.Name, s.Withheld))
+	}
 	for _, name := range s.Unknown {
 		if !s.SyncedAt.IsZero() {
 			warn("`tacit project` lists the names.", "%s: there is no project %q here", s.Name, name)

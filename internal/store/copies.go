@@ -62,6 +62,12 @@ func (r Reader) HasCopy(ctx context.Context, remote, id string) (bool, error) {
 	return r.exists(ctx, "SELECT 1 FROM copies WHERE remote = ? AND memory_id = ?", remote, id)
 }
 
+// OtherCopy returns the copy of another memory that has this base on the same remote, or [ErrNotFound].
+func (r Reader) OtherCopy(ctx context.Context, c Copy, base string) (Copy, error) {
+	return one(ctx, r, copyFields, "SELECT "+copyColumns+" FROM copies WHERE remote = ? AND base = ? AND base <> '' AND memory_id <> ? LIMIT 1",
+		c.Remote, base, c.MemoryID)
+}
+
 // PutCopy stores what is known of a memory on a remote.
 func (tx *Tx) PutCopy(ctx context.Context, c Copy) error {
 	return tx.run(ctx, "INSERT INTO copies ("+copyColumns+") VALUES ("+placeholders(12)+`) ON CONFLICT (remote, memory_id) DO UPDATE

@@ -24,7 +24,7 @@ func (tx *Tx) ReplaceProject(ctx context.Context, old memory.Project, at time.Ti
 	if err != nil {
 		return old, err
 	}
-	if err := tx.moveRows(ctx, old.ID, empty.ID, "aliases", "private_tokens", "reveals", "grants", "links", "checkpoints"); err != nil {
+	if err := tx.moveRows(ctx, old.ID, empty.ID, "aliases", "private_tokens", "reveals", "grants", "write_starts", "links", "checkpoints"); err != nil {
 		return old, err
 	}
 	tx.PurgeEverywhere()
@@ -75,7 +75,8 @@ func (tx *Tx) MoveSession(ctx context.Context, sessionID string, from, into int6
 func (tx *Tx) DeleteProject(ctx context.Context, projectID int64) error {
 	return tx.runAll(ctx, []string{
 		"DELETE FROM fixes WHERE project_id = ?", "DELETE FROM secrets WHERE project_id = ?", "DELETE FROM grants WHERE project_id = ?",
-		"DELETE FROM links WHERE project_id = ?", "DELETE FROM checkpoints WHERE project_id = ?", "DELETE FROM projects WHERE id = ?",
+		"DELETE FROM write_starts WHERE project_id = ?", "DELETE FROM links WHERE project_id = ?",
+		"DELETE FROM checkpoints WHERE project_id = ?", "DELETE FROM projects WHERE id = ?",
 	}, projectID)
 }
 

@@ -77,6 +77,10 @@ type Link struct {
 	ReadOnly      bool      `json:"read_only,omitempty"`
 	ReadOnlyAt    time.Time `json:"read_only_at,omitzero"`   // when the server last said so
 	WritableSince time.Time `json:"writable_since,omitzero"` // by the server's clock
+	// Withheld counts the memories whose changes were kept back, until the user has been told.
+	Withheld int `json:"withheld,omitempty"`
+	// Refetch has the next pull bring back what was erased only here.
+	Refetch bool `json:"refetch,omitempty"`
 
 	RemoteProject string             `json:"remote_project,omitempty"`
 	Thresholds    *memory.Thresholds `json:"thresholds,omitempty"` // the organisation's, if it has set any

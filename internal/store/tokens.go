@@ -103,7 +103,7 @@ func (tx *Tx) RevokeToken(ctx context.Context, id string, at time.Time) error {
 
 // PutGrant stores a grant, in place of any that its name has on its project.
 func (tx *Tx) PutGrant(ctx context.Context, orgID int64, g Grant) error {
-	return tx.run(ctx, `INSERT INTO grants (org_id, name, project_id, can_read, can_write, write_since) VALUES (?, ?, ?, ?, ?, ?)
+	return tx.changeGrants(ctx, orgID, g.Name, `INSERT INTO grants (org_id, name, project_id, can_read, can_write, write_since) VALUES (?, ?, ?, ?, ?, ?)
 		ON CONFLICT (org_id, name, project_id) DO UPDATE SET can_read = excluded.can_read, can_write = excluded.can_write,
 		write_since = CASE WHEN grants.can_write THEN grants.write_since ELSE excluded.write_since END`,
 		orgID, g.Name, g.ProjectID, g.Read, g.Write, micros(time.Now()))
@@ -111,10 +111,10 @@ func (tx *Tx) PutGrant(ctx context.Context, orgID int64, g Grant) error {
 
 // DeleteGrant removes a name's grant on a project, if it has one.
 func (tx *Tx) DeleteGrant(ctx context.Context, orgID int64, name string, projectID int64) error {
-	return tx.run(ctx, "DELETE FROM grants WHERE org_id = ? AND name = ? AND project_id = ?", orgID, name, projectID)
+	return tx.changeGrants(ctx, orgID, name, "DELETE FROM grants WHERE org_id = ? AND name = ? AND project_id = ?", orgID, name, projectID)
 }
 
 // DeleteGrants removes all of a name's grants.
 func (tx *Tx) DeleteGrants(ctx context.Context, orgID int64, name string) error {
-	return tx.run(ctx, "DELETE FROM grants WHERE org_id = ? AND name = ?", orgID, name)
+	return tx.changeGrants(ctx, orgID, name, "DELETE FROM grants WHERE org_id = ? AND name = ?", orgID, name)
 }

@@ -27,20 +27,16 @@ func (tx *Tx) WithholdSessions(ctx context.Context, l Link, before time.Time) er
 		l.Remote, l.ProjectID, micros(before))
 }
 
-// RefetchDropped has a link's next pull bring back the memories that were erased here and not on its remote.
-func (tx *Tx) RefetchDropped(ctx context.Context, l Link) error {
+// RefetchDropped has a pull from the start bring back the memories that were erased here and not on the link's remote. It returns how many.
+func (tx *Tx) RefetchDropped(ctx context.Context, l Link) (int, error) {
 	if l.ReadOnly {
 		if err := tx.WithholdAllRemovals(ctx, l); err != nil {
-			return err
+			return 0, err
 		}
 	}
 	dropped, err := tx.exec(ctx, "DELETE FROM copies WHERE remote = ? AND base <> '"+BaseErased+`' AND EXISTS
 		(SELECT 1 FROM tombstones WHERE id = memory_id AND project_id = ? AND (kept_local OR NOT shared))`, l.Remote, l.ProjectID)
-	if err != nil || dropped == 0 {
-		return err
-	}
-	l.Pulled = 0
-	return tx.PutLink(ctx, l)
+	return int(dropped), err
 }
 
 // DeleteTombstone lets a memory that was erased only here come back from a remote.

@@ -35,6 +35,17 @@ ALTER TABLE memories ADD COLUMN versions TEXT NOT NULL DEFAULT '';
 ALTER TABLE copies ADD COLUMN allowed TEXT NOT NULL DEFAULT '';
 ALTER TABLE tombstones ADD COLUMN kept_local BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE grants ADD COLUMN write_since BIGINT NOT NULL DEFAULT 0;
+
+-- Since when a name has written a project, which outlasts a grant if another takes over from it.
+
+CREATE TABLE write_starts (
+  org_id BIGINT NOT NULL,
+  name TEXT NOT NULL,
+  project_id BIGINT NOT NULL,
+  since BIGINT NOT NULL,
+  PRIMARY KEY (org_id, name, project_id)
+) $KEYED;
+
 -- The brief reads only notes. Those of earlier sessions are made in the background.
 
 DROP INDEX memories_by_worth;

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
@@ -16,6 +17,14 @@ func (s *Service) Grants(ctx context.Context, p Principal) ([]store.Grant, error
 		return nil, err
 	}
 	return s.Store.Grants(ctx, p.OrgID)
+}
+
+// WritesSince returns since when p has been able to write a project without a break. It is zero where that is not known.
+func (s *Service) WritesSince(ctx context.Context, p Principal, project memory.Project) (time.Time, error) {
+	if p.Admin || p.TokenID == "" {
+		return time.Time{}, nil
+	}
+	return s.Store.WritesSince(ctx, p.OrgID, p.Name, project.ID)
 }
 
 // Grant sets what the tokens of a name may do in a project, or in [store.EveryProject].
@@ -97,4 +106,26 @@ func (s *Service) RemoveUnusedProject(ctx context.Context, p Principal, name str
 		}
 		return err
 	})
+}
+
+// Describe says in words what a token may do.
+func Describe(admin bool, grants []store.Grant) string {
+	if admin {
+		return "admin"
+	}
+	var parts []string
+	for _, grant := range grants {
+		switch {
+		case grant.Read && grant.Write:
+			parts = append(parts, "write "+grant.Project)
+		case grant.Write:
+			parts = append(parts, "only write "+grant.Project)
+		case grant.Read:
+			parts = append(parts, "read "+grant.Project)
+		}
+	}
+	if len(parts) == 0 {
+		return "no projects"
+	}
+	return strings.Join(parts, ", ")
 }

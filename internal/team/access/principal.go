@@ -2,7 +2,6 @@ package access
 
 import (
 	"slices"
-	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
@@ -64,20 +63,6 @@ func (p Principal) Everywhere(right Right) bool {
 
 func (p Principal) granted(right Right, projectID int64) bool {
 	return slices.ContainsFunc(p.Grants, func(g store.Grant) bool { return g.ProjectID == projectID && right.in(g) })
-}
-
-// WritesSince returns since when p has been able to write a project without a break. It is zero where that is not known.
-func (p Principal) WritesSince(project memory.Project) time.Time {
-	var starts []time.Time
-	for _, g := range p.Grants {
-		if g.Write && (g.ProjectID == project.ID || g.ProjectID == store.EveryProjectID) {
-			starts = append(starts, g.WriteSince)
-		}
-	}
-	if p.Admin || len(starts) == 0 {
-		return time.Time{}
-	}
-	return slices.MinFunc(starts, time.Time.Compare)
 }
 
 // Scope returns the projects that p may read.

@@ -182,6 +182,7 @@ func Request(ctx context.Context, db *store.Store, d Destination, projectID int6
 		link.Settled = 0
 		after, err := tx.Unsent(ctx, link, d.Offer())
 		added = len(after) - len(before)
+		link.Withheld = max(0, link.Withheld-added)
 		return cmp.Or(err, tx.PutLink(ctx, link))
 	})
 	return added, err

@@ -3,6 +3,7 @@ package outbox
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A Status says how a destination stands. It holds no key.
@@ -25,7 +27,8 @@ type Status struct {
 	Unknown      []string          `json:"unknown_projects,omitempty"` // chosen in the settings, and not in the store
 
 	Backlog   int       `json:"backlog"`
-	Refused   []Refusal `json:"refused"` // a part of the backlog
+	Refused   []Refusal `json:"refused"`            // a part of the backlog
+	Withheld  int       `json:"withheld,omitempty"` // by syncs in the background, since the last one by hand
 	SyncedAt  time.Time `json:"synced_at,omitzero"`
 	RetryAt   time.Time `json:"retry_at,omitzero"`
 	LastError string    `json:"last_error,omitempty"`
@@ -40,19 +43,19 @@ func (s Status) SharedProjects() string {
 	for _, p := range s.Projects {
 		names = append(names, p.Name)
 	}
-	text := strings.Join(append(names, s.Unknown...), ", ")
+	words := strings.Join(append(names, s.Unknown...), ", ")
 	if s.AllProjects {
-		text = "all"
-	} else if text == "" {
-		text = "none"
+		words = "all"
+	} else if words == "" {
+		words = "none"
 	}
 	if s.ApprovedOnly {
-		text += " (approved only)"
+		words += " (approved only)"
 	}
 	if s.Sessions {
-		text += " (with sessions)"
+		words += " (with sessions)"
 	}
-	return text
+	return words
 }
 
 // LastSync says in words when the last sync was, or why it failed.
@@ -73,6 +76,12 @@ func (s Status) LastSync() string {
 		return "never"
 	}
 	return s.SyncedAt.UTC().Format(time.RFC3339)
+}
+
+// WithheldNotice tells of the memories whose changes were kept back from a remote.
+func WithheldNotice(remote string, memories int) string {
+	return fmt.Sprintf("What you did to %s while you could not write to %s stays here; `tacit remote send %[2]s [ID…]` shares new and changed ones.",
+		text.Count(memories, "memory", "memories"), remote)
 }
 
 // A ProjectStatus is one project's part of a [Status].
@@ -144,6 +153,7 @@ func (d Destination) status(ctx context.Context, db *store.Store) (Status, error
 			}
 		}
 		status.Backlog += len(unsent)
+		status.Withheld += link.Withheld
 		status.Projects = append(status.Projects, ProjectStatus{
 			Name: project.Name, NameThere: link.RemoteProject, Backlog: len(unsent),
 			ReadOnly: link.ReadOnly, Thresholds: link.Thresholds, LastError: link.LastError,

@@ -33,8 +33,7 @@ func (r *run) noteAccess(ctx context.Context, page replica.PullResponse) error {
 	if granted.IsZero() {
 		return nil
 	}
-	withheld := 0
-	err := r.write(ctx, func(tx *store.Tx, link *store.Link) error {
+	return r.write(ctx, func(tx *store.Tx, link *store.Link) error {
 		before, err := tx.Unsent(ctx, *link, r.to.Offer())
 		if err != nil {
 			return err
@@ -44,11 +43,24 @@ func (r *run) noteAccess(ctx context.Context, page replica.PullResponse) error {
 		}
 		link.ReadOnly, link.ReadOnlyAt, link.WritableSince = false, time.Time{}, page.WritableSince
 		after, err := tx.Unsent(ctx, *link, r.to.Offer())
-		withheld = len(before) - len(after)
+		link.Withheld += len(before) - len(after)
 		return err
 	})
-	r.result.Withheld += withheld
-	return err
+}
+
+// refetchDropped does what [store.Link.Refetch] asks. It follows [run.noteAccess], which decides which erasures were only of this copy.
+func (r *run) refetchDropped(ctx context.Context) error {
+	if !r.link.Refetch {
+		return nil
+	}
+	return r.write(ctx, func(tx *store.Tx, link *store.Link) error {
+		dropped, err := tx.RefetchDropped(ctx, *link)
+		link.Refetch = false
+		if dropped > 0 {
+			link.Pulled, link.Withheld = 0, max(0, link.Withheld-dropped)
+		}
+		return err
+	})
 }
 
 // grantedAt returns when the key was granted write, by this machine's clock, if that has happened since the last pull.

@@ -3,6 +3,7 @@ package remote
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -31,6 +32,12 @@ type mcpMemoryRequest struct {
 func (mcpMemory) text(m memory.Memory, _ store.Copy) string { return m.Content }
 
 func (s mcpMemory) put(ctx context.Context, m memory.Memory, known *store.Copy) error {
+	_, err := s.post(ctx, m, known)
+	return err
+}
+
+// post is put, and also returns the server's answer.
+func (s mcpMemory) post(ctx context.Context, m memory.Memory, known *store.Copy) (mcpMemoryAnswer, error) {
 	project := cmp.Or(s.to.NameThere(s.link, s.project), s.project.Name)
 	tags := slices.DeleteFunc(slices.Clone(m.Tags), func(tag string) bool { return tag == s.project.Name || tag == project })
 	request := mcpMemoryRequest{Content: m.Content, Tags: append(tags, project), Type: mcpMemoryType(m.Type), Conversation: m.ID}
@@ -40,17 +47,15 @@ func (s mcpMemory) put(ctx context.Context, m memory.Memory, known *store.Copy) 
 	switch {
 	case mayHaveArrived(err):
 		known.Ref = unansweredRef(m.Content)
-		return err
 	case err != nil:
-		return err
 	case answer.Success == nil:
-		return errStrangeAnswer
+		err = errStrangeAnswer
 	case *answer.Success:
 		known.Ref = s.refOf(ctx, answer)
 	case !answer.isExactDuplicate():
-		return s.refusal(cmp.Or(answer.Message, "it was not stored"), m.Content)
+		err = s.refusal(cmp.Or(answer.Message, "it was not stored"), m.Content)
 	}
-	return nil
+	return answer, err
 }
 
 // An mcpMemoryAnswer is that to a write. It has the status 200 also when the write failed.
@@ -71,8 +76,17 @@ func (s mcpMemory) refusal(message, sent string) error {
 	return answerError{status: http.StatusOK, message: s.client.quote(message, []byte(sent))}
 }
 
-func (s mcpMemory) retract(ctx context.Context, ref string) error {
-	hashes, err := s.hashesOf(ctx, ref)
+// retract leaves a text that another memory was sent as too. The server holds it once, so that memory takes over the reference.
+func (s mcpMemory) retract(ctx context.Context, known store.Copy) error {
+	twin, err := s.Store.OtherCopy(ctx, known, strings.TrimLeft(known.Base, unanswered))
+	if err == nil {
+		twin.Ref = cmp.Or(twin.Ref, known.Ref)
+		return s.putCopies(ctx, twin)
+	}
+	if !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	hashes, err := s.hashesOf(ctx, known.Ref)
 	if err != nil {
 		return err
 	}

@@ -189,6 +189,52 @@ func TestASimilarTextIsStoredOrStaysUnsent(t *testing.T) {
 	}
 }
 
+func TestAnEditedTextStaysUntilItsCorrectionIsTaken(t *testing.T) {
+	const old, third = "The upload limit is 25 MB.", "Uploads are capped for videos."
+	service := newMemoryService(t)
+	service.ignoresConversations = true
+	one := alone(t, config.RemoteMCPMemory, service.url)
+	id := one.keep(old)
+	one.keep(third)
+	one.sync()
+	for _, step := range []struct {
+		content      string
+		failsDeletes bool
+		want         []string
+	}{
+		{content: "Uploads are capped at 50 MB.", want: []string{old, third}},
+		{content: "The upload limit is 50 MB.", want: []string{third, "The upload limit is 50 MB."}},
+		{content: "THE upload limit is 50 MB.", want: []string{third, "THE upload limit is 50 MB."}},
+		{content: "Files may have 50 MB.", failsDeletes: true, want: []string{third, "THE upload limit is 50 MB.", "Files may have 50 MB."}},
+		{content: "At most 50 MB go up.", want: []string{third, "At most 50 MB go up."}},
+	} {
+		service.set(func() { service.failsDeletes = step.failsDeletes })
+		one.edit(id, step.content)
+		one.try()
+		if got := service.texts(); !slices.Equal(got, step.want) {
+			t.Fatalf("after %q the server holds %q", step.content, got)
+		}
+	}
+}
+
+func TestATextOfTwoProjectsGoesWithTheLast(t *testing.T) {
+	service := newMemoryService(t)
+	one := alone(t, config.RemoteMCPMemory, service.url)
+	api := storetest.Project(t, one.Store, "api")
+	one.change(func(r *config.Remote) { r.Projects = []string{"shop", "api"} })
+	first := one.keep(limit30)
+	one.sync()
+	second := keepIn(t, one.Store, api, limit30)
+	one.sync()
+	for i, id := range []string{first, second} {
+		check(t, one.Forget(t.Context(), id))
+		one.sync()
+		if got := service.texts(); len(got) != 1-i {
+			t.Errorf("after %d erasures the server holds %q", i+1, got)
+		}
+	}
+}
+
 func TestForgettingLeavesNoChunk(t *testing.T) {
 	for name, send := range map[string]func(*testing.T, *memoryService, *member, string){
 		"answered": func(_ *testing.T, _ *memoryService, one *member, _ string) { one.sync() },

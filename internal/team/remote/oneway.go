@@ -19,7 +19,13 @@ type sink interface {
 	// If it fails, it notes the reference that the memory would have, where that can be known and the server may have taken it.
 	put(ctx context.Context, m memory.Memory, known *store.Copy) error
 	// retract takes out what put has stored.
-	retract(ctx context.Context, ref string) error
+	retract(ctx context.Context, known store.Copy) error
+}
+
+// A replacer is a sink that may refuse a correction, and so is offered it while it still has the old text.
+type replacer interface {
+	// replace is put and then retract. If it is not done and has not failed, the old text has to go first.
+	replace(ctx context.Context, m memory.Memory, known *store.Copy) (done bool, err error)
 }
 
 // sendEach sends to a sink, one memory at a time.
@@ -96,23 +102,38 @@ func (r *run) sendOne(ctx context.Context, to sink, m *memory.Memory, known *sto
 	if digest == known.Base {
 		return nil
 	}
+	done := false
+	var err error
+	if server, ok := to.(replacer); ok && digest != "" && known.Ref != "" && known.Base != unanswered+digest {
+		done, err = server.replace(ctx, *m, known)
+	}
+	if err == nil && !done {
+		err = retractAndPut(ctx, to, m, digest, known)
+	}
+	if err != nil {
+		return err
+	}
+	known.Base, known.Shared = digest, true
+	r.result.Sent++
+	return nil
+}
+
+// retractAndPut takes out the text that a server has, and stores the memory's if it has a digest.
+func retractAndPut(ctx context.Context, to sink, m *memory.Memory, digest string, known *store.Copy) error {
 	if known.Base != unanswered+digest {
 		if known.Ref != "" {
-			if err := to.retract(ctx, known.Ref); err != nil && statusOf(err) != http.StatusNotFound {
+			if err := to.retract(ctx, *known); err != nil && statusOf(err) != http.StatusNotFound {
 				return err
 			}
 		}
 		known.Base, known.Ref = "", ""
 	}
-	if digest != "" {
-		if err := to.put(ctx, *m, known); err != nil {
-			if known.Ref != "" { // an edit or an erasure must still follow
-				known.Base, known.Shared = unanswered+digest, true
-			}
-			return err
-		}
+	if digest == "" {
+		return nil
 	}
-	known.Base, known.Shared = digest, true
-	r.result.Sent++
-	return nil
+	err := to.put(ctx, *m, known)
+	if err != nil && known.Ref != "" { // an edit or an erasure must still follow
+		known.Base, known.Shared = unanswered+digest, true
+	}
+	return err
 }

@@ -108,7 +108,7 @@ func TestMemoryServiceFormat(t *testing.T) {
 		routes = append(routes, r.Route)
 	}
 	want := []string{
-		"DELETE /api/memories/" + memory.ContentHash(content), "POST /api/memories", "DELETE /api/memories/" + memory.ContentHash("We chose Redis."),
+		"POST /api/memories", "DELETE /api/memories/" + memory.ContentHash(content), "DELETE /api/memories/" + memory.ContentHash("We chose Redis."),
 	}
 	if !slices.Equal(routes, want) {
 		t.Errorf("an edit and an erasure made %q", routes)
@@ -287,7 +287,8 @@ func TestWhatTimesOutGoesLast(t *testing.T) {
 			one.edit(slow, "Slow no more.")
 			one.keep("Newer.")
 			one.sync()
-			if seen := u.take(); len(seen) < 3 || seen[len(seen)-1].Content != "Slow no more." {
+			seen := slices.DeleteFunc(u.take(), func(r request) bool { return r.Content == "" })
+			if len(seen) < 3 || seen[len(seen)-1].Content != "Slow no more." {
 				t.Error("the memory that timed out did not go last")
 			}
 		})

@@ -141,6 +141,31 @@ func TestThisClientSyncsWithAReleasedServerAndAfterItsUpgrade(t *testing.T) {
 	}
 }
 
+func TestAPinOfAnOldCopyRevertsNothingAfterAReleasedServersRestore(t *testing.T) {
+	t.Parallel()
+	tm := newReleasedTeam(t)
+	a, b := tm.join("ann", "--write"), tm.join("bob", "--write")
+	id := a.keep(limit30, func(m *memory.Memory) { m.Vouched = true })
+	syncAll(a, b)
+	data, saved := tm.host.TacitDir, tm.host.Path("saved")
+	tm.server.Stop(os.Interrupt)
+	check(t, os.CopyFS(saved, os.DirFS(data)))
+	tm.start()
+	a.edit(id, limit99)
+	a.sync()
+	b.pin(id)
+	tm.server.Stop(os.Interrupt)
+	check(t, os.RemoveAll(data))
+	check(t, os.Rename(saved, data))
+	tm.start()
+	syncAll(b, a)
+	for _, m := range []*member{a, b} {
+		if got := m.get(id); got.Content != limit99 || got.Gist != limit99 || !got.Pinned {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
 func TestAReleasedServerGetsNothingThatAReaderDid(t *testing.T) {
 	t.Parallel()
 	tm := newReleasedTeam(t)

@@ -41,6 +41,7 @@ type Result struct {
 	Refused  int    `json:"refused"`
 	Turns    int    `json:"turns"` // of sessions, reported
 	// Withheld counts the memories whose changes stay here, because they were made while the key could not write.
+	// What a patient sync withholds is counted by the next one that is not.
 	Withheld int    `json:"withheld,omitempty"`
 	Error    string `json:"error,omitempty"` // all of Problems, in one line
 
@@ -155,6 +156,10 @@ func (s Syncer) syncLinks(ctx context.Context, d outbox.Destination, result *Res
 			err = r.drain(ctx, r.sendEach)
 		}
 		r.link.LastError = ""
+		if !s.Patient { // a person is there to be told
+			result.Withheld += r.link.Withheld
+			r.link.Withheld = 0
+		}
 		status := statusOf(err)
 		faulty := d.Kind == config.RemoteTacit && (status == http.StatusInternalServerError || status == http.StatusConflict)
 		if faulty {

@@ -58,11 +58,14 @@ func (r *run) pull(ctx context.Context) error {
 		if err := r.noteAccess(ctx, page); err != nil {
 			return err
 		}
+		if err := r.refetchDropped(ctx); err != nil {
+			return err
+		}
 		// After an upgrade of either end, what was received before may lack fields that it can now have.
-		upgraded := r.link.Protocol != page.Protocol && request.After != 0
-		r.link.Protocol = page.Protocol
-		if upgraded {
-			r.link.Pulled = 0
+		if r.link.Protocol != page.Protocol {
+			r.link.Protocol, r.link.Pulled = page.Protocol, 0
+		}
+		if r.link.Pulled != request.After {
 			continue
 		}
 		if err := r.receive(ctx, page); err != nil || !page.More {
@@ -155,7 +158,7 @@ func (r *run) pushAll(ctx context.Context, due []store.Unsent) error {
 // settleUnsent returns what is to be noted of an offer that is not going to be sent, and whether it is one.
 func (r *run) settleUnsent(o replica.Offer) (store.Copy, bool) {
 	if len(o.Withheld) > 0 && !o.Needed {
-		r.result.Withheld++
+		r.link.Withheld++
 	}
 	if o.Needed && len(o.Withheld) > 0 && r.link.Protocol == replica.ProtocolUnversioned {
 		return r.refuse(o.Before, "it also has changes from when you could not write, and this older server takes a memory only whole; "+

@@ -69,7 +69,7 @@ func (s zekra) sourceRef(ctx context.Context, m memory.Memory, known *store.Copy
 	return known.Source + "#" + strconv.Itoa(known.Ordinal), err
 }
 
-func (s zekra) retract(ctx context.Context, ref string) error {
-	id, namespace, _ := strings.Cut(ref, " ")
+func (s zekra) retract(ctx context.Context, known store.Copy) error {
+	id, namespace, _ := strings.Cut(known.Ref, " ")
 	return s.client.call(ctx, http.MethodPost, "/api/brain/forget", zekraForget{Namespace: namespace, ID: id}, &struct{}{})
 }

@@ -116,6 +116,9 @@ func (r Receiver) takeStored(ctx context.Context, c Change, known *store.Copy, r
 	ours, arrived := b.rebase(old), b.rebase(theirs)
 	if c.Detail == nil {
 		theirs = b.inferVersions(theirs.Memory, ours)
+		if theirs.Versions, err = r.withoutReplacedText(ctx, *known, theirs, old.Memory); err != nil {
+			return false, err
+		}
 		arrived = theirs
 	}
 	merged := Merge(b.fingerprint(), arrived, ours)
@@ -128,6 +131,22 @@ func (r Receiver) takeStored(ctx context.Context, c Change, known *store.Copy, r
 	}
 	known.Shared, known.Base, known.Allowed = true, newBase(theirs).encode(), allowed
 	return len(unsent) == 0, r.update(ctx, old, merged, theirs.Author)
+}
+
+// withoutReplacedText returns the versions of a memory from a server of protocol 1. After a restore there is no base to compare it with,
+// and its time may be that of a later pin. So a text that has been replaced here is taken for the older, and gets no version.
+func (r Receiver) withoutReplacedText(ctx context.Context, known store.Copy, theirs store.Versioned, own memory.Memory) (memory.Versions, error) {
+	if !known.Shared || known.Base != "" || theirs.Content == own.Content {
+		return theirs.Versions, nil
+	}
+	history, err := r.Tx.Revisions(ctx, own.ID)
+	versions := maps.Clone(theirs.Versions)
+	if slices.ContainsFunc(history, func(earlier store.Revision) bool { return earlier.Previous.Content == theirs.Content }) {
+		for _, f := range []memory.Field{memory.FieldContent, memory.FieldTitle, memory.FieldGist} {
+			delete(versions, f)
+		}
+	}
+	return versions, err
 }
 
 // wrote reports whether a memory, and every change to its words, is by this client's token.

@@ -56,11 +56,14 @@ func (s *Server) syncPull(ctx context.Context, c *call, in replica.PullRequest) 
 	}
 	out := replica.PullResponse{
 		Server: memory.DeriveID(s.storeID, strconv.FormatInt(c.OrgID, 10)), Project: project.Name,
-		Writable: c.Everywhere(access.Write) || c.CanWrite(project), WritableSince: c.WritesSince(project),
+		Writable: c.Everywhere(access.Write) || c.CanWrite(project),
 		Protocol: replica.Protocol, Now: time.Now().UTC(), Changes: []replica.Change{},
 	}
 	if c.TokenID != "" { // the other names stand for many people
 		out.Caller = c.Name
+	}
+	if out.WritableSince, err = s.access.WritesSince(ctx, c.Principal, project); err != nil {
+		return out, err
 	}
 	if out.Thresholds, err = s.chosenThresholds(ctx, c); err != nil {
 		return out, err

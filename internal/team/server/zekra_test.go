@@ -116,3 +116,18 @@ func TestAGrantOnEveryProjectCoversNewOnes(t *testing.T) {
 	writer.post("/api/brain/tokens", `{"agentId":"x"}`).refused(403, "admin")
 	writer.post("/api/brain/retain", `{"namespace":"*","content":"x"}`).refused(400, "name one")
 }
+
+func TestZekraAnswersNameTheGrantsThatOutliveAToken(t *testing.T) {
+	onBoth(t, func(t *testing.T, r *rig) {
+		first := r.member("bob", writes("billing"))
+		for _, step := range [][2]string{
+			{"tokens/revoke", `{"token":"` + first.token + `"}`},
+			{"tokens", `{"agentId":"bob"}`},
+			{"grant", `{"agentId":"bob","namespace":"shop"}`},
+		} {
+			if warning := r.post("/api/brain/"+step[0], "%s", step[1]).ok(`{}`).text("warning"); !strings.Contains(warning, ": write billing;") {
+				t.Errorf("%s warns %q", step[0], warning)
+			}
+		}
+	})
+}
