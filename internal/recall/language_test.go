@@ -71,3 +71,34 @@ func TestRecallInOtherLanguages(t *testing.T) {
 		}
 	})
 }
+
+// A store of one memory is the hardest case, since every word of it looks rare.
+func TestSharedGrammarRecallsNothing(t *testing.T) {
+	for _, c := range []struct{ gist, about, unrelated string }{
+		{"결제는 금요일에만 정산해야 합니다", "결제 정산은 언제 하나요?", "로그인 화면을 수정해야 합니다"},
+		{"배포하기 전에 백업이 있는지 확인해 주세요", "배포 전에 백업 확인", "오타가 있는지 봐 주세요"},
+		{"ต้องสำรองฐานข้อมูลทุกคืนเพราะว่าไม่สามารถกู้คืนได้", "สำรองฐานข้อมูลเมื่อไหร่", "เปลี่ยนสีปุ่มเพราะว่าไม่สามารถมองเห็นได้"},
+		{"デプロイは火曜日に行うようにしてください", "デプロイは何曜日ですか", "ボタンの色を青くするようにしてください"},
+		{"我们需要在每天晚上备份数据库，因为这个很重要", "数据库什么时候备份", "我们需要修改这个按钮的颜色，因为不好看"},
+		{"O deploy deve ser feito às terças para que o suporte possa ajudar", "quando é feito o deploy com suporte?", "isso deve ser feito depois"},
+		{"Il faut toujours faire les migrations avant de lancer le serveur", "quand lancer la migration du serveur ?", "Est-ce qu'il faut toujours faire ça avant ?"},
+		{"Миграции всегда нужно делать до выкладки", "когда делать миграции и выкладку?", "Это всегда нужно делать?"},
+		{"We use the CAN bus for sensors", "which sensors are on the CAN bus?", "yes you CAN"},
+	} {
+		s := newShop(t, storetest.SQLite(t), "shop")
+		s.scene.DryRun = true
+		s.note(c.gist)
+		wantGists(t, c.about, s.prompt(c.about).Hits, c.gist)
+		wantGists(t, c.unrelated, s.prompt(c.unrelated).Hits)
+	}
+}
+
+func TestAcronymsThatSpellStopWordsAreFound(t *testing.T) {
+	s := newShop(t, storetest.SQLite(t), "shop")
+	const bus, department = "We use the CAN bus for sensors.", "Ask IT for access."
+	s.note(bus, department, "You can restart it.", "The cache is shared. DO NOT DO IT.")
+	wantGists(t, "CAN", s.search("CAN"), bus)
+	wantGists(t, "IT", s.search("IT"), department)
+	wantGists(t, "can", s.search("can"))
+	wantGists(t, "a shout", s.search("DO NOT DO IT"))
+}

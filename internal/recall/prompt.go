@@ -24,7 +24,7 @@ func (s Service) ForPrompt(ctx context.Context, scene Scene, prompt string) (Inj
 	if !scene.allows(scene.Rules.Prompt) {
 		return Injection{}, nil
 	}
-	query := search.Parse(prompt)
+	query := search.ParsePrompt(prompt)
 	if len(query.Concepts) == 0 {
 		return Injection{}, nil
 	}

@@ -23,7 +23,7 @@ const (
 	partEmphasis     = 0.7  // the parts of a name repeat what its whole says
 	pairEmphasis     = 0.6  // pairs of characters overlap
 	syllableEmphasis = 0.35 // and in a script of a few dozen letters, many words share one
-	grammarEmphasis  = 0.15 // a pair with a character of grammar is seldom a word
+	grammarEmphasis  = 0.15 // a pair with grammar or hiragana in it is seldom a word
 	// A word that is in one of so many prompts, whatever they are about, counts half.
 	commonOneIn = 10.0
 	// Where not every term can be used, those of the first and last sentence go first: that is where people ask.
@@ -94,11 +94,20 @@ const (
 type formRef struct{ concept, form int }
 
 // Parse reads any text as a query. One of stop words alone has no concepts.
-func Parse(s string) *Query {
+func Parse(s string) *Query { return parse(s, true) }
+
+// ParsePrompt is [Parse] for a text that nobody meant as a query. It also leaves out the grammar that the index holds.
+func ParsePrompt(s string) *Query { return parse(s, false) }
+
+func parse(s string, withGrammar bool) *Query {
 	if len(s) > maxQueryBytes {
 		s = s[:maxQueryBytes/2] + "\n" + s[len(s)-maxQueryBytes/2:]
 	}
 	tokens := slices.Collect(Tokens(s, text.Unknown))
+	markGrammar(s, tokens)
+	if !withGrammar {
+		tokens = slices.DeleteFunc(tokens, func(t Token) bool { return t.grammar })
+	}
 	q := &Query{Concepts: conceptsOf(s, tokens)}
 	previous := -1
 	for _, token := range tokens {
@@ -171,17 +180,12 @@ func emphasisOf(token Token) float64 {
 		return partEmphasis
 	case token.Role != Pair:
 		return 1
-	case strings.ContainsFunc(token.Term, isGrammar):
+	case token.grammar || strings.ContainsFunc(token.Term, isHiragana):
 		return grammarEmphasis
 	case !strings.ContainsFunc(token.Term, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Katakana, unicode.Hangul) }):
 		return syllableEmphasis
 	}
 	return pairEmphasis
-}
-
-// isGrammar reports whether a character is mostly a Japanese ending or particle, or a Chinese pronoun, particle or question word.
-func isGrammar(r rune) bool {
-	return unicode.Is(unicode.Hiragana, r) || strings.ContainsRune("的了吗嗎呢吧么麼什怎我你他们們这這那是候帮幫", r)
 }
 
 func (q *Query) conceptOf(term string) int {

@@ -11,6 +11,8 @@
 // A line in another language loses that language's stop words, and each of its words gives a second term: its stem, marked
 // with the language. So the rules of one language never make two words of another meet.
 //
+// An English stop word gives no term, unless it is written as an acronym: CAN, but not in "YOU CAN DO IT".
+//
 // A term holds only letters, digits, marks and the characters of [Symbols].
 //
 // # Evidence
@@ -42,6 +44,8 @@ type Token struct {
 	Start, End int
 	Role       Role
 	Language   text.Language // of its line
+
+	grammar bool // see markGrammar
 }
 
 // Role says how a token stands to the name that it came from.
@@ -70,7 +74,7 @@ func Tokens(s string, language text.Language) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		a := analyzer{language: language}
 		for line := range strings.Lines(s) {
-			a.language = cmp.Or(text.Detect(line), a.language)
+			a.line, a.language = line, cmp.Or(text.Detect(line), a.language)
 			for t := range text.Tokens(line) {
 				a.tokens = a.tokens[:0]
 				a.add(t)
@@ -94,6 +98,7 @@ func WordTokens(t text.Token, language text.Language) []Token {
 
 type analyzer struct {
 	language  text.Language
+	line      string // or "" for a word that is given alone
 	lineStart int
 	tokens    []Token
 	parts     []text.Token
@@ -101,7 +106,7 @@ type analyzer struct {
 
 func (a *analyzer) emit(term, stem string, t text.Token, role Role) {
 	if term != "" {
-		a.tokens = append(a.tokens, Token{term, stem, a.lineStart + t.Start, a.lineStart + t.End(), role, a.language})
+		a.tokens = append(a.tokens, Token{term, stem, a.lineStart + t.Start, a.lineStart + t.End(), role, a.language, false})
 	}
 }
 
@@ -155,8 +160,23 @@ func (a *analyzer) addName(name text.Token) {
 		role = Part
 	}
 	for _, part := range a.parts {
-		a.emit(termOf(part.Text, a.language), stemOf(part.Text, a.language), part, role)
+		if term := termOf(part.Text, a.language); term != "" {
+			a.emit(term, stemOf(part.Text, a.language), part, role)
+		} else if a.isAcronym(part, name) {
+			a.emit(strings.ToLower(part.Text), "", part, role)
+		}
 	}
+}
+
+// isAcronym reports whether a part of a name only looks like a stop word, as in US and US-East but not in IS_OPEN.
+func (a *analyzer) isAcronym(part, name text.Token) bool {
+	switch {
+	case a.line == "" || !text.MayBeAcronym(part.Text):
+		return false
+	case len(a.parts) > 1:
+		return !text.HasCapitalsOnly(name.Text)
+	}
+	return !text.Shouted(a.line, part)
 }
 
 // appendParts splits a name at its separators, at its capitals, and between a number and its unit.

@@ -46,7 +46,12 @@ func TestAnalyze(t *testing.T) {
 		"rm -rf; git push -f":                  "rm rf git push -f",
 		"__init__":                             "init",
 		"用Redis做数据库":                           "用 redi 做数 数据 据库",
-		`"*(^ OR NOT`:                          "",
+		"the CAN FD bus, US-East and IT":       "can fd bus useast us east it",
+		"WHO":                                  "who",
+		"DO NOT DO IT":                         "",
+		"FIX IT":                               "fix",
+		"please DO IT, and do NOT ORDER BY IS_OPEN": "order isopen open",
+		`"*(^ OR NOT`: "",
 	} {
 		if got := strings.Join(search.Analyze(text), " "); got != want {
 			t.Errorf("Analyze(%q) = %q, want %q", text, got, want)
@@ -74,7 +79,7 @@ func TestTheAnalysisHasItsVersion(t *testing.T) {
 		}
 		sum.Write([]byte(search.Index(memory.Memory{Content: string(sample)})))
 	}
-	if got, want := fmt.Sprintf("%d %.6x", search.Version, sum.Sum(nil)), "2 c742ef8a26c8"; got != want {
+	if got, want := fmt.Sprintf("%d %.6x", search.Version, sum.Sum(nil)), "2 e772ab3b8ea5"; got != want {
 		t.Errorf("version and digest are %q, want %q: if the analysis changed since the last release, raise Version and run tools/lexicon", got, want)
 	}
 }

@@ -41,25 +41,26 @@ const (
 var languages = [...]struct {
 	code    string
 	letters string // that point to it
+	endings string // that do, in a long word without those letters
 	stem    func(*snowballstem.Env) bool
 }{
-	{"", "", english.Stem},
-	{"en", "", english.Stem},
-	{"de", "äöüß", german.Stem},
-	{"es", "ñáíóú", spanish.Stem},
-	{"fr", "çàèêùœîô", french.Stem},
-	{"pt", "ãõçáíóúêô", portuguese.Stem},
-	{"it", "àèìòù", italian.Stem},
-	{"nl", "", dutch.Stem},
-	{"sv", "åäö", swedish.Stem},
-	{"da", "åæø", danish.Stem},
-	{"no", "åæø", norwegian.Stem},
-	{"fi", "äö", finnish.Stem},
-	{"hu", "őűáíóöúü", hungarian.Stem},
-	{"ro", "ășțşţîâ", romanian.Stem},
-	{"tr", "ğışçöü", turkish.Stem},
-	{"ru", "аеёиоуыэюяйв", russian.Stem},
-	{"ar", "اأإلمنويةرب", arabic.Stem},
+	{"", "", "", english.Stem},
+	{"en", "", "", english.Stem},
+	{"de", "äöüß", "ungen keit keiten", german.Stem},
+	{"es", "ñáíóú", "ciones miento mientos idad", spanish.Stem},
+	{"fr", "çàèêùœîô", "aux eurs", french.Stem},
+	{"pt", "ãõçáíóúêô", "coes", portuguese.Stem},
+	{"it", "àèìòù", "zione zioni menti", italian.Stem},
+	{"nl", "", "lijk lijke heden", dutch.Stem},
+	{"sv", "åäö", "arna erna orna ningar", swedish.Stem},
+	{"da", "åæø", "erne", danish.Stem},
+	{"no", "åæø", "ingene sjon sjonen", norwegian.Stem},
+	{"fi", "äö", "assa issa ossa taan", finnish.Stem},
+	{"hu", "őűáíóöúü", "ekben okban", hungarian.Stem},
+	{"ro", "ășțşţîâ", "ului ilor", romanian.Stem},
+	{"tr", "ğışçöü", "iyor", turkish.Stem},
+	{"ru", "аеёиоуыэюяйв", "", russian.Stem},
+	{"ar", "اأإلمنويةرب", "", arabic.Stem},
 }
 
 // Languages returns all that [Detect] can name, English first.
@@ -74,7 +75,7 @@ func Languages() []Language {
 // String returns the language's ISO 639-1 code.
 func (l Language) String() string { return languages[l].code }
 
-// Detect names the language of s by its stop words and letters, outside code spans. A few words are often too few.
+// Detect names the language of s by its stop words, letters and endings, outside code spans. A few words are often too few.
 func Detect(s string) Language {
 	const sure, ambiguous, enough = 3, 1, 2
 	var scores [len(languages)]int
@@ -88,6 +89,9 @@ func Detect(s string) Language {
 		}
 		entry, plain := stopWord(word), isASCII(t.Text)
 		if plain && entry.in == 0 {
+			if scores[English] < sure { // English text is spared the search
+				scores[byEnding(word)] += enough
+			}
 			continue
 		}
 		written := strings.ToLower(norm.NFC.String(t.Text))
@@ -103,8 +107,25 @@ func Detect(s string) Language {
 			}
 		}
 	}
+	scores[Unknown] = 0
 	if best := slices.Max(scores[:]); best >= enough {
 		return Language(slices.Index(scores[:], best)) //nolint:gosec // there are few languages
+	}
+	return Unknown
+}
+
+// byEnding returns the language that a folded word's ending points to, if any.
+func byEnding(word string) Language {
+	const shortest = 8
+	if len(word) < shortest || strings.ContainsAny(word, "_./") {
+		return Unknown
+	}
+	for l := German; int(l) < len(languages); l++ {
+		for ending := range strings.FieldsSeq(languages[l].endings) {
+			if strings.HasSuffix(word, ending) {
+				return l
+			}
+		}
 	}
 	return Unknown
 }
@@ -154,11 +175,36 @@ func (l Language) stem(word string) string {
 	case l == German:
 		return germanStem(regular(German, folded))
 	case l > German: // these stemmers go by accents
-		return fold(l.snowball(strings.ReplaceAll(strings.ToLower(norm.NFKC.String(word)), "ё", "е")), "")
+		return fold(l.root(strings.ReplaceAll(strings.ToLower(norm.NFKC.String(word)), "ё", "е")), "")
 	case strings.Trim(folded, "abcdefghijklmnopqrstuvwxyz") != "":
 		return folded
 	}
 	return l.snowball(regular(English, folded))
+}
+
+// root mends the stemmers that part a bare noun from its other forms.
+func (l Language) root(word string) string {
+	const shortest = 3
+	switch l.String() {
+	case "ar": // only the article tells Snowball that a word is a noun, so every word goes without
+		for _, article := range [...]string{"وال", "بال", "كال", "فال", "لل", "ال"} {
+			if rest, ok := strings.CutPrefix(word, article); ok && Length(rest) >= shortest {
+				word = rest
+			}
+		}
+		if rest, ok := strings.CutSuffix(word, "ات"); ok && Length(rest) >= shortest { // or a plural is read as a verb
+			word = rest
+		}
+	case "ru", "sv", "da", "no", "tr": // журналы gives журнал, which itself looks like a verb and gives журна
+		for word = l.snowball(word); ; {
+			shorter := l.snowball(word)
+			if Length(shorter) >= Length(word) || Length(shorter) < shortest {
+				return word
+			}
+			word = shorter
+		}
+	}
+	return l.snowball(word)
 }
 
 func (l Language) snowball(word string) string {

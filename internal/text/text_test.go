@@ -148,6 +148,8 @@ func TestDetect(t *testing.T) {
 		"Filen sparas inte och det är fel": "sv", "Hvad sker der efter en fejl": "da", "Hva skjer etter en feil": "no",
 		"Tiedostoa ei tallenneta, koska se on liian suuri": "fi", "A fájl nem kerül mentésre, mert túl nagy": "hu",
 		"Fișierul nu este salvat pentru că e mare": "ro", "Bu dosya için yedek alınmıyor": "tr",
+		"Chiffrer les journaux": "fr", "Betalningarna sparas i databasen": "sv", "Usar transacciones en pagos": "es",
+		"Le fatture vengono generate dai pagamenti": "it", "Zahlungen abgleichen": "de", "Deploy to the Bordeaux region": "en",
 		"платёжная страница": "ru", "قاعدة البيانات": "ar",
 	} {
 		if got := text.Detect(s).String(); got != want {
@@ -164,9 +166,14 @@ func TestFormsOfAWordHaveOneStem(t *testing.T) {
 			"speichern gespeichert speichert", "Änderung Aenderungen ändern geändert", "konfigurieren konfiguriert", "testen getestet",
 		},
 		"es": {"configuración configuraciones configurar"}, "fr": {"déployer déployé déployées"}, "pt": {"pagamento pagamentos"},
-		"it": {"pagamento pagamenti"}, "nl": {"bestand bestanden"}, "sv": {"fil filen filerna"}, "da": {"fil filen filerne"},
+		"it": {"pagamento pagamenti"}, "nl": {"bestand bestanden"}, "sv": {"fil filen filerna", "databas databasen databaser"}, "da": {"fil filen filerne"},
 		"no": {"fil filen filene"}, "fi": {"tiedosto tiedostossa"}, "hu": {"adatbázis adatbázisban"}, "ro": {"fișier fișierul"},
-		"tr": {"dosya dosyalar dosyaları"}, "ru": {"платёжная платежную", "страница страницу СТРАНИЦЕЙ"}, "ar": {"ملف الملف"},
+		"tr": {"dosya dosyalar dosyaları", "ödeme ödemeler", "sunucu sunucusunda"},
+		"ru": {
+			"платёжная платежную", "страница страницу СТРАНИЦЕЙ", "журнал журналы журнала журналом", "канал каналы",
+			"система систем системы", "лимит лимиты",
+		},
+		"ar": {"ملف الملف ملفات الملفات والملفات", "بيانات البيانات للبيانات", "خادم الخادم", "فاتورة الفاتورة", "مستخدم المستخدمين"},
 	}
 	for _, l := range text.Languages() {
 		if len(forms[l.String()]) == 0 {
@@ -187,13 +194,15 @@ func TestStopWords(t *testing.T) {
 	if text.English.IsStopWord("mit") || text.German.IsStopWord("MIT") || !text.German.IsStopWord("Mit") || !text.German.IsStopWord("the") {
 		t.Error("German stop words must hold in German only, and not for acronyms")
 	}
-	list, err := os.ReadFile("words/stop.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(list)) {
-		if line[0] != '#' && text.Fold(line) != line {
-			t.Errorf("not folded: %s", line)
+	for _, name := range []string{"words/stop.txt", "words/light.txt"} {
+		list, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(list)) {
+			if line[0] != '#' && text.Fold(line) != line {
+				t.Errorf("not folded: %s", line)
+			}
 		}
 	}
 }
