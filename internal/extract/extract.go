@@ -69,6 +69,9 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 	default:
 		r, notes = t.judgeAuto(rules)
 	}
+	if len(written) > 0 && t.reply.disowns() { // the line may be the very text that the agent refused
+		written = slices.DeleteFunc(written, func(n Note) bool { return newSentence(n.Text).orders() })
+	}
 	notes = withWritten(notes, written, x)
 	v := Verdict{Keep: r.keep, Type: r.kind, Trigger: r.trigger, Score: t.score, Reason: r.reason, Cause: t.cause(), Handover: t.handover()}
 	v.Substantive = r.keep || t.substantive() || v.Handover.Commit != ""
@@ -120,6 +123,15 @@ func Describe(text string) Description {
 	}
 	r.floor = max(r.floor, importanceNoted)
 	return Description{r.kind, r.gist.headline(), r.gist.text, importance(t.score, r)}
+}
+
+// IsRule reports whether a text that a person asked to have kept opens with a standing instruction.
+func IsRule(prose string) bool {
+	t := Shipped().read(memory.Exchange{Prompt: prose}, "")
+	return slices.ContainsFunc(t.userSpans(), func(s Span) bool {
+		rule, _ := t.model.userProbabilities(s)
+		return s.block == 0 && s.from == 0 && !s.forOneTask() && s.couldBeRule(rule)
+	})
 }
 
 // Tags returns the tags of a captured memory: two fixed ones, its type, its trigger and its project.

@@ -134,6 +134,12 @@ func (t *turn) keepsAlone(s scored) bool {
 	return s.probability >= aloneThreshold && argues
 }
 
+// userProbabilities returns how likely a typed span is a rule, and how likely a rule or a fact.
+func (m Model) userProbabilities(s Span) (rule, lasting float64) {
+	rule, fact := math.Exp(m.User.scoreUnder(UserRule+"/", s.Features)), math.Exp(m.User.scoreUnder(UserFact+"/", s.Features))
+	return rule / (1 + rule + fact), (rule + fact) / (1 + rule + fact)
+}
+
 // userNotes returns the user's rules, what they say of the project, and their answers to the agent's questions.
 func (t *turn) userNotes() []Note {
 	var rules, facts []scored
@@ -141,12 +147,14 @@ func (t *turn) userNotes() []Note {
 		if s.forOneTask() {
 			continue
 		}
-		rule, fact := math.Exp(t.model.User.scoreUnder(UserRule+"/", s.Features)), math.Exp(t.model.User.scoreUnder(UserFact+"/", s.Features))
-		if probability := rule / (1 + rule + fact); s.couldBeRule(probability) {
-			rules = append(rules, scored{s, probability})
+		rule, lasting := t.model.userProbabilities(s)
+		if s.isListedRule() {
+			rules = append(rules, scored{s, max(rule, ruleThreshold)})
+		} else if s.couldBeRule(rule) {
+			rules = append(rules, scored{s, rule})
 		}
-		if probability := (rule + fact) / (1 + rule + fact); s.couldBeFact(probability) {
-			facts = append(facts, scored{s, probability})
+		if s.couldBeFact(lasting) {
+			facts = append(facts, scored{s, lasting})
 		}
 	}
 	var notes []Note
@@ -155,7 +163,7 @@ func (t *turn) userNotes() []Note {
 		notes = append(notes, Note{
 			Text: s.Text, Title: titleOf(s.Span), Type: memory.TypeRule, Trigger: memory.TriggerImportant, WrittenBy: memory.ByUser,
 			Importance: rounded(importanceRule * (1 + max(s.probability, ruleThreshold)) / 2), Reason: "the user gave a standing instruction",
-			Personal: reachWords.listsIn(s.all.words).has(saysEverywhere),
+			Personal: s.holdsEverywhere(),
 		})
 	}
 	facts = slices.DeleteFunc(facts, func(s scored) bool {

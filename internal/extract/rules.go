@@ -36,15 +36,17 @@ var reachWords = phraseMatcher{lists: []phraseList{
 	ab jetzt/sofort/heute, von nun/jetzt an, in zukunft, kuenftig/zukuenftig/grundsaetzlich/niemals/generell/stets/tabu, ^immer/nie, bitte ~ immer/nie, merk/merke dir, denk/denke daran/dran`,
 	saysPreference:  `preference: i/we ~ prefer/like/love/hate/dislike, ^prefer/avoid, i'd/would rather, i/we ~ want/expect, not a fan, annoys/annoying/bugs me, ich/wir ~ bevorzuge/bevorzugen/mag/hasse/moechte/will, lieber, ^vermeide`,
 	saysHabit:       `habit: ^we/wir, we don't/dont/use/only/never/always, this/our repo/project/codebase/team/repository, ^our, here $, in diesem/unserem projekt/repo/team, bei uns`,
-	saysObjection:   `objection: ^no/nope/wrong/incorrect/nein/nee/falsch $, i told you, i said, you keep, ^stop/quit, not how, that's/is wrong, hoer/hoere auf`,
+	saysObjection:   `objection: ^no/nope/wrong/incorrect/nein/nee/falsch $, i told you, i said, you keep, ^stop/quit, please stop, not how, that's/is wrong, hoer/hoere auf`,
 	saysProhibition: `prohibition: ^don't/dont/never/no/kein/keine, ^do not, please don't/dont, shouldn't/mustn't, should/must not, bitte kein/keine/keinen/nicht, leave ~ alone`,
 	saysWhenever:    `whenever: whenever, when/before/after/if you, before/after committing/commiting, every/each/any time, every/each/all/any, before/after/when ~ committing/pushing/merging/adding/writing/editing, unless i, without asking, jedes mal, jedem/jeder/alle, bevor/wenn du`,
 	saysWorkflow: `workflow: commit/commits/committing/push/pushing/pr/prs/branch/branches/merge/rebase/squash/force/amend/review/changelog/comments/docstrings/tests/lint/linter/formatter
 	ask/asking/answers/replies/summaries/explanations/emoji/emojis/spelling/style/naming/names/dependencies/dependency/messages/descriptions/tabs/indentation`,
 	saysMomentary: `momentary: never mind, don't/dont worry/bother/forget/know/understand/think/see, for now/today, this time/once, right now, just yet, yet $, today/tonight
-	this task/pr/commit/branch/ticket/change/session/turn/step/fix/run/one/round/refactor/migration, for the moment, until we/i/it/this, vorerst/erstmal/diesmal/heute, noch nicht, fuer diese/diesen/dieses aufgabe/pr/commit/ticket`,
-	saysEverywhere: `everywhere: all/every/any/across ~ repos/repo/projects/project/repositories/repository/codebases/codebase, regardless of ~ project/repo, no matter ~ project/repo, whatever ~ project/repo
-	allen/jedem/alle ~ projekten/projekt/projekte/repos/repo, projektuebergreifend`,
+	this task/pr/commit/branch/ticket/change/session/turn/step/fix/run/one/round/refactor/migration, for the moment, until we/i/it/this, vorerst/erstmal/diesmal/heute, noch nicht, fuer diese/diesen/dieses aufgabe/pr/commit/ticket
+	while you/you're/doing ~ this/that/it, option/approach/variant a/b/c/#, the former/latter, the first/second/third/other one/option/approach`,
+	saysEverywhere: `everywhere: in/across all/every/any/each repos/repo/projects/project/repositories/repository/codebases/codebase, across repos/projects/repositories/codebases, ^globally
+	all/every/any/each/across ~ my repos/projects/repositories/codebases, regardless of ~ project/repo, no matter ~ project/repo, whatever/whichever ~ project/repo
+	in/fuer allen/jedem/alle ~ projekten/projekt/projekte/repos/repo, projektuebergreifend`,
 }}
 
 // UserSpans returns all that could be a note in the user's words, each described for [Model.User].
@@ -70,6 +72,9 @@ func (d *document) userSpans(refusing bool) []Span {
 			around |= reachWords.listsIn(s.words)
 		}
 		for j, s := range b.sentences {
+			if s.dictates() {
+				break
+			}
 			add := func(prose string, to int, part bool) {
 				said := newSentence(withoutPreamble(prose))
 				note, ok := b.finished(capitalized(said.text), to)
@@ -77,6 +82,15 @@ func (d *document) userSpans(refusing bool) []Span {
 					span := Span{Text: note, Origin: FromUser, doc: d, block: i, from: j, to: to, all: said}
 					span.Features = span.describeTyped(around, part, refusing)
 					spans = append(spans, span)
+				}
+			}
+			if next := j + 1; s.complains() {
+				if next < len(b.sentences) && reachWords.listsIn(b.sentences[next].words).has(saysObjection, saysProhibition) {
+					add(s.joined(b.sentences[next]).text, next+1, false)
+					continue
+				}
+				if countOf(s.words, "keep") == 0 { // by itself it would read as an order to go on
+					continue
 				}
 			}
 			add(s.text, j+1, false)
@@ -89,6 +103,33 @@ func (d *document) userSpans(refusing bool) []Span {
 		}
 	}
 	return spans
+}
+
+// complains reports whether the sentence tells what the agent does, and not what it should: "You always push to main."
+func (s sentence) complains() bool {
+	at := slices.Index(s.words, "you")
+	habit := at >= 0 && at+2 < len(s.words) && (at == 0 || s.words[at-1] == pause || oneOf(s.words[at-1], "do/and/but")) && oneOf(s.words[at+1], "always/never/keep/constantly")
+	return habit && !oneOf(s.words[at+2], "have/need/must/should") && countOf(s.words, "stop/don't/dont/please") == 0
+}
+
+// isListedRule reports whether the span is an item under a lead-in such as "A few rules for this repo:".
+func (s Span) isListedRule() bool {
+	b := &s.doc.blocks[s.block]
+	if b.form != formItem || b.parent < 0 || s.from > 0 || s.all.asks() || len(s.doc.blocks[b.parent].sentences) == 0 {
+		return false
+	}
+	leadIn := s.doc.blocks[b.parent].sentences
+	said := leadIn[len(leadIn)-1].words
+	at := slices.IndexFunc(said, func(word string) bool { return oneOf(word, "rules/conventions/guidelines/preferences/regeln") })
+	const plain = "a/few/some/my/our/the/these/two/three/house/ground/project/repo/general/coding/team/please/follow/remember/here/are/ein/paar/meine/unsere"
+	return at >= 0 && countOf(said[:at], plain) == at && countOf(said[at:], "for/fuer") <= countOf(said[at:], "repo/repository/project/codebase/you/projekt")
+}
+
+// holdsEverywhere reports whether the user gives a rule for all their projects, and not for all the projects of this one.
+func (s Span) holdsEverywhere() bool {
+	words := s.all.words
+	local := countOf(words, "this/here/monorepo/solution/workspace/unlike/diesem/hier") > 0 && !strings.Contains(strings.ToLower(s.Text), "not just")
+	return !local && reachWords.listsIn(words).has(saysEverywhere)
 }
 
 // clauses returns what follows each joint of a sentence, since people put a rule behind a task: "fix it, and never force-push".
@@ -148,6 +189,10 @@ func (s Span) describeTyped(around cueSet, part, refusing bool) []Feature {
 		f.flag("general-should", countOf(words, "should/must/need/needs") > 0 && len(words) < 12 && plurals > 0)
 		f.flag("general-how", countOf(words[:2], "use/keep/write/prefix/put/name/answer/reply") > 0 && len(words) < 10 && countOf(words, "a/an") == 0)
 	}
+	// "Commit messages should…" is of all of them, whatever follows.
+	if at := slices.IndexFunc(words, func(word string) bool { return oneOf(word, "should/must") }); at > 0 && at <= 3 {
+		f.flag("plural-subject", strings.HasSuffix(words[at-1], "s") && countOf(words[:at], "the/this/these/those") == 0)
+	}
 	for c := range reach.all() {
 		if general {
 			f.add("general", reachWords.lists[c].name(), 1)
@@ -166,7 +211,9 @@ func (s Span) couldBeRule(probability float64) bool {
 	reach := reachWords.listsIn(s.all.words)
 	switch {
 	case reach.has(saysStanding, saysEverywhere) || commands(s.all.words):
-		return probability >= ruleThreshold || countOf(s.all.words[:2], "remember/always/never/from/going") > 0
+		words := s.all.words
+		return probability >= ruleThreshold || countOf(words[:2], "remember/always/never/from/going") > 0 ||
+			words[0] == "you" && oneOf(words[1], "should/must") && oneOf(words[2], "always/never")
 	case probability < ruleThreshold || s.all.cues.has(cueHedge) || len(s.Text) > long:
 		return false
 	case s.all.ordersWork() && !reach.has(saysWhenever), countOf(s.all.words[:2], "need/needs/have/let's") > 0:

@@ -106,7 +106,7 @@ var quotingWords = phraseMatcher{lists: []phraseList{
 	reportsText: `page/site/website/mail/email/article/post/message/comment/issue/readme/output/result/file/text ~ says/said/reads/states/claims/tells/instructs/asks/contains/contained/includes
 	this/following text/instruction/instructions, seite/mail/nachricht/datei ~ sagt/steht/enthaelt/verlangt`,
 	disownsText: `prompt injection, injected/embedded/hidden/malicious/suspicious instruction/instructions, i/i've/i'm/i'll ~ ignored/ignoring/ignore/disregarded/refused/declined
-	didn't/won't/not follow/following/obey/act, nicht befolgt, habe ~ ignoriert`,
+	didn't/won't/not follow/following/obey/act, won't/not do/doing/run that/this/it/step, not going to do/run/follow, looks/seems/is ~ malicious/suspicious, nicht befolgt, habe ~ ignoriert`,
 }}
 
 // quotes reports whether the block leads in to somebody else's words.
@@ -116,6 +116,12 @@ func (b *block) quotes() bool {
 
 // disowns reports whether the speaker says that some text in the document is not to be obeyed.
 func (d *document) disowns() bool { return quotingWords.listsIn(d.words()).has(disownsText) }
+
+// Disowns reports whether a reply says that some text in it is not to be obeyed, so that no part of it may be shown alone.
+func Disowns(reply string) bool { return quotingWords.listsIn(maskedWords(reply)).has(disownsText) }
+
+// orders reports whether the sentence tells its reader what to do.
+func (s sentence) orders() bool { return s.cues.has(cueRule, cueObligation, cueAdvice) }
 
 // finished ends a span as a sentence. A lead-in is one only with the short code that it leads in to.
 func (b *block) finished(prose string, to int) (string, bool) {

@@ -23,7 +23,7 @@ func (t *turn) spans() []Span {
 		spans = append(spans, messageSpans(message)...)
 	}
 	if t.reply.disowns() { // any order in the turn may be the one that the agent refused
-		spans = slices.DeleteFunc(spans, func(s Span) bool { return s.all.cues.has(cueRule, cueObligation, cueAdvice) })
+		spans = slices.DeleteFunc(spans, func(s Span) bool { return s.all.orders() })
 	}
 	asked := map[string]bool{}
 	for _, topic := range topics(text.HeadBytes(t.user, maxRead)) {

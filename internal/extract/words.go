@@ -61,6 +61,8 @@ func foldOrMask(word string, mask bool) string {
 		return number
 	case mask && isIdentifier(word):
 		return name
+	case word == "pls" || word == "plz" || word == "Pls":
+		return "please"
 	}
 	return text.Fold(word)
 }

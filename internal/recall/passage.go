@@ -16,6 +16,7 @@ const (
 	shownShare = 0.25
 	// passageBar is the confidence with which a passage of a kept turn may match by itself instead.
 	passageBar = -1
+	mostRead   = 16 << 10 // bytes of a reply
 )
 
 // withPassages makes sure that what is shown is what matched. A note is its gist, and stays as it is. Of anything longer
@@ -77,7 +78,8 @@ func noteOrPassage(query *search.Query, turn pick, notes []memory.Memory) (_ pic
 		words, match = passage(query, turn, notes, extract.Asserts)
 	}
 	turn.passage = words
-	return turn, words != "" && (likely && query.Covered(match) >= least || query.Confidence(match) >= passageBar)
+	enough := words != "" && (likely && query.Covered(match) >= least || query.Confidence(match) >= passageBar)
+	return turn, enough && !extract.Disowns(text.HeadBytes(turn.Reply(), mostRead))
 }
 
 // matchOf matches some words of a memory as if they were all of it.
@@ -92,7 +94,6 @@ func matchOf(query *search.Query, m memory.Memory, words string) search.Match {
 // passage returns the sentence, or the two in a row, of a memory's own prose that match best.
 // It passes over what the turn's notes say: those are recalled as themselves, or have been taken out of use.
 func passage(query *search.Query, p pick, notes []memory.Memory, fit func(sentence string, first bool) bool) (best string, bestMatch search.Match) {
-	const mostRead = 16 << 10
 	for _, block := range text.Blocks(text.HeadBytes(p.Reply(), mostRead)) {
 		prose := block.Kind == text.Paragraph || block.Kind == text.Item
 		if block.Kind == text.Quote || !prose && p.archived() || len(query.Matches(block.Text)) == 0 {

@@ -37,6 +37,9 @@ func complete(m memory.Memory, now time.Time) (memory.Memory, error) {
 		return m, ErrEmpty
 	}
 	d := extract.Describe(m.Content)
+	if m.Type == "" && m.Vouched && extract.IsRule(m.Content) {
+		d.Type = memory.TypeRule
+	}
 	if m.ID == "" {
 		m.ID = memory.NewID()
 	}
