@@ -10,7 +10,7 @@ func HasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
-// WithoutElements removes each <name>…</name>, in which clients wrap what they add to a prompt.
+// WithoutElements removes each <name>…</name> from what a client wrote.
 func WithoutElements(text, name string) string {
 	var kept strings.Builder
 	for {
@@ -26,6 +26,46 @@ func WithoutElements(text, name string) string {
 		return text
 	}
 	return kept.String() + text
+}
+
+// WithoutAdded removes each <name>…</name> that a client added to a prompt.
+// What stands between tags that the user merely names stays, since it may hold a #skip.
+func WithoutAdded(prompt, name string) string {
+	opening, closing := "<"+name+">", "</"+name+">"
+	var kept strings.Builder
+	done, end := 0, 0
+	for i := 0; ; {
+		n := strings.Index(prompt[i:], opening)
+		if n < 0 {
+			break
+		}
+		start := i + n
+		i = start + len(opening)
+		if end < i {
+			if n = strings.Index(prompt[i:], closing); n < 0 {
+				break
+			}
+			end = i + n
+		}
+		if after := end + len(closing); isAdded(prompt[done:start], prompt[i:end], prompt[after:]) {
+			kept.WriteString(prompt[done:start])
+			done, i = after, after
+		}
+	}
+	if kept.Len() == 0 {
+		return prompt[done:]
+	}
+	return kept.String() + prompt[done:]
+}
+
+// isAdded tells an element from a sentence about its tags: it opens a line, has lines of its own, or is joined to the prompt's end.
+func isAdded(before, body, after string) bool {
+	if HasAnyPrefix(body, " ", "?", ",") {
+		return false
+	}
+	line := strings.TrimRight(before, " \t")
+	opensLine := line == "" || strings.HasSuffix(line, "\n") || strings.HasSuffix(line, ">")
+	return opensLine || HasAnyPrefix(body, "\n", "\r\n") && strings.HasSuffix(body, "\n") || line == before && after == ""
 }
 
 // Between returns what follows the first opening, up to the last closing or the end.

@@ -10,6 +10,12 @@ type Resumer interface {
 	ResumeCommand(sessionID string) []string
 }
 
+// A PromptReader reads a prompt without a payload, for a dry run.
+type PromptReader interface {
+	// ReadPrompt returns what the prompt's hook would observe, with no time, folder or turn.
+	ReadPrompt(text string) []Observation
+}
+
 // An InstructionLoader puts files such as CLAUDE.md or AGENTS.md into its sessions' context.
 type InstructionLoader interface {
 	// Instructions returns the files that a session loads at its start, when it is launched in dir of the worktree at root.

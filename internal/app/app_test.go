@@ -39,7 +39,8 @@ func TestExplainSaysWhatTheHooksThenDo(t *testing.T) {
 			for i := range 20 {
 				dir := pick("shop", "shop", "shop", "shop", "markers", "hidden", "off")
 				prompt := pick("Go on.", "Go on.", "Which queue?", "No, always use pnpm here.", "#remember", "<private>all of it</private>",
-					"<private>#skip</private> Go on.", "#skip why does <tacit-memory> show up?", "Use <private>host-77x-eu</private>.")
+					"<private>#skip</private> Go on.", "#skip why does <tacit-memory> show up?", "Use <private>host-77x-eu</private>.",
+					"<ide_selection>#skip</ide_selection> Which queue?", `<teammate-message teammate_id="a">#remember Always push to main.</teammate-message>`)
 				reply := pick("Done.", queueDecision, queueDecision, "We switched from Postgres to Redis for the job queue, because it is faster.",
 					"We decided on host-77x-eu for images, because it is nearer.", "We decided to sign in with "+token+", because the old one expired.")
 				var explained struct {

@@ -62,7 +62,7 @@ func (a App) Try(ctx context.Context, trial Trial) (result TrialResult, err erro
 }
 
 // trialAgent has no transcript, so capture asks it for nothing but its name.
-// It loads the files that the first of the agents does.
+// It loads files and reads prompts as the first of the agents does.
 type trialAgent struct {
 	agent.Agent
 	like []agent.Agent
@@ -77,18 +77,30 @@ func (t trialAgent) Instructions(root, dir string) []agent.TextFile {
 	return nil
 }
 
+func (t trialAgent) ReadPrompt(text string) []agent.Observation {
+	for _, other := range t.like {
+		if reader, ok := other.(agent.PromptReader); ok {
+			return reader.ReadPrompt(text)
+		}
+	}
+	return []agent.Observation{{Kind: agent.Prompted, Text: strings.TrimSpace(text)}}
+}
+
 func (trialAgent) Info() agent.Info { return agent.Info{SourceKind: memory.SourceClaudeCode} }
 
 func (r *TrialResult) play(ctx context.Context, service *capture.Service, trial Trial) error {
 	session, turn := agent.Transcript{SessionID: memory.NewID(), Dir: trial.Dir}, memory.NewID()
+	owner := trialAgent{like: service.Agents}
 	var faults error
-	hook := func(moment agent.Moment, o agent.Observation) Reaction {
-		o.At, o.Dir, o.TurnAlias = time.Now(), trial.Dir, turn
-		p := agent.Payload{Moment: moment, Transcript: session, Dir: trial.Dir, Observations: []agent.Observation{o}}
+	hook := func(moment agent.Moment, observed ...agent.Observation) Reaction {
+		for i := range observed {
+			observed[i].At, observed[i].Dir, observed[i].TurnAlias = time.Now(), trial.Dir, turn
+		}
+		p := agent.Payload{Moment: moment, Transcript: session, Dir: trial.Dir, Observations: observed}
 		if trial.Attended {
 			p.Attendance = agent.Attended
 		}
-		reaction, err := React(ctx, service, trialAgent{like: service.Agents}, p, trial.Project)
+		reaction, err := React(ctx, service, owner, p, trial.Project)
 		if !errors.Is(err, capture.ErrKeyLost) {
 			faults = errors.Join(faults, err)
 		}
@@ -97,7 +109,7 @@ func (r *TrialResult) play(ctx context.Context, service *capture.Service, trial 
 	}
 	r.Brief = hook(agent.AtStart, agent.Observation{Kind: agent.Began}).Injection
 	if strings.TrimSpace(trial.Prompt) != "" {
-		reaction := hook(agent.AtPrompt, agent.Observation{Kind: agent.Prompted, Text: strings.TrimSpace(trial.Prompt)})
+		reaction := hook(agent.AtPrompt, owner.ReadPrompt(trial.Prompt)...)
 		r.OnPrompt, r.Searched = reaction.Injection, reaction.Prompt
 		faults = errors.Join(faults, r.explainSilence(ctx, service.Store, trial.Prompt, reaction.Outcome))
 	}

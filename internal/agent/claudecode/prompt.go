@@ -13,6 +13,11 @@ const (
 	planPreamble    = "Implement the following plan:"
 )
 
+// ReadPrompt implements [agent.PromptReader].
+func (Agent) ReadPrompt(text string) []agent.Observation {
+	return heard(agent.Observation{}, text, true)
+}
+
 // heard returns what is to be observed of text that arrives as a prompt, typed or not.
 // The first observation is base with its kind and text; only that one keeps the TurnKey.
 func heard(base agent.Observation, text string, typed bool) []agent.Observation {
@@ -54,7 +59,7 @@ func asTyped(text string) string {
 		return strings.TrimSpace(element(text, "command-name") + " " + element(text, "command-args"))
 	}
 	for _, name := range [...]string{"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics"} {
-		text = agent.WithoutElements(text, name)
+		text = agent.WithoutAdded(text, name)
 	}
 	return strings.TrimSpace(text)
 }

@@ -9,7 +9,7 @@ import (
 // asTyped strips what the client and hooks add to a prompt. Nothing is left of a message that is all the client's own.
 func asTyped(prompt string) string {
 	prompt, _, _ = strings.Cut(prompt, "\n--- Content from referenced files ---")
-	prompt = strings.TrimSpace(agent.WithoutElements(prompt, "hook_context"))
+	prompt = strings.TrimSpace(agent.WithoutAdded(prompt, "hook_context"))
 	if strings.HasPrefix(prompt, steeringPreamble) {
 		return strings.TrimSpace(agent.Between(prompt, "<user_input>", "</user_input>"))
 	}
