@@ -64,7 +64,11 @@ func TestSkipInEveryFormThatPeopleType(t *testing.T) {
 	u := installed(t)
 	s := u.start("one")
 	for _, prompt := range []string{"#skip해줘 zanzibar", "＃skip zanzibar", "＃ＳＫＩＰ zanzibar", "<private>#skip</private> zanzibar",
-		"#skip why does <tacit-memory> show up, zanzibar?", "is <tacit-memory> #skip closed by </tacit-memory>, zanzibar?"} {
+		"#skip why does <tacit-memory> show up, zanzibar?", "is <tacit-memory> #skip closed by </tacit-memory>, zanzibar?",
+		"what is <tacit-memory>, zanzibar? #skip\nit ends in\n</tacit-memory>", "why is <system-reminder> shown? #skip And </system-reminder>, zanzibar?",
+		"<ide_selection> has zanzibar #skip up to </ide_selection>", "zanzibar in <system-reminder>? #skip\n<system-reminder>\nx\n</system-reminder>",
+		"看一下https://a.example/zanzibar，这个不要记录#skip", "https://a.example/zanzibar\u3000#skip", "https://a.example/zanzibar\u00a0#skip",
+		"see https://a.example/zanzibar,#skip"} {
 		s.Prompt(prompt).Reply(queueDecision)
 	}
 	u.Play(s.End())

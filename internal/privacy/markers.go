@@ -55,8 +55,11 @@ func WithoutInjected(text string) string {
 	return outside.String() + text
 }
 
-// isInjected tells a block from a sentence that merely names both tags: a block ends on a line of its own.
-func isInjected(block string) bool { return strings.HasSuffix(strings.TrimRight(block, " \t"), "\n") }
+// isInjected tells a block from a sentence that merely names both tags: a block's text is on lines of its own.
+func isInjected(block string) bool {
+	body := strings.Trim(block[len(memory.WrapperOpen):], " \t>")
+	return is(at(body, 0), newline) && is(body[len(body)-1], newline)
+}
 
 func findMarker(text, marker string) (start, end int) {
 	if marker == "" {
@@ -109,9 +112,11 @@ func sameWord(edge, neighbour rune) bool {
 	return spaced(edge) && spaced(neighbour)
 }
 
-// inURL reports whether text ends within a URL, where "#" opens a fragment.
+// inURL reports whether text ends within a URL, where "#" opens a fragment. A missed #skip
+// costs more than a false one, so a URL ends at whatever else may have ended it.
 func inURL(text string) bool {
 	const longest = 300
 	text = text[max(0, len(text)-longest):]
-	return strings.Contains(text[strings.LastIndexAny(text, " \t\n)>")+1:], "://")
+	end := strings.LastIndexFunc(text, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(")]>\"'`", r) })
+	return strings.Contains(text[end+1:], urlMark) && strings.IndexByte(",;.!(", text[len(text)-1]) < 0
 }
