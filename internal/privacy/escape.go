@@ -68,11 +68,15 @@ func withoutTerminalCodes(text string) view {
 	if strings.IndexByte(text, '\x1b') < 0 && !hasSpelledEscape(text) {
 		return view{}
 	}
-	return newView(text, "\x1b\\^", func(text string, i int) (string, int) { return "", terminalCodeEnd(text, i) })
+	marks := "\x1b\\^["
+	if strings.Contains(text, "␛") { // a mark outside ASCII slows the search
+		marks += "␛"
+	}
+	return newView(text, marks, func(text string, i int) (string, int) { return "", terminalCodeEnd(text, i) })
 }
 
 // spelledEscapes are how logs, scripts and JSON write the start of a control sequence.
-var spelledEscapes = [...]string{`\u001b[`, `\x1b[`, `\033[`, `\e[`, `^[[`}
+var spelledEscapes = [...]string{`\u001b[`, `\x1b[`, `\033[`, `\e[`, `^[[`, "␛["}
 
 func hasSpelledEscape(text string) bool {
 	for end := 0; ; {
@@ -81,6 +85,9 @@ func hasSpelledEscape(text string) bool {
 			return false
 		}
 		end += n + 1
+		if bareColourEnd(text, end-1) > end+len("m") {
+			return true
+		}
 		for _, spelling := range spelledEscapes {
 			if start := end - len(spelling); start >= 0 && text[start] == spelling[0] && hasPrefixFold(text[start:], spelling) {
 				return true
@@ -89,9 +96,25 @@ func hasSpelledEscape(text string) bool {
 	}
 }
 
+// bareColourEnd returns the end of a colour at i that lost its escape when it was pasted, such as [36m, or else i.
+func bareColourEnd(text string, i int) int {
+	end := i + 1
+	for is(at(text, end), digit) || at(text, end) == ';' {
+		end++
+	}
+	erasesLine := at(text, end) == 'K' && end == i+1 // grep writes this after each colour
+	if at(text, end) != 'm' && !erasesLine || at(text, end+1) == ']' {
+		return i
+	}
+	return end + 1
+}
+
 // terminalCodeEnd returns the end of the escape sequence (ECMA-48) at i, or i if there is none.
 func terminalCodeEnd(text string, i int) int {
 	const longestString = 2048
+	if text[i] == '[' {
+		return bareColourEnd(text, i)
+	}
 	if text[i] != '\x1b' {
 		for _, spelling := range spelledEscapes {
 			if hasPrefixFold(text[i:], spelling) {

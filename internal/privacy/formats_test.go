@@ -14,6 +14,8 @@ func TestSecretsOnStandardInput(t *testing.T) {
 		"echo 'root:§' | chpasswd", "RUN echo app:§ | sudo chpasswd -c SHA512", `echo "§" | passwd --stdin app`, "yes § | smbpasswd -s -a app",
 		"echo § | ssh host sudo -S reboot", "echo § | gh auth login --with-token", "echo § | gpg --batch --passphrase-fd 0 -d a.gpg",
 		"echo -n § | docker secret create db -", "echo § | kinit app", `{"command": "echo \"§\" | sudo -S ls"}`,
+		"(echo §; echo §) | smbpasswd -s", `{ echo "§"; sleep 1; echo '§'; } | passwd app`, "( echo § && echo \"§\")|sudo passwd app",
+		"(echo started77; echo § | sudo -S ls)", "echo § | vercel env add DB_PASSWORD production", "printf § | npx convex env set API_TOKEN",
 		"sudo -S ls <<< '§'", "sudo -S <<<§ ls", `make; docker login -u me --password-stdin <<< "§"`, "chpasswd <<< app:§",
 		"sudo -S ls <<EOF\n§\nEOF\nls", "passwd app <<'END'\n§\n§\nEND", "cat <<EOF | chpasswd\napp:§\nroot:§\nEOF",
 	} {
@@ -28,6 +30,7 @@ yes please | sudo pacman -S git
 echo app77 | grep passwd; echo done77 || sudo -S ls; echo hello77; sudo -S ls
 echo '<password>' | sudo -S ls; echo "your_password" | sudo -S ls
 printf '%s\n' "$(cat token.txt)" | docker login --password-stdin
+(echo first77; echo second77) | sort; echo release77 | vercel env add CHANNEL; echo hello77 | grep DB_PASSWORD
 cat key.txt | docker login --password-stdin
 sort <<< "falcon77"; x = a << shift77
 `)
@@ -61,6 +64,7 @@ func TestKubernetesSecrets(t *testing.T) {
 		"kind: ConfigMap\ndata:\n  a: visible77\n---\nkind: Secret\ndata:\n  a: §\n---\ndata:\n  b: visible77\nkind: ConfigMap",
 		"items:\n- data:\n    a: §\n  kind: Secret\n- data:\n    b: visible77\n  kind: ConfigMap\nkind: List",
 		"     1→kind: Secret\n     2→data:\n     3→  a: §\n     4→type: Opaque", "+kind: Secret\n+data:\n+  a: §", "kind: \"Secret\"\ndata: {a: §, b: \"§\"}",
+		"She wrote:\n> kind: Secret\n> data:\n>   a: §\n>\n>   b: §\nThanks", ">> data:\n>>   a: §\n>> kind: Secret",
 		`{"data": {"a": "§", "b": "§"}, "kind": "Secret", "metadata": {"name": "shop-db"}}`,
 		"{\"items\": [\n{\"kind\": \"ConfigMap\", \"data\": {\"a\": \"visible77\"}},\n{\"kind\":\"Secret\",\"stringData\":{\"a\":\"§\"",
 		`{"applied": "{\"data\":{\"a\":\"§\"},\"kind\":\"Secret\"}\n"}`, `"apiVersion: v1\nkind: Secret\ndata:\n  a: §\n"`,
@@ -98,7 +102,7 @@ func TestCiphertextIsNoSecret(t *testing.T) {
 }
 
 func TestTerminalCodesHideNothing(t *testing.T) {
-	for _, code := range []string{"\x1b[0m", "\x1b[38;5;208m", "\x1b[01;31m\x1b[K", "\x1b(B\x1b[m", "\x1b]8;;file:///a\x1b\\", `\u001b[1m`, `\033[0m`, "^[[32m"} {
+	for _, code := range []string{"\x1b[0m", "\x1b[38;5;208m", "\x1b[01;31m\x1b[K", "\x1b(B\x1b[m", "\x1b]8;;file:///a\x1b\\", `\u001b[1m`, `\033[0m`, "^[[32m", "␛[32m", "[36m", "[01;31m[K"} {
 		for _, c := range []struct{ before, secret, after string }{
 			{"DB_PASSWORD=", "Kp7vWq2x9Lm", " next"}, {"the password for it is ", "Kp7vWq2x9Lm", "."}, {"see ", githubToken(), "."},
 			{"postgres://app:", "falcon77", "@db"}, {"card ", "4111 1111 1111 1111", "."}, {"kind: Secret\ndata:\n  a: ", "swordfish", "\n"},
@@ -124,7 +128,7 @@ func TestCardNumbersAndIBANsAreMaskedAndCostNothingElse(t *testing.T) {
 		"4111 1111 1111 1111", "4111-1111-1111-1111", "4111111111111111", "5555 5555 5555 4444", "2223003122003222", "3782 822463 10005", "378282246310005",
 		"3056 930902 5904", "6011\u00a01111\u00a01111\u00a01117", "6205 5000 0000 0000 004",
 		"DE89 3704 0044 0532 0130 00", "DE89370400440532013000", "GB82 WEST 1234 5698 7654 32", "gb82 west 1234 5698 7654 32", "NO9386011117947",
-		"FR14 2004 1010 0505 0001 3M02 606",
+		"FR14 2004 1010 0505 0001 3M02 606", "de89370400440532013000", "nl91abna0417164300",
 	} {
 		for _, frame := range []string{"§", "paid with §.", `{"n":"§"}`, "7,§,ok", "卡号§已过期", "§ 12/29", `a\n§\n`} {
 			wantMasked(t, "", frame, number)
@@ -133,7 +137,7 @@ func TestCardNumbersAndIBANsAreMaskedAndCostNothingElse(t *testing.T) {
 	wantMasked(t, "assignment", "password=§", "4111111111111111")
 	wantUntouched(t, `4111 1111 1111 1112 and DE88 3704 0044 0532 0130 00 fail their checks.
 0.4111111111111111 4111111111111111.5 id_4111111111111111 41111111111111110 a4111111111111111
-1767323045000006 is a time, 00000000-4111-1111-1111-111100000000 an id, and de89370400440532013000 a hash.
+1767323045000006 is a time, 00000000-4111-1111-1111-111100000000 an id, and de583f04a0440c32013b00 a hash.
 4111 11 11 1111 1111, https://h.test/feature/4111111111111111 and 4e00 4111 1111 1111 1111 7b00
 `)
 }

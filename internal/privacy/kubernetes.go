@@ -130,7 +130,7 @@ type yamlLine struct {
 	isBlank      bool // or a comment, or a template's directive
 }
 
-// readYAMLLine reads text[start:end]. The number of a line and the sign of a diff count as indentation.
+// readYAMLLine reads text[start:end]. The number of a line, the sign of a diff and the marks of a quotation count as indentation.
 func readYAMLLine(text string, start, end int) (l yamlLine) {
 	text = text[:end]
 	i := skip(text, start, blank)
@@ -142,7 +142,7 @@ func readYAMLLine(text string, start, end int) (l yamlLine) {
 	if i == start && at(text, i) == '+' {
 		i++
 	}
-	i = skip(text, i, blank)
+	i = len(text) - len(strings.TrimLeft(text[i:], " \t>"))
 	if strings.HasPrefix(text[i:], "- ") {
 		l.isItem = true
 		i = skip(text, i+1, blank)

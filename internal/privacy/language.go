@@ -173,6 +173,7 @@ type role uint8
 const (
 	roleIs role = 1 << iota
 	roleOf
+	roleWhich
 	roleAlso
 	roleAnd
 	roleSet
@@ -183,7 +184,7 @@ const (
 type roles struct{ english, other role }
 
 var grammar = sync.OnceValue(func() map[string]roles {
-	labels := map[string]role{"is": roleIs, "of": roleOf, "also": roleAlso, "and": roleAnd, "set": roleSet, "to": roleTo}
+	labels := map[string]role{"is": roleIs, "of": roleOf, "which": roleWhich, "also": roleAlso, "and": roleAnd, "set": roleSet, "to": roleTo}
 	words := make(map[string]roles, 400)
 	english, others, _ := strings.Cut(grammarList, "# Any language")
 	for label, w := range listEntries(english) {

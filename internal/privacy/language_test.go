@@ -56,6 +56,9 @@ func TestPasswordsInSentences(t *testing.T) {
 		"the password for the staging database is §, not the one in the env file", "The password of the admin user was `§`.",
 		"the password we use on db-01 is now **§**", "password for admin: §", "Password (for staging): §", "the password has been changed to §.",
 		"I set the password for root to §", "DB_PASSWORD in production should be §", `the password for "shop" is "§"`, "The password to the wifi is “§”.",
+		"the password (staging) is §", "the password (the old one, not ours) for db-01: §", "the password I set yesterday is §",
+		"the password that was reset last week is §", "The password for the staging database, which Anna rotated, is §",
+		"Das Passwort, das ich gesetzt habe, ist §", "The staging password's §", "the password’s now §.",
 		"the password for Ana's account is §", "la contraseña de staging es §", "La clave del servidor es ahora §.", "a senha do banco é §",
 		"mudei a senha para §", "le mot de passe de l'utilisateur admin est §", "la password del database è §", "Das Passwort für die Datenbank lautet §.",
 		"het wachtwoord voor de database is §", "hasło do bazy to §", "пароль от базы — §", "пароль для входа: §", "Поменял пароль на §",
@@ -69,7 +72,7 @@ func TestPasswordsInSentences(t *testing.T) {
 	// With no word for "is", the value's looks must tell.
 	for _, frame := range []string{
 		"пароль от стейджинга §", "с паролем § всё работает", "veritabanı şifresi §", "पासवर्ड § है", "§ is the staging password.",
-		"Use `§` as the password",
+		"Use `§` as the password", "the password (§) is wrong", "the password's § I think",
 	} {
 		wantMasked(t, "statement", frame, "Kp7vWq2x9Lm")
 		wantMasked(t, "statement", frame, "Winter2026")
@@ -102,6 +105,11 @@ The password for staging is stored in vault01.
 The password for the app is wrong and the user is admin123.
 I changed the password for staging, the host is server01.
 Copy the password for the database to server01.
+The password's SHA256 hash is 9f86d081884c.
+The password (hashed) column is hash256.
+The password changed and the user is admin123.
+I reset the password, restarted it, set server01 to idle.
+The password, which Anna rotated, is stored in vault01.
 The password on server01a expired.
 The password for login is handled by Auth0Client.
 The password for hashing is PBKDF2-SHA256 now.

@@ -32,7 +32,8 @@ func (s *scanner) namedValue(start, end int) {
 	b := binding{name: s.text[max(start, end-maxNameBytes):end]}
 	var i int
 	b.link, i = s.linkAfter(start, end)
-	inSentence := b.link == linkSpace || at(s.text, end) >= utf8.RuneSelf || b.link == linkNone && endsClause(s.text, end)
+	inSentence := b.link == linkSpace || at(s.text, end) >= utf8.RuneSelf ||
+		b.link == linkNone && (endsClause(s.text, end) || contractionAt(s.text, end) > 0)
 	if b.link == linkNone && !inSentence || strings.HasSuffix(s.text[:start], referenceOpen) {
 		return
 	}

@@ -120,9 +120,8 @@ func (s *scanner) iban(start int) {
 		return
 	}
 	length, _ := strconv.Atoi(ibanLengths[country+2 : country+4])
-	// One hash in 97 would pass the check, so lower case needs spaces.
 	alphabet := upperAlnum
-	if is(s.text[start], small) && at(s.text, start+4) == ' ' {
+	if is(s.text[start], small) {
 		alphabet = small | digit
 	}
 	var buffer [34]byte
@@ -144,7 +143,12 @@ func (s *scanner) iban(start int) {
 			remainder = (100*remainder + int(c-'a') + 10) % 97
 		}
 	}
-	if remainder == 1 && !is(at(s.text, end), alnum) {
+	if remainder == 1 && !is(at(s.text, end), alnum) && !isHexID(s.text[start:end]) {
 		s.addByFormat(ruleIBAN, start, end)
 	}
+}
+
+// isHexID spots a hash or a UUID that starts like an IBAN, since one in 97 of those passes the check.
+func isHexID(text string) bool {
+	return strings.Trim(text, "0123456789abcdef-") == "" && !only(text[2:], digit)
 }

@@ -20,7 +20,7 @@ import (
 )
 
 // RulesVersion must be raised whenever the rules come to find more. Stored rows are then scrubbed again.
-const RulesVersion = 2
+const RulesVersion = 3
 
 // What stands in place of masked text.
 const (

@@ -14,7 +14,27 @@ func (s *scanner) statement(c clause, start, end int) {
 	if c.meaning == meansPassword {
 		s.valueBeforeName(start, c.english)
 	}
-	for i := end; c.words < statementWords; c.words++ {
+	if length := contractionAt(s.text, end); length > 0 {
+		c.stated, c.contracted = true, true
+		end += length
+	}
+	s.readPastAside(c, start, end)
+	s.readClause(c, start, end)
+}
+
+// contractionAt returns the length of the 's at i, or 0 if there is none.
+func contractionAt(text string, i int) int {
+	for _, spelling := range [...]string{"'s ", "’s "} {
+		if strings.HasPrefix(text[i:], spelling) {
+			return len(spelling) - 1
+		}
+	}
+	return 0
+}
+
+// readClause reads on from i, for the name that starts at name.
+func (s *scanner) readClause(c clause, name, i int) {
+	for ; c.words < statementWords; c.words++ {
 		w := s.sentenceWord(i, c.colon)
 		if w.text == "" {
 			return
@@ -24,13 +44,43 @@ func (s *scanner) statement(c clause, start, end int) {
 			return
 		}
 		r := roleOfWord(w.text, c.english)
-		if r&roleTo != 0 && (c.stated || s.followsVerbOfSetting(start, c.english)) {
+		if r&roleTo != 0 && (c.stated || s.followsVerbOfSetting(name, c.english)) {
 			r = roleIs
 		}
-		if w.last || !c.advance(r) {
+		if !c.advance(r) {
 			return
 		}
 		i, c.colon = w.next, w.text == ":"
+		s.readPastAside(c, name, i)
+		if w.last {
+			return
+		}
+	}
+}
+
+// readPastAside reads on after a remark at i in brackets, or between commas if an "is" follows it.
+// It passes one aside only, which bounds the work for a name.
+func (s *scanner) readPastAside(c clause, name, i int) {
+	if c.pastAside || c.stated && !c.tentative {
+		return
+	}
+	text := s.upTo(i, sampleBytes)
+	rest := strings.TrimLeft(text[i:], " ")
+	for _, marks := range [...][2]string{{"(", ")"}, {"（", "）"}, {", ", ","}} {
+		inside, opened := strings.CutPrefix(rest, marks[0])
+		if !opened {
+			continue
+		}
+		aside, after, closed := strings.Cut(inside, marks[1])
+		if !closed || strings.Contains(aside, "\n") || strings.Contains(aside, ". ") {
+			return
+		}
+		i = len(text) - len(after)
+		if marks[1] != "," || roleOfWord(s.sentenceWord(i, false).text, c.english) == roleIs {
+			c.pastAside, c.stated, c.tentative, c.relative = true, false, false, false
+			s.readClause(c, name, i)
+		}
+		return
 	}
 }
 
@@ -39,10 +89,14 @@ type clause struct {
 	meaning meaning
 	english bool // the name is, though many languages borrow it
 
-	words     int
-	stated    bool // an "is" or a colon awaits the value
-	colon     bool // the last word was one
-	qualified bool // a phrase such as "for the staging database" is open
+	words      int
+	stated     bool // an "is" or a colon awaits the value
+	colon      bool // the last word was one
+	contracted bool // it was 's, which may as well be a possessive
+	tentative  bool // it may be the verb of a phrase such as "I set yesterday", with the real one to come
+	qualified  bool // a phrase such as "for the staging database" is open
+	relative   bool // the last word was one like "which"
+	pastAside  bool
 }
 
 // gives reports whether w is the credential. Without an "is" before it, it must look generated.
@@ -52,7 +106,7 @@ func (c *clause) gives(w sentenceWord) bool {
 	if len(text) < least || has(text, blank) {
 		return false
 	}
-	stated := c.stated && !w.below
+	stated := c.stated && !w.below && (!c.contracted || w.last)
 	isLongRandom := len(text) >= minRandomBytes && only(text, opaque) && isRandom(text) && !isJoinedWords(text)
 	var likely bool
 	switch {
@@ -77,13 +131,16 @@ func (c *clause) gives(w sentenceWord) bool {
 func (c *clause) advance(r role) bool {
 	switch {
 	case r&roleIs != 0:
-		c.stated = true
+		c.tentative = c.relative || r&roleSet != 0 && (c.tentative || !c.stated)
+		c.stated, c.contracted = true, false
 	case r&roleAlso != 0:
-	case r&roleOf != 0:
-		c.stated, c.qualified = false, true
+		return true
+	case r&(roleOf|roleWhich) != 0, c.tentative && r&roleAnd == 0:
+		c.stated, c.tentative, c.qualified = false, false, true
 	case r&roleAnd != 0, c.stated, !c.qualified:
 		return false
 	}
+	c.relative = r&roleWhich != 0
 	return true
 }
 

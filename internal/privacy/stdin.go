@@ -53,7 +53,7 @@ func readsSecret(line string) (reader stdinReader, ok bool) {
 				return reader, true
 			}
 		}
-		if asksSudoPassword(words) {
+		if asksSudoPassword(words) || setsCredential(words) {
 			return stdinReader{}, true
 		}
 	}
@@ -86,36 +86,88 @@ func asksSudoPassword(words []string) bool {
 	return false
 }
 
+// setsCredential spots any tool's way to store a variable that is named as a credential: "env add DB_PASSWORD".
+func setsCredential(words []string) bool {
+	verb := slices.IndexFunc(words, func(w string) bool { return listed("add set put create update", w) })
+	return verb > 0 && slices.ContainsFunc(words[verb+1:], func(w string) bool {
+		if w[0] == '-' || !only(w, word) {
+			return false
+		}
+		m := meaningOf(w)
+		return m > meansVague && m <= meansPassword
+	})
+}
+
 // pipedSecret finds what echo, printf or yes at i writes into a command that reads a secret.
 func (s *scanner) pipedSecret(i int) {
 	end := skip(s.upTo(i, len("printf ")), i, word)
 	if !listed(stdinMarks, s.text[i:end]) || !is(at(s.text, end), blank) || !s.startsWord(i) {
 		return
 	}
+	if before := at(s.text, skipBack(s.text, i, space)-1); before == '(' || before == '{' {
+		if printed, groupEnd := s.groupOutput(i); len(printed) > 0 && s.addPiped(printed, groupEnd) {
+			s.pipeEnd = groupEnd
+			return
+		}
+	}
 	var arguments []value
+	arguments, s.pipeEnd = s.shellWords(end)
+	s.addPiped(arguments, s.pipeEnd)
+}
+
+// shellWords reads from i to the end of a command.
+func (s *scanner) shellWords(i int) (words []value, end int) {
 	for {
-		i = skip(s.text, end, blank)
+		i = skip(s.text, i, blank)
 		v := s.shellWord(i)
 		end = min(v.end+len(v.closer), len(s.text))
 		if end == i {
+			return words, end
+		}
+		words, i = append(words, v), end
+	}
+}
+
+// groupOutput returns what the commands from i print, as in (echo a; echo b), and where their group ends.
+func (s *scanner) groupOutput(i int) (printed []value, end int) {
+	const mostCommands = 8
+	for range mostCommands {
+		words, end := s.shellWords(i)
+		if len(words) == 0 {
 			break
 		}
-		arguments = append(arguments, v)
+		last := &words[len(words)-1]
+		closed := !last.quoted() && (last.text == "}" || strings.HasSuffix(last.text, ")"))
+		if closed {
+			last.text, last.end = last.text[:len(last.text)-1], last.end-1
+		}
+		if listed(stdinMarks, words[0].text) {
+			printed = append(printed, words[1:]...)
+		}
+		if closed {
+			return printed, end
+		}
+		i = len(s.text) - len(strings.TrimLeft(s.text[end:], ";& \t\r\n"))
 	}
-	s.pipeEnd = i
+	return nil, i
+}
+
+// addPiped reports whether a pipe at i leads to a command that reads a secret, and if so masks the arguments.
+func (s *scanner) addPiped(arguments []value, i int) bool {
 	if strings.HasPrefix(s.text[i:], "\\\n") {
 		i = skip(s.text, i+1, space)
 	}
 	if at(s.text, i) != '|' || at(s.text, i+1) == '|' {
-		return
+		return false
 	}
 	reader, ok := readsSecret(strings.TrimLeft(s.upTo(i, commandBytes)[i+1:], " \r\n"))
 	for _, v := range arguments {
-		isOption := v.text != "" && v.text[0] == '-' && only(v.text[1:], letter)
-		if ok && !isOption && !strings.Contains(v.text, "%s") {
+		isOption := at(v.text, 0) == '-' && only(v.text[1:], letter)
+		if ok && v.text != "" && !isOption && !strings.Contains(v.text, "%s") {
 			s.addInput(reader, v.start, v.end)
 		}
 	}
+	return ok
 }
 
 // shellWord reads the argument at i.
