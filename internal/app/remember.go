@@ -2,53 +2,15 @@ package app
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 )
-
-// A Caller is who asks for something.
-type Caller struct {
-	Person bool   // a person at the keyboard, whose words outrank an agent's
-	Author string // their name on a server; empty on the user's own machine
-
-	InSession bool   // it is an agent in a session on this machine
-	SessionID string // of that session, if the agent tells
-}
-
-// LocalCaller says who is running this process: the user, or an agent through its shell or as an MCP client.
-func (a App) LocalCaller() Caller {
-	for _, owner := range a.Agents {
-		if sessionID, inside := owner.Caller(); inside {
-			return Caller{InSession: true, SessionID: sessionID}
-		}
-	}
-	return Caller{Person: true}
-}
-
-// Permit says why an agent that works in a folder may not read memories, or write them.
-func (a App) Permit(root, dir string, write bool) error {
-	settings := a.Settings(root)
-	switch {
-	case settings.Disabled:
-		return errors.New("memory is off in this session (TACIT_DISABLE)")
-	case settings.Pauses.Cover(time.Now()):
-		return errors.New("memory is paused (tacit pause)")
-	case settings.Excludes(dir):
-		return errors.New("memory is off in this folder (privacy.exclude)")
-	case write && settings.CaptureBlocked != "":
-		return errors.New("nothing is kept until the settings are mended; `tacit doctor` says how")
-	}
-	return nil
-}
 
 // A Request asks for a text to be kept.
 type Request struct {
@@ -60,17 +22,26 @@ type Request struct {
 	MoveSecrets func(memory.Memory) memory.Memory
 }
 
-const errSkipped = memory.InvalidError("not kept: the user asked for this turn to be skipped")
-
 // Remember keeps a text, unless it is known already. What an agent writes belongs to the turn that it is in, so a #skip erases it.
 func (a App) Remember(ctx context.Context, request Request) (result retain.Result, err error) {
-	clean, err := a.Prepare(ctx, request)
+	turns, err := a.turnsOf(ctx, request.By, request.Project)
+	if err != nil {
+		return result, err
+	}
+	clean, err := a.prepare(ctx, request, turns)
 	if err != nil {
 		return result, err
 	}
 	err = a.Store.Write(ctx, func(tx *store.Tx) (err error) {
-		if turn, err := tx.TurnRecord(ctx, clean.Value().TurnID); err == nil && turn.State == memory.TurnSkipped {
-			return errSkipped
+		if err := refuseSkipped(ctx, tx.Reader, turns); err != nil {
+			return err
+		}
+		if len(turns) > 1 {
+			for _, t := range turns {
+				if err := retain.TieToTurn(ctx, tx, t.session.ID, t.id, clean.Value().ID); err != nil {
+					return err
+				}
+			}
 		}
 		result, err = retain.Retain(ctx, tx, clean)
 		if err != nil || result.Decision == retain.Forgotten {
@@ -82,28 +53,26 @@ func (a App) Remember(ctx context.Context, request Request) (result retain.Resul
 	return result, err
 }
 
-// Prepare is the first half of [App.Remember], for a server that commits many memories together.
-func (a App) Prepare(ctx context.Context, request Request) (clean privacy.Clean[memory.Memory], err error) {
+// Prepare is the first half of [App.Remember], for a server that commits many memories together. Its callers are in no session.
+func (a App) Prepare(ctx context.Context, request Request) (privacy.Clean[memory.Memory], error) {
+	return a.prepare(ctx, request, nil)
+}
+
+func (a App) prepare(ctx context.Context, request Request, turns []callerTurn) (clean privacy.Clean[memory.Memory], err error) {
 	m, by := request.Memory, request.By
 	if len(m.Content) > memory.MaxContentBytes {
 		return clean, memory.ErrTooLarge
 	}
 	m.ProjectID, m.Project, m.Author, m.Vouched = request.Project.ID, request.Project.Name, by.Author, m.Vouched || by.Person
-	session, turnID, err := a.turnOf(ctx, by, request.Project)
-	if err != nil {
-		return clean, err
+	if len(turns) == 1 {
+		m.SourceRef, m.TurnID, m.Agent = turns[0].session.ID, turns[0].id, turns[0].session.Agent
 	}
-	if session.State == store.SessionOpen {
-		m.SourceRef, m.TurnID, m.Agent = session.ID, turnID, session.Agent
-	}
-	if a.DataDir != "" && !by.Person { // an agent may well repeat what the user marked private
-		scrubber, err := a.Capture().Scrubber(ctx, m.ProjectID, session)
+	if a.DataDir != "" && !by.Person {
+		mask, err := a.masker(ctx, request.Project, turns)
 		if err != nil {
 			return clean, err
 		}
-		if scrubber != nil {
-			m = scrubber.Memory(m).Value()
-		}
+		m = mask(m)
 	}
 	if request.MoveSecrets != nil {
 		m = request.MoveSecrets(m)
@@ -114,40 +83,21 @@ func (a App) Prepare(ctx context.Context, request Request) (clean privacy.Clean[
 	return retain.Prepare(m, time.Now().UTC().Truncate(time.Microsecond))
 }
 
-// turnOf finds the session and the turn that a caller is in. After /clear an MCP server still has the id of
-// the session before, and some agents give none, so it falls back on the project's one running turn.
-func (a App) turnOf(ctx context.Context, by Caller, p memory.Project) (session store.SessionRecord, turnID string, err error) {
-	if !by.InSession {
-		return session, "", nil
+// Correct is an agent's edit. It remembers the new version in the place of the old, which a #skip can then bring back.
+func (a App) Correct(ctx context.Context, by Caller, old memory.Memory, change retain.Change) (memory.Memory, error) {
+	m, changed, err := change.Successor(old)
+	if err != nil || !changed {
+		return old, err
 	}
-	open, err := a.Store.OpenSessions(ctx)
-	if err != nil {
-		return session, "", err
+	request := Request{Memory: m, Project: memory.Project{ID: old.ProjectID, Name: old.Project}, By: by}
+	if here, err := a.Store.FindProject(ctx, memory.LocalOrg, by.Place); err == nil && here.ID == old.ProjectID {
+		request.Place = by.Place
 	}
-	named := slices.IndexFunc(open, func(s store.SessionRecord) bool { return s.ID == by.SessionID })
-	running := 0
-	for i, s := range open {
-		if i != named && (named >= 0 || s.ProjectID != p.ID) {
-			continue
-		}
-		last, err := a.Store.RecentTurns(ctx, s.ID, 1)
-		if err != nil {
-			return session, "", err
-		}
-		switch {
-		case i == named && len(last) == 0:
-			return s, "", nil
-		case i == named:
-			return s, last[0].Turn.ID, nil
-		case len(last) > 0 && last[0].Running() && !last[0].Stopped && time.Since(s.ActiveAt) < capture.IdleAfter:
-			session, turnID = s, last[0].Turn.ID
-			running++
-		}
+	result, err := a.Remember(ctx, request)
+	if err == nil && result.Decision == retain.Forgotten {
+		err = memory.InvalidError("not kept: the user had this text erased")
 	}
-	if running != 1 {
-		return store.SessionRecord{}, "", nil
-	}
-	return session, turnID, nil
+	return result.Memory, err
 }
 
 // ProjectFor returns the project that a name selects, or without one that of a place, and creates it if need be.

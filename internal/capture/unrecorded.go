@@ -50,6 +50,15 @@ func (s *Service) guardFile(sessionID string, at time.Time) string {
 	return filepath.Join(s.DataDir, unrecordedDir, memory.DeriveID(sessionID, at.UTC().Format(time.RFC3339Nano)))
 }
 
+// Guarded returns the sessions that have a prompt whose privacy the store does not know of yet, each with the time of the latest.
+func (s *Service) Guarded() map[string]time.Time {
+	sessions := map[string]time.Time{}
+	for _, n := range readNotices[guard](filepath.Join(s.DataDir, unrecordedDir)) {
+		sessions[n.value.SessionID] = later(sessions[n.value.SessionID], n.value.At)
+	}
+	return sessions
+}
+
 // honourGuards records what the session's hooks before a time could not.
 func (s *Service) honourGuards(ctx context.Context, ses *session, before time.Time) error {
 	if s.DryRun {

@@ -53,6 +53,9 @@ With --retire and no id it retires all that the filters of tacit list select. Th
 	command.MarkFlagsMutuallyExclusive("retire", "restore")
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if _, _, err := a.writer(command.Context()); err != nil {
+			return err
+		}
 		if f.retire && (len(args) != 1 || f.dryRun) {
 			return f.retireMany(command, a, args, *asJSON)
 		}
@@ -69,6 +72,8 @@ With --retire and no id it retires all that the filters of tacit list select. Th
 			return err
 		case *asJSON:
 			return a.printJSON(m)
+		case service.ByAgent && m.ID != old.ID:
+			a.printf("Replaced %s with %s  %s", memory.ShortID(old.ID), memory.ShortID(m.ID), oneLine(markedTitle(m)))
 		case m.UpdatedAt.Equal(old.UpdatedAt):
 			a.printf("Unchanged %s  %s", memory.ShortID(m.ID), oneLine(markedTitle(m)))
 		default:
@@ -119,8 +124,10 @@ func (f *editFlags) apply(command *cobra.Command, a *env, service retain.Service
 	change, err := f.change(command, a)
 	switch {
 	case err != nil:
+	case service.ByAgent && f.only != "":
+		err = retain.ErrPersonsOnly // whoever moves a memory vouches for it
 	case change != retain.Change{}:
-		m, err = a.edit(ctx, service, m.ID, change)
+		m, err = a.edit(ctx, service, m, change)
 	case !f.pin && !f.unpin && !f.retire && !f.restore && f.only == "":
 		m, err = a.editInEditor(ctx, service, m)
 	}
@@ -142,8 +149,15 @@ func (f *editFlags) apply(command *cobra.Command, a *env, service retain.Service
 	return m, err
 }
 
-func (a *env) edit(ctx context.Context, service retain.Service, id string, change retain.Change) (memory.Memory, error) {
-	m, err := service.Edit(ctx, id, change)
+func (a *env) edit(ctx context.Context, service retain.Service, m memory.Memory, change retain.Change) (memory.Memory, error) {
+	local, by, err := a.writer(ctx)
+	switch {
+	case err != nil:
+	case by.InSession:
+		m, err = local.Correct(ctx, by, m, change)
+	default:
+		m, err = service.Edit(ctx, m.ID, change)
+	}
 	if err == nil && change.Masked(m) {
 		a.notef("A secret or private text in it was masked.")
 	}
@@ -199,7 +213,7 @@ func (a *env) editInEditor(ctx context.Context, service retain.Service, m memory
 		if text == "" {
 			return errors.New("the text is empty, so nothing was changed; `tacit forget` erases a memory")
 		}
-		m, err = a.edit(ctx, service, m.ID, retain.Change{Content: &text})
+		m, err = a.edit(ctx, service, m, retain.Change{Content: &text})
 		return err
 	})
 	return m, err

@@ -41,7 +41,14 @@ func importExport(ctx context.Context, a *env, name, project string, total *reta
 		options.Place, options.Force = memory.Place{Name: project, Named: true}, true
 	}
 	options.Size = size
-	got, err := retain.Service{Store: a.store, Progress: bar.update}.Import(ctx, input, options)
+	local, by, err := a.writer(ctx)
+	if err == nil && by.InSession {
+		options.Mask, err = local.ImportMasker(ctx, by)
+	}
+	if err != nil {
+		return err
+	}
+	got, err := retain.Service{Store: a.store, ByAgent: by.InSession, Progress: bar.update}.Import(ctx, input, options)
 	bar.finish()
 	if unnamed > 0 {
 		a.warnf("%s: and %s with the same faults", name, count(unnamed, "more line", "more lines"))

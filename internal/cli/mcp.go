@@ -37,7 +37,8 @@ func serveMCP(ctx context.Context, a *env, dir string) error {
 	if err != nil {
 		return err
 	}
-	caller, place := local.LocalCaller(), project.Locate(dir)
+	place := project.Locate(dir)
+	caller := local.LocalCaller(place)
 	caller.Person, caller.InSession = false, true
 	server := mcp.NewServer(mcp.Access{
 		App: local, Place: place, Actor: "agent", Caller: caller,

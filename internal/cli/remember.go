@@ -65,16 +65,13 @@ func remember(ctx context.Context, a *env, m memory.Memory, projectName string) 
 	if m.Content == "" {
 		return retain.Result{}, retain.ErrEmpty
 	}
-	local, err := a.app(ctx)
+	local, by, err := a.writer(ctx)
 	if err != nil {
 		return retain.Result{}, err
 	}
-	request := app.Request{Memory: m, Place: a.place(), By: local.LocalCaller()}
-	if request.By.InSession {
+	request := app.Request{Memory: m, Place: by.Place, By: by}
+	if by.InSession {
 		request.Memory.Reason = "an agent asked to remember it"
-		if err := local.Permit(request.Place.Root, ".", true); err != nil {
-			return retain.Result{}, err
-		}
 	}
 	request.Memory.Files = a.filesIn(request.Place, m.Files)
 	if request.Project, err = local.ProjectFor(ctx, memory.LocalOrg, request.Place, projectName); err != nil {

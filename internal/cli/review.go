@@ -121,6 +121,9 @@ func newReviewStepCommand(a *env, verb, done, short string, step reviewStep) *co
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, prefixes []string) error {
 		ctx := command.Context()
+		if _, _, err := a.writer(ctx); err != nil {
+			return err
+		}
 		service, err := a.memories(ctx)
 		if err != nil {
 			return err
@@ -216,6 +219,9 @@ func (r *reviewer) undo(ctx context.Context) error {
 }
 
 func (r *reviewer) run(ctx context.Context) error {
+	if _, _, err := r.a.writer(ctx); err != nil {
+		return err
+	}
 	for shown := -1; r.at < len(r.queue); {
 		if shown != r.at {
 			shown = r.at

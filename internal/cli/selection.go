@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
@@ -15,8 +16,24 @@ import (
 
 // memories returns the service that changes the user's own memories.
 func (a *env) memories(ctx context.Context) (retain.Service, error) {
-	db, err := a.openStore(ctx)
-	return retain.Service{Store: db, Actor: "user"}, err
+	local, err := a.app(ctx)
+	if err == nil && local.LocalCaller(memory.Place{}).InSession {
+		return retain.Service{Store: local.Store, Actor: "agent", ByAgent: true}, nil
+	}
+	return retain.Service{Store: local.Store, Actor: "user"}, err
+}
+
+// writer says who is about to change memories, or why an agent may not do so here and now.
+func (a *env) writer(ctx context.Context) (app.App, app.Caller, error) {
+	local, err := a.app(ctx)
+	if err != nil {
+		return local, app.Caller{}, err
+	}
+	by := local.LocalCaller(a.place())
+	if by.InSession {
+		err = local.Permit(by.Place.Root, ".", true)
+	}
+	return local, by, err
 }
 
 // findMemory returns the memory whose id starts with prefix, in whatever project, and the service to change it with.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/extract"
@@ -53,6 +54,22 @@ func (s Service) Amend(ctx context.Context, id string, change func(memory.Memory
 		}
 		return m.Classified(), tx.PutMemory(ctx, scrubbed(m))
 	})
+}
+
+// Successor returns the memory that an agent's change puts in the place of old, and whether it differs. It is not scrubbed yet.
+func (c Change) Successor(old memory.Memory) (m memory.Memory, changed bool, err error) {
+	if old.IsPersons() || old.Unsupported() || !old.Live() {
+		return m, false, ErrPersonsOnly
+	}
+	m = memory.Memory{
+		Content: old.Content, Type: old.Type, Tags: old.Tags, Files: old.Files, Importance: old.Importance, Metadata: old.Metadata,
+		Status: old.Status, Signature: old.Signature, Reason: "an agent corrected an earlier memory", Replaces: []memory.Replacement{{ID: old.ID}},
+	}
+	if c.Content == nil || *c.Content == old.Content {
+		m.Title, m.Gist, m.Cues, m.Form = old.Title, old.Gist, old.Cues, old.Form
+	}
+	c.assignTo(&m)
+	return m, !slices.Equal(editableFields(m), editableFields(old)), nil
 }
 
 // Masked reports whether a secret or private text was taken out of the change, given the memory as it was then stored.
@@ -121,22 +138,22 @@ func (s Service) Retire(ctx context.Context, id string) (memory.Memory, error) {
 }
 
 // Restore makes a superseded, rejected or retired memory active again.
-// Whoever restores it vouches for it, so capture does not retire it a second time.
+// A person who restores it vouches for it, so capture does not retire it a second time.
 func (s Service) Restore(ctx context.Context, id string) (memory.Memory, error) {
 	return s.setState(ctx, id, store.ActionRestore, func(m *memory.Memory) {
 		if !m.Live() {
-			m.Status, m.SupersededBy, m.Vouched = memory.StatusActive, "", true
+			m.Status, m.SupersededBy, m.Vouched = memory.StatusActive, "", m.Vouched || !s.ByAgent
 		}
 	})
 }
 
-// Pin sets whether a memory comes first in the brief. Pinning vouches for it, and approves a draft.
+// Pin sets whether a memory comes first in the brief. Pinning approves a draft, and a person thereby vouches for it.
 func (s Service) Pin(ctx context.Context, id string, pinned bool) (memory.Memory, error) {
 	if !pinned {
 		return s.setState(ctx, id, store.ActionUnpin, func(m *memory.Memory) { m.Pinned = false })
 	}
 	return s.setState(ctx, id, store.ActionPin, func(m *memory.Memory) {
-		m.Pinned, m.Vouched = true, true
+		m.Pinned, m.Vouched = true, m.Vouched || !s.ByAgent
 		if m.Status == memory.StatusDraft {
 			m.Status = memory.StatusActive
 		}
@@ -149,6 +166,9 @@ func (s Service) setState(ctx context.Context, id string, action store.Action, c
 		change(&m)
 		if m.Status == old.Status && m.Pinned == old.Pinned {
 			return old, nil
+		}
+		if err := s.checkActivation(old, m); err != nil {
+			return old, err
 		}
 		return changeState(ctx, tx, old, m, s.revision(action))
 	})

@@ -37,6 +37,9 @@ type ImportOptions struct {
 	Force bool         // it takes all rows, whatever project they name
 	Size  int64        // of the input in bytes, if it is known, for the progress
 
+	// Mask, if set, takes private tokens out of each row.
+	Mask func(memory.Memory) memory.Memory
+
 	// Report, if set, is told of each refused row, and once of each key that is not Tacit's and is left out.
 	Report func(line int, problem error)
 }
@@ -67,8 +70,11 @@ func (s Service) importFile(ctx context.Context, r io.Reader, options ImportOpti
 	if options.Report == nil {
 		options.Report = func(int, error) {}
 	}
+	if options.Mask == nil {
+		options.Mask = func(m memory.Memory) memory.Memory { return m }
+	}
 	options.OrgID = max(options.OrgID, memory.LocalOrg)
-	im := importer{store: s.Store, options: options, now: s.now(), projects: map[string]memory.Project{}, foreign: map[string]bool{}}
+	im := importer{store: s.Store, options: options, byAgent: s.ByAgent, now: s.now(), projects: map[string]memory.Project{}, foreign: map[string]bool{}}
 	input := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
 	head, err := input.Peek(input.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -153,6 +159,7 @@ func readLine(r *bufio.Reader) ([]byte, error) {
 type importer struct {
 	store   *store.Store
 	options ImportOptions
+	byAgent bool
 	now     time.Time
 	counts  Imported
 
@@ -203,7 +210,8 @@ func (im *importer) addRow(ctx context.Context, number int, entry exports.Row) e
 			im.options.Report(number, errors.New("the key "+quoteKey(key)+" is not one of Tacit's, and is left out"))
 		}
 	}
-	m, err := parsed.restored(im.now, im.inList)
+	parsed.Memory = im.options.Mask(parsed.Memory)
+	m, err := parsed.restored(im.now, im.inList || im.byAgent)
 	if err != nil {
 		return err
 	}
@@ -280,7 +288,7 @@ func (im *importer) restore(ctx context.Context, tx *store.Tx, pending pendingRo
 	old, err := tx.Memory(ctx, m.ID)
 	switch {
 	case err == nil && old.ProjectID == m.ProjectID && m.UpdatedAt.After(old.UpdatedAt) && m.CreatedAt.Equal(old.CreatedAt) &&
-		(!pending.foreign || takesForeignUpdate(old)):
+		(!pending.foreign || takesForeignUpdate(old)) && (!im.byAgent || !old.IsPersons() && !m.IsPersons()):
 		counts.Updated++
 		if !sameText(old, m) {
 			if err := NoteRewording(ctx, tx, old, m, "import", im.now); err != nil {

@@ -34,7 +34,7 @@ func (im *importer) addDocument(ctx context.Context, r *bufio.Reader, progress f
 
 // addForeign imports another tool's row. Nobody has vouched for it.
 func (im *importer) addForeign(ctx context.Context, foreign exports.Row) error {
-	m, err := restored(foreign.Memory, im.now)
+	m, err := restored(im.options.Mask(foreign.Memory), im.now)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,9 @@ import (
 // whatever the thresholds. If that has its draft already, the draft is returned.
 func (s Service) PromoteEvent(ctx context.Context, sessionID, eventID string) (memory.Memory, error) {
 	var draft memory.Memory
+	if s.ByAgent {
+		return draft, ErrPersonsOnly
+	}
 	err := s.Store.Write(ctx, func(tx *store.Tx) error {
 		session, err := tx.SessionRecord(ctx, sessionID)
 		if err != nil {

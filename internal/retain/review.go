@@ -85,7 +85,7 @@ func groupOf(m memory.Memory) string {
 }
 
 // Approve makes drafts active, each with the rest of its group, and returns all that it changed.
-// A pattern that a person has reworded supersedes its group instead. Approving an active memory vouches for it.
+// A pattern that a person has reworded supersedes its group instead. A person who approves a memory vouches for it.
 func (s Service) Approve(ctx context.Context, ids ...string) ([]memory.Memory, error) {
 	return s.review(ctx, ids, store.ActionApprove, memory.StatusActive)
 }
@@ -111,14 +111,14 @@ func (s Service) review(ctx context.Context, ids []string, action store.Action, 
 			}
 			for i, old := range members {
 				m, revision := old, step
-				m.Status, m.SupersededBy, m.Vouched = status, "", old.Vouched || action == store.ActionApprove
+				m.Status, m.SupersededBy, m.Vouched = status, "", old.Vouched || action == store.ActionApprove && !s.ByAgent
 				if i > 0 && ownWords {
 					m.Status, m.SupersededBy, m.Vouched, revision.Action = memory.StatusSuperseded, id, false, store.ActionSupersede
 				}
 				if m.Status == old.Status && m.Vouched == old.Vouched {
 					continue
 				}
-				if m, err = changeState(ctx, tx, old, m, revision); err != nil {
+				if m, err = s.putReviewed(ctx, tx, old, m, revision); err != nil {
 					return err
 				}
 				changed = append(changed, m)
@@ -127,6 +127,18 @@ func (s Service) review(ctx context.Context, ids []string, action store.Action, 
 		return nil
 	})
 	return changed, err
+}
+
+func (s Service) putReviewed(ctx context.Context, tx *store.Tx, old, m memory.Memory, revision store.Revision) (memory.Memory, error) {
+	if err := s.checkActivation(old, m); err != nil {
+		return old, err
+	}
+	m, err := changeState(ctx, tx, old, m, revision)
+	if err != nil || m.Status != memory.StatusActive || m.Vouched {
+		return m, err
+	}
+	m.Form = memory.FormNote // as it would be if it were vouched for
+	return m, tx.PutMemory(ctx, scrubbed(m))
 }
 
 // group returns a memory and, if it is a draft about a much-edited file, the recent edit counts of that file.

@@ -167,12 +167,12 @@ func expected(field any) string {
 }
 
 // restored returns the row's memory: as written, and completed where the row is silent.
-func (p parsedRow) restored(now time.Time, inList bool) (memory.Memory, error) {
+func (p parsedRow) restored(now time.Time, byProgram bool) (memory.Memory, error) {
 	m := p.Memory
 	if p.outOfUse {
 		m = exports.Retired(m, p.endedAt)
 	}
-	if inList && !p.isTacits() {
+	if byProgram && !p.isTacits() {
 		m = asAnotherProgramsRow(m)
 	}
 	m, err := restored(m, now)
@@ -182,7 +182,7 @@ func (p parsedRow) restored(now time.Time, inList bool) (memory.Memory, error) {
 	if p.given["importance"] {
 		m.Importance = p.Importance
 	}
-	if !inList && !p.given["vouched"] && !p.given["source_kind"] && m.Status == memory.StatusActive {
+	if !byProgram && !p.given["vouched"] && !p.given["source_kind"] && m.Status == memory.StatusActive {
 		m.Vouched = true // no program wrote a line so bare
 	}
 	return m.Classified(), nil

@@ -20,9 +20,21 @@ type Service struct {
 	Local bool             // what it forgets stays on the remotes
 	Step  string           // names the request in the history, for [Service.UndoStep]; empty: each gets a new name
 
+	ByAgent   bool // an agent is asking, so nothing is vouched for
 	Ungrouped bool // a review changes the drafts that it names, and not the rest of their groups
 
 	Progress func(done, total int64) // if set, is told how far a long job has come
+}
+
+// ErrPersonsOnly refuses an agent what only a person may do.
+const ErrPersonsOnly = memory.InvalidError("only the user can do this, in `tacit ui` or in a terminal outside the agent's session")
+
+// checkActivation keeps an agent from putting into use what would pass for the user's word.
+func (s Service) checkActivation(old, m memory.Memory) error {
+	if s.ByAgent && old.Status != memory.StatusActive && m.Status == memory.StatusActive && (old.IsPersons() || old.Unsupported()) {
+		return ErrPersonsOnly
+	}
+	return nil
 }
 
 func (s Service) now() time.Time {

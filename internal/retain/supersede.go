@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
@@ -95,14 +96,35 @@ func remove(ctx context.Context, tx *store.Tx, m memory.Memory) error {
 	return tx.DeleteMemory(ctx, m.ID)
 }
 
+// tiedRef starts the reference that ties a memory to a turn.
+const tiedRef = "remembered "
+
+// TieToTurn has [WithdrawTurn] take back a memory of which it is not known whether that turn or another wrote it.
+func TieToTurn(ctx context.Context, tx *store.Tx, sessionID, turnID, memoryID string) error {
+	return tx.PutTurnRef(ctx, sessionID, tiedRef+memoryID, turnID)
+}
+
+func withdrawTied(ctx context.Context, tx *store.Tx, sessionID, turnID string) error {
+	refs, err := tx.TurnRefs(ctx, sessionID, turnID)
+	for _, ref := range refs {
+		if id, tied := strings.CutPrefix(ref, tiedRef); tied && err == nil {
+			err = Withdraw(ctx, tx, id)
+		}
+	}
+	return err
+}
+
 // WithdrawTurn undoes all that a turn did to the memories, for a turn that turns out to be
 // skipped: its own are erased, what they superseded comes back, and its repeats no longer count.
 func WithdrawTurn(ctx context.Context, tx *store.Tx, sessionID, turnID string) error {
+	if err := withdrawTied(ctx, tx, sessionID, turnID); err != nil {
+		return err
+	}
 	own, err := tx.MemoriesOfTurn(ctx, sessionID, turnID)
 	if err != nil {
 		return err
 	}
-	for _, m := range own {
+	for _, m := range slices.Backward(own) { // newest first, since one may have superseded another
 		if err := tx.LockProject(ctx, m.ProjectID); err != nil {
 			return err
 		}

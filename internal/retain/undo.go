@@ -65,6 +65,9 @@ func (s Service) undoStep(ctx context.Context, tx *store.Tx, step string, allowe
 		}
 		m := old
 		m.Status, m.SupersededBy, m.Vouched = r.Previous.Status, r.Previous.SupersededBy, r.Previous.Vouched
+		if err := s.checkActivation(old, m); err != nil {
+			return nil, err
+		}
 		if m, err = changeState(ctx, tx, old, m, undo); err != nil {
 			return nil, err
 		}

@@ -153,6 +153,11 @@ func (r Reader) TurnByRef(ctx context.Context, sessionID, ref string) (TurnRecor
 	return one(ctx, r, turnFields, selectTurns+"id = (SELECT turn_id FROM launches WHERE session_id = ? AND ref = ?)", sessionID, ref)
 }
 
+// TurnRefs returns the references that [Tx.PutTurnRef] tied to a turn.
+func (r Reader) TurnRefs(ctx context.Context, sessionID, turnID string) ([]string, error) {
+	return all(ctx, r, column[string], "SELECT ref FROM launches WHERE session_id = ? AND turn_id = ?", sessionID, turnID)
+}
+
 // PutTurnRef ties to a turn a reference by which later lines lead to it, such as the id of a subagent that it started.
 func (tx *Tx) PutTurnRef(ctx context.Context, sessionID, ref, turnID string) error {
 	return tx.run(ctx, `INSERT INTO launches (session_id, ref, turn_id) VALUES (?, ?, ?)
