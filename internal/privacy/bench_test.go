@@ -43,6 +43,7 @@ func BenchmarkContrived(b *testing.B) {
 		"<private>", "<private>a1b2c3d4</private>", "</private><a>", "<", "token=", "token=$", `token="`, "password ", "password=falcon77 ", "key", "sk-",
 		"password for ", "пароль от ", "密码是", "\x1b[0m", "\x1b]", "echo ", "echo '", "<<", "sudo -S <<A\n", "a:5432:", ":*:", "htpasswd\n", "4111 ", "DE89",
 		"kind: Secret\ndata:\n  a: b\n", `{"kind":"Secret","data":`, "secret --from-literal=", "password: AgA", "senha_",
+		"(echo a; ", "password (a) ", "password for, a, is ", "[1;",
 		"eyJ", "://a:", "a@tcp(", "curl -u ", "mysql ", "Cookie: a=b;", "Bearer ", "1", armor("BEGIN", ""), armor("END", ""),
 	} {
 		for _, size := range []int{256 << 10, 4 << 20} {
