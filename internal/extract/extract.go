@@ -80,6 +80,8 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 			r.gist = t.anyGist(true)
 		}
 		v.Title, v.Gist = cmp.Or(r.title, r.gist.headline()), r.gist.text
+	} else if x.UsedTools { // the hand-over reads only turns with a gist, and this one may have finished the work
+		v.Gist = verbatim(t.replyText).text
 	}
 	v.Notes, v.Whole = notes, len(notes) > 0 && t.saysNoMoreThan(notes)
 	v.LineMissed = len(written) == 0 && slices.ContainsFunc(notes, plainlySettles)

@@ -24,7 +24,7 @@ type Turn struct {
 	TurnSummary
 
 	Request string `json:"request,omitempty"` // the opening of the prompt
-	Gist    string `json:"gist,omitempty"`    // of a substantive reply, kept or not
+	Gist    string `json:"gist,omitempty"`    // of a reply that is substantive or follows work, kept or not
 	Cause   string `json:"cause,omitempty"`   // a root cause, as the assistant stated it
 	Verdict string `json:"verdict,omitempty"` // why its text was or was not kept, in words
 	Dropped string `json:"dropped,omitempty"` // the privacy rule that dropped its text
@@ -64,6 +64,15 @@ type TurnSummary struct {
 	TestsPassed   int      `json:"tests_passed"`
 	TestsFailed   int      `json:"tests_failed"`
 	LastTest      Outcome  `json:"last_test,omitempty"` // how its last test run ended
+
+	TestLimits TestLimits `json:"test_limits,omitzero"`
+}
+
+// TestLimits says what a turn's test runs do not show.
+type TestLimits struct {
+	Partial     bool `json:"partial,omitempty"`      // each run that passed was of chosen tests only
+	Unrepeated  bool `json:"unrepeated,omitempty"`   // a run failed, and none that passed later included what failed
+	EditedSince bool `json:"edited_since,omitempty"` // files were changed after the last run
 }
 
 // An Exchange is the text of a turn: all that is judged.

@@ -61,6 +61,29 @@ func TestBriefSaysWhereWorkLastStopped(t *testing.T) {
 	})
 }
 
+func TestAHandoverClaimsNoMoreThanTheTestsShowed(t *testing.T) {
+	passed := func(limits memory.TestLimits) memory.TurnSummary {
+		return memory.TurnSummary{FilesModified: []string{"cart.go"}, TestsPassed: 1, LastTest: memory.OutcomePass, TestLimits: limits}
+	}
+	inBoth(t, func(t *testing.T, s *shop) {
+		s.scene.DryRun = true
+		for i, step := range []struct {
+			did  memory.TurnSummary
+			want string
+		}{
+			{passed(memory.TestLimits{Partial: true}), "Tests passed."},
+			{memory.TurnSummary{FilesModified: []string{"cart.go"}}, "Tests passed before the last edits."},
+			{passed(memory.TestLimits{Unrepeated: true}), "others had failed and were not run again."},
+			{passed(memory.TestLimits{Partial: true}), "Tests had failed, and only some were run again"},
+			{passed(memory.TestLimits{EditedSince: true}), "Tests passed before the last edits."},
+			{passed(memory.TestLimits{Partial: true}), "Tests passed."},
+		} {
+			s.worked(memory.Turn{TurnSummary: step.did}, day-time.Duration(i)*time.Hour)
+			wantText(t, s.brief().Text, step.want)
+		}
+	})
+}
+
 func rule(words string) memory.Memory {
 	return memory.Memory{Gist: words, Type: memory.TypeRule, Form: memory.FormNote, WrittenBy: memory.ByUser}
 }

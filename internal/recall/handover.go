@@ -92,7 +92,7 @@ func taskOf(t store.ProjectTurn) string {
 
 // standing puts the turns of a piece of work into words.
 func standing(work []store.ProjectTurn) string {
-	var task, commit, tests string
+	var task, commit string
 	var files []string
 	uncommitted := false
 	for i, t := range work {
@@ -102,7 +102,6 @@ func standing(work []store.ProjectTurn) string {
 		}
 		uncommitted = uncommitted || commit == "" && t.Handover.Commit == "" && len(t.FilesModified) > 0
 		commit = cmp.Or(commit, t.Handover.Commit)
-		tests = cmp.Or(tests, testsOf(t))
 		for _, file := range insight.ProjectFiles(t.FilesModified) {
 			if name := path.Base(file); !slices.Contains(files, name) {
 				files = append(files, name)
@@ -120,6 +119,7 @@ func standing(work []store.ProjectTurn) string {
 	}
 	add(task != "", "The task was “"+task+"”")
 	add(len(files) > 0, "Changed "+nameSome(files)+".")
+	tests := testsOf(work)
 	add(tests != "", tests)
 	add(commit != "" && !uncommitted, "Last commit: “"+commit+"”.")
 	add(commit != "" && uncommitted, "Edits followed the last commit, “"+commit+"”.")
@@ -131,15 +131,43 @@ func standing(work []store.ProjectTurn) string {
 	return strings.Join(parts, " ")
 }
 
-func testsOf(t store.ProjectTurn) string {
-	switch {
-	case t.TestsPassed+t.TestsFailed == 0:
+// testsOf says how the last test run of a piece of work ended, and claims no more than that run showed.
+func testsOf(work []store.ProjectTurn) string {
+	i := slices.IndexFunc(work, func(t store.ProjectTurn) bool { return t.TestsPassed+t.TestsFailed > 0 })
+	if i < 0 {
 		return ""
-	case t.TestsFailed == 0 || t.LastTest == memory.OutcomePass:
-		return "Tests passed."
-	default:
-		return "Tests were failing."
 	}
+	last, said := work[i], "Tests passed"
+	switch {
+	case endedFailing(last):
+		said = "Tests were failing"
+	case last.TestLimits.Unrepeated:
+		return "Some tests passed, but others had failed and were not run again."
+	case last.TestLimits.Partial && leftFailing(work[i+1:]):
+		return "Tests had failed, and only some were run again, which passed."
+	}
+	edits := func(t store.ProjectTurn) bool { return len(insight.ProjectFiles(t.FilesModified)) > 0 }
+	if last.TestLimits.EditedSince || slices.ContainsFunc(work[:i], edits) {
+		said += " before the last edits"
+	}
+	return said + "."
+}
+
+func endedFailing(t store.ProjectTurn) bool {
+	return t.TestsFailed > 0 && t.LastTest != memory.OutcomePass
+}
+
+// leftFailing reports whether one of the turns, newest first, left a failure that no run of all tests has followed.
+func leftFailing(turns []store.ProjectTurn) bool {
+	for _, t := range turns {
+		if endedFailing(t) || t.TestLimits.Unrepeated {
+			return true
+		}
+		if t.TestsPassed > 0 && !t.TestLimits.Partial {
+			return false
+		}
+	}
+	return false
 }
 
 func nameSome(files []string) string {

@@ -406,3 +406,23 @@ func BenchmarkPromote(b *testing.B) {
 		})
 	}
 }
+
+func TestASummarySaysWhatItsTestRunsDoNotShow(t *testing.T) {
+	failed, all := fails("go test ./...", goFailure("TestTotal")), passes("go test ./...")
+	for name, tc := range map[string]struct {
+		made calls
+		want memory.TestLimits
+	}{
+		"all again":        {calls{failed, edit("a.go"), all}, memory.TestLimits{}},
+		"what failed":      {calls{failed, edit("a.go"), passes("go test ./cart")}, memory.TestLimits{Partial: true}},
+		"others":           {calls{failed, passes("go test ./other")}, memory.TestLimits{Partial: true, Unrepeated: true}},
+		"edited":           {calls{all, edit("a.go")}, memory.TestLimits{EditedSince: true}},
+		"edited and run":   {calls{all, edit("a.go"), passes("npm test")}, memory.TestLimits{}},
+		"a scratch file":   {calls{passes("pytest"), edit("/tmp/notes.txt")}, memory.TestLimits{}},
+		"edited, no tests": {calls{edit("a.go")}, memory.TestLimits{}},
+	} {
+		if got := insight.SummarizeTurn(history(tc.made...).Occurrences).TestLimits; got != tc.want {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}

@@ -50,6 +50,7 @@ func SummarizeTurn(occurrences []memory.Occurrence) memory.TurnSummary {
 		}
 	}
 	sum.FilesModified = append([]string{}, files.items...)
+	sum.TestLimits = testLimits(occurrences, stashed)
 
 	parts := work(sum)
 	parts = appendCount(parts, builds, "build")
