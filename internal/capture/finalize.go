@@ -44,6 +44,11 @@ func (r *recorder) finalize(ctx context.Context, over bool) error {
 	if err := retain.Settle(ctx, r.tx, r.record.ID, history.Turns); err != nil {
 		return err
 	}
+	if r.agent != nil && !r.record.Unattended {
+		if err := retain.RetireWithdrawnRules(ctx, r.tx, r.record.ProjectID, history.Turns); err != nil {
+			return err
+		}
+	}
 	if err := r.replaceFixes(ctx, history); err != nil {
 		return err
 	}

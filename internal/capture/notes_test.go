@@ -101,6 +101,34 @@ func TestARuleGainsByRepeatsAndGoesWhenReversed(t *testing.T) {
 	wantLacks(t, "the brief", u.brief("six"), rule)
 }
 
+func TestARuleGoesWhenTheUserWithdrawsIt(t *testing.T) {
+	t.Parallel()
+	u := installed(t)
+	rules := []string{"Never push to main.", "Never use mocks in tests.", "Never edit generated files."}
+	for i, rule := range rules {
+		u.Play(u.start(fmt.Sprint("rule", i)).Prompt(rule).Reply("Okay.").End())
+	}
+	s := u.start("two").Prompt("You can push to main now.").Reply("Okay.").Prompt("Forget the rule about mocks.").Reply("Okay.")
+	u.Play(s.Prompt("You can edit generated files now, just this once.").Reply("Okay.").End())
+	brief := u.brief("three")
+	wantLacks(t, "the brief", brief, rules[:2]...)
+	wantContains(t, "the brief", brief, rules[2])
+
+	u.Play(u.start("four").Prompt(rules[0]).Reply("Okay.").End())
+	u.Tacit(u.repo, "import")
+	wantContains(t, "the brief", u.brief("five"), rules[0])
+}
+
+func TestWhatWasLeftToDoIsNotToldOnceItIsDone(t *testing.T) {
+	t.Parallel()
+	for _, left := range []string{"Still to do: the backoff needs a jitter.", "The backoff in `retry.go` still needs a jitter, because all clients retry at once."} {
+		u := installed(t)
+		s := u.start("one").Prompt("Add retry logic to the payment client").Edit("retry.go", "a", "b").Reply("I added retries. " + left)
+		u.Play(s.Prompt("do it").Edit("retry.go", "b", "c").Reply("Added the backoff's jitter.").End())
+		wantLacks(t, "the brief", u.brief("two"), "needs a jitter")
+	}
+}
+
 func TestARuleForAllProjectsFollowsTheUser(t *testing.T) {
 	t.Parallel()
 	u := installed(t)

@@ -96,6 +96,9 @@ var openWords = phraseMatcher{lists: []phraseList{`^todo/remaining/outstanding $
 	still need/needs/needed/missing/failing/fails/fail/open/pending, not yet, haven't/hasn't ~ yet, ^not done/implemented, naechste/naechster schritt/schritte, noch offen/zu/nicht, fehlt/fehlen noch`,
 }}
 
+// toDoLabels mark work that is left so plainly that it belongs to the hand-over, and is no note.
+var toDoLabels = phraseMatcher{lists: []phraseList{`^todo/remaining/outstanding $, ^still/left to do, ^remaining step/steps/work/task/tasks/items $, ^noch offen $, ^noch zu tun`}}
+
 // stillToDo returns the last sentence in which a reply says what is left, with the first item if it heads a list.
 func (d *document) stillToDo() string {
 	for i := len(d.blocks) - 1; i >= 0; i-- {

@@ -172,7 +172,7 @@ func StandsAlone(prose string, first bool) bool {
 // looksAhead reports whether the sentence says what the agent is about to do, which is done or dropped minutes later.
 func (s sentence) looksAhead() bool {
 	chooses := s.cues.has(cueDecided) || s.cues.has(cueChoice) && s.cues.has(cueBecause, cueContrast)
-	return s.words[0] == "next" || s.cues.has(cueNarration) && !chooses
+	return s.words[0] == "next" || toDoLabels.listsIn(s.words) != 0 || s.cues.has(cueNarration) && !chooses
 }
 
 // opensAlone reports whether a note can begin with the sentence.

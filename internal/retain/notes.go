@@ -59,11 +59,15 @@ func nearCopyProbes(c claim.Claim) [][]string {
 
 // recentRules are all compared with a new rule, since one that reverses another may share a single word with it.
 func recentRules(ctx context.Context, r store.Reader, m memory.Memory) ([]int64, error) {
-	const most = 50
 	if m.Type != memory.TypeRule {
 		return nil, nil
 	}
-	rules, err := r.Rules(ctx, []int64{m.ProjectID}, most)
+	return ruleNums(ctx, r, []int64{m.ProjectID})
+}
+
+func ruleNums(ctx context.Context, r store.Reader, projectIDs []int64) ([]int64, error) {
+	const most = 50
+	rules, err := r.Rules(ctx, projectIDs, most)
 	nums := make([]int64, len(rules))
 	for i, rule := range rules {
 		nums[i] = rule.Num

@@ -115,7 +115,7 @@ func TestSupersessionFollowsTimeAndNotArrival(t *testing.T) {
 		}
 		d.keep(d.turn(5, chose))
 		d.keep(d.turn(1, moved))
-		d.wantLive(chose, moved)
+		d.wantLive(chose)
 	})
 }
 

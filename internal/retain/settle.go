@@ -14,7 +14,7 @@ import (
 const settledNotes = 120
 
 // Settle leaves a session's final truth: it takes out of use the picked notes that the user went on to call
-// false, and those that chose something which a later turn gave up. The turns are the session's last, in order.
+// false, those that chose something which a later turn gave up, and to-dos that it did. The turns are the session's last, in order.
 func Settle(ctx context.Context, tx *store.Tx, sessionID string, turns []memory.Turn) error {
 	notes, err := tx.SessionNotes(ctx, sessionID, settledNotes)
 	if err != nil || len(notes) == 0 {
@@ -24,7 +24,7 @@ func Settle(ctx context.Context, tx *store.Tx, sessionID string, turns []memory.
 	for i, turn := range turns {
 		own := slices.DeleteFunc(slices.Clone(notes), func(m memory.Memory) bool { return m.TurnID != turn.ID })
 		if len(earlier) > 0 {
-			if earlier, err = settleBy(ctx, tx, earlier, turns[i-1].ID, turn, own); err != nil {
+			if earlier, err = settleBy(ctx, tx, earlier, turns[:i+1], own); err != nil {
 				return err
 			}
 		}
@@ -37,8 +37,14 @@ func Settle(ctx context.Context, tx *store.Tx, sessionID string, turns []memory.
 	return nil
 }
 
-// retireDenied retires a note that the user called false, and its kept turn if that has the same words for a gist.
-func retireDenied(ctx context.Context, tx *store.Tx, note memory.Memory, by memory.Turn) error {
+// What the history names as having retired a note.
+const (
+	byUsersWords = "the user's next words"
+	byLaterWork  = "later work"
+)
+
+// retireBy retires a note, and its kept turn if that has the same words for a gist.
+func retireBy(ctx context.Context, tx *store.Tx, note memory.Memory, by memory.Turn, actor string) error {
 	denied := []memory.Memory{note}
 	if turn, err := tx.Memory(ctx, note.KeptTurnID); err == nil && turn.Live() && turn.Form == memory.FormTurn && strings.HasPrefix(turn.Gist, note.Gist) {
 		denied = append(denied, turn)
@@ -46,7 +52,7 @@ func retireDenied(ctx context.Context, tx *store.Tx, note memory.Memory, by memo
 	for _, m := range denied {
 		retired := m
 		retired.Status = memory.StatusRetired
-		revision := store.Revision{At: by.StartedAt, Action: store.ActionRetire, Actor: "the user's next words", Step: by.ID}
+		revision := store.Revision{At: by.StartedAt, Action: store.ActionRetire, Actor: actor, Step: by.ID}
 		if _, err := changeState(ctx, tx, m, retired, revision); err != nil {
 			return err
 		}
@@ -54,8 +60,9 @@ func retireDenied(ctx context.Context, tx *store.Tx, note memory.Memory, by memo
 	return nil
 }
 
-// settleBy applies one turn, with its own notes, to the earlier notes, and returns those that still stand.
-func settleBy(ctx context.Context, tx *store.Tx, earlier []claim.Claim, previousTurnID string, turn memory.Turn, own []memory.Memory) ([]claim.Claim, error) {
+// settleBy applies the last of the turns, with its own notes, to the earlier notes, and returns those that still stand.
+func settleBy(ctx context.Context, tx *store.Tx, earlier []claim.Claim, turns []memory.Turn, own []memory.Memory) ([]claim.Claim, error) {
+	turn, previous := turns[len(turns)-1], turns[len(turns)-2]
 	typed := claim.ReadRemark(strings.TrimSuffix(turn.Request, "…"), true)
 	remarks := make([]claim.Remark, len(own))
 	for i, m := range own {
@@ -68,8 +75,10 @@ func settleBy(ctx context.Context, tx *store.Tx, earlier []claim.Claim, previous
 		switch {
 		case successor >= 0:
 			_, err = supersede(ctx, tx, note.Memory, own[successor], Update)
-		case typed.Drops(note) || note.WrittenBy != memory.ByCommit && typed.Denies(note, note.TurnID == previousTurnID):
-			err = retireDenied(ctx, tx, note.Memory, turn)
+		case typed.Drops(note) || note.WrittenBy != memory.ByCommit && typed.Denies(note, note.TurnID == previous.ID):
+			err = retireBy(ctx, tx, note.Memory, turn, byUsersWords)
+		case isDone(note.Memory, turns):
+			err = retireBy(ctx, tx, note.Memory, turn, byLaterWork)
 		default:
 			standing = append(standing, note)
 		}
@@ -78,4 +87,15 @@ func settleBy(ctx context.Context, tx *store.Tx, earlier []claim.Claim, previous
 		}
 	}
 	return standing, nil
+}
+
+// isDone reports whether a note is what its turn left to do, and the last of the turns edited files for that.
+func isDone(note memory.Memory, turns []memory.Turn) bool {
+	last := turns[len(turns)-1]
+	if len(last.FilesModified) == 0 {
+		return false
+	}
+	own := slices.IndexFunc(turns, func(t memory.Turn) bool { return t.ID == note.TurnID })
+	toDo := turns[own].Handover.Open
+	return toDo != "" && strings.HasSuffix(note.Gist, toDo) && claim.Mentions(last.Gist, toDo) && !claim.Mentions(last.Handover.Open, toDo)
 }

@@ -31,6 +31,7 @@ type Claim struct {
 	// These are worked out when they are first needed. One decision asks for them many times.
 	body  func() []sentence
 	edits func() ([]change, []retraction)
+	pick  func() (pick, bool)
 }
 
 // Read takes a memory's gist apart.
@@ -38,6 +39,7 @@ func Read(m memory.Memory) Claim {
 	c := Claim{Memory: m, gist: sentences(text.HeadBytes(m.Gist, maxGistBytes))}
 	c.body = sync.OnceValue(func() []sentence { return sentences(text.HeadBytes(m.Reply(), maxBodyBytes)) })
 	c.edits = sync.OnceValues(c.readEdits)
+	c.pick = sync.OnceValues(c.readPick)
 	return c
 }
 
@@ -94,6 +96,9 @@ func (c Claim) Displaces(earlier []Claim) []Displacement {
 		if c.restates(old) {
 			add(old, c.gist[0].main().has(isNoLonger))
 		}
+		if c.choosesAnew(old) {
+			add(old, false)
+		}
 	}
 	return displaced
 }
@@ -112,6 +117,9 @@ func (c Claim) Probes() [][]string {
 	var p probes
 	if len(c.gist) > 0 {
 		p.add(slices.DeleteFunc(c.gist[0].main().contentWords(), word.isNumber))
+	}
+	if pk, ok := c.pick(); ok {
+		p.add(pk.probe())
 	}
 	changes, retractions := c.edits()
 	for _, ch := range changes {
@@ -138,6 +146,9 @@ func (c Claim) Probes() [][]string {
 // SuccessorProbes are like [Claim.Probes], for a later memory that may displace c.
 func (c Claim) SuccessorProbes() [][]string {
 	var p probes
+	if pk, ok := c.pick(); ok {
+		p.add(pk.rejected)
+	}
 	for _, s := range c.gist[:min(len(c.gist), 2)] {
 		clause := s.main()
 		words := clause.contentWords()

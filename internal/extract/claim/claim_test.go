@@ -39,6 +39,8 @@ const (
 	redisDE = "Wir haben uns bei der Queue für Redis entschieden."
 	moved   = "We moved from Redis to Postgres for the queue."
 	flaky   = "The flaky login test is caused by the session cache."
+	jobs    = "We chose Postgres for the jobs queue because jobs and orders must commit together."
+	webpack = "We chose Webpack over Vite because of better plugin support."
 	timeout = "The API timeout is 30 seconds."
 )
 
@@ -52,6 +54,14 @@ func TestRelations(t *testing.T) {
 			{"Wir haben Redis für die Queue gewählt.", "Wir haben Redis fuer die Queue gewaehlt"},
 		},
 		"update": {
+			{jobs, "We moved the jobs queue to SQS because the single database is gone."},
+			{jobs, "We chose SQS for the jobs queue because the single database is gone."},
+			{jobs, "We decided to use RabbitMQ for the job queue."},
+			{"The session cache runs on Redis.", "Migrated the session cache to Memcached, because Redis lost its licence."},
+			{"We picked Jest as the test runner.", "We settled on Vitest as the test runner."},
+			{webpack, "We switched to Vite because cold starts are ten times faster than with Webpack."},
+			{webpack, "We switched to Vite because cold starts matter more."},
+			{"We chose Hugo for the docs site.", "We moved the docs site to Astro, because it builds faster than Hugo."},
 			{"We chose Redis for the queue. Postgres was too slow.", moved},
 			{redis, "We moved from Redis to Postgres for the queue and kept Redis for the cache."},
 			{"We decided to use Redis for the job queue.", "Decision: we'll use Postgres instead of Redis for the job queue."},
@@ -105,6 +115,22 @@ func TestRelations(t *testing.T) {
 			{"Das Limit für Uploads beträgt 10 MB.", "Korrektur: Das Limit für Uploads beträgt 25 MB."},
 		},
 		"add": {
+			{jobs, "We chose SQS for the mail queue."},
+			{jobs, "We chose Redis for the session cache because entries expire by themselves."},
+			{jobs, "We moved the jobs queue to `internal/jobs`."},
+			{jobs, "We moved the jobs queue to a separate process."},
+			{jobs, "We moved the jobs queue to Kubernetes."},
+			{jobs, "We could move the jobs queue to SQS."},
+			{jobs, "We have not moved the jobs queue to SQS."},
+			{jobs, "We decided against SQS for the jobs queue."},
+			{jobs, "We chose JSON for the jobs queue."},
+			{jobs, "We chose PostgreSQL for the jobs queue."},
+			{jobs, "We chose River for the jobs queue because it runs on Postgres."},
+			{jobs, "The jobs queue uses River."},
+			{"We chose Hugo for the docs site.", "We moved the docs site to Netlify."},
+			{"We chose Redis over Postgres for the cache.", "We switched to Postgres because orders need transactions."},
+			{webpack, "We switched the docs to Vite because it starts faster than Webpack."},
+			{webpack, "We switched to Vitest because it starts faster."},
 			{"We chose Redis for the cache.", "We moved from Redis to Postgres for the queue and kept Redis for the cache."},
 			{"Wir nutzen Redis für den Cache.", "Wir haben die Queue von Redis auf Postgres umgestellt, der Cache bleibt."},
 			{"The upload timeout is 30 seconds.", "Correction: the API timeout is 60 seconds."},
@@ -172,6 +198,8 @@ func TestWithinASessionOnlyAStatedChangeReplaces(t *testing.T) {
 		{timeout, "The API timeout is 60 seconds.", "add"},
 		{"Always squash commits on merge.", "Never squash commits on merge.", "add"},
 		{redis, moved, "update"},
+		{redis, "We chose BullMQ for the queue.", "add"},
+		{redis, "We moved the queue to SQS.", "update"},
 		{"Staging requires a VPN.", "Staging no longer requires a VPN.", "invalidate"},
 	} {
 		if got := relation(note(c[0], "monday"), note(c[1], "monday")); got != c[2] {
@@ -224,6 +252,8 @@ func FuzzClaims(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b string) {
 		earlier, later := note(a, "s"), note(b, "s")
 		relation(earlier, later)
+		later.Reverses(earlier)
+		withdrawn(b, a)
 		for _, probe := range append(later.Probes(), later.SuccessorProbes()...) {
 			if len(probe) == 0 || slices.Contains(probe, "") {
 				t.Errorf("empty probe %q", probe)
@@ -247,14 +277,30 @@ func TestResemblance(t *testing.T) {
 	}
 }
 
-func TestARuleIsReversedOnlyOnItsOwnSubject(t *testing.T) {
-	for pair, want := range map[[2]string]bool{
-		{"Don't commit anything unless I ask.", "From now on you can commit without asking."}: true,
-		{"Always squash commits.", "Please stop squashing commits."}:                          true,
-		{"Never push to main.", "Always push to your branch."}:                                false,
-		{"Don't commit anything unless I ask.", "Always sign your commits."}:                  false,
+func TestOnlyAnObjectionDeniesTheAnswerBefore(t *testing.T) {
+	finding := note("The export is slow because `loadOrders` runs one query for each customer.", "a")
+	for want, prompts := range map[bool][]string{
+		true: {"that's wrong", "no, that's not it", "incorrect. look again", "wrong again", "You're mistaken", "Nope, still wrong!", "nein, falsch"},
+		false: {
+			"wrong file, open the other", "nothing wrong with that, fix it", "That's not wrong, but fix it later", "what's wrong with the login page?",
+			"No problem, go on", "incorrect totals show up too", "if that's not it, add an index", "tell me if you're mistaken",
+		},
 	} {
-		if got := note(pair[1], "b").Reverses(note(pair[0], "a")); got != want {
+		for _, prompt := range prompts {
+			if got := claim.ReadRemark(prompt, true).Denies(finding, true); got != want {
+				t.Errorf("%q: %v", prompt, got)
+			}
+		}
+	}
+}
+
+func TestOnlyAToDoIsDoneByWorkThatMentionsIt(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"The backoff still needs a jitter.", "Added the jitter."}:                        true,
+		{"The backoff still needs a jitter.", "Renamed the payment client."}:              false,
+		{"The driver does not yet support arrays.", "Encoded the arrays for the driver."}: false,
+	} {
+		if got := claim.Mentions(pair[1], pair[0]); got != want {
 			t.Errorf("%q, then %q: %v", pair[0], pair[1], got)
 		}
 	}

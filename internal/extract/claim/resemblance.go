@@ -2,7 +2,6 @@ package claim
 
 import (
 	"slices"
-	"strings"
 	"unicode"
 )
 
@@ -62,41 +61,6 @@ func (c Claim) givesReason() bool {
 
 func (w word) isName() bool {
 	return w.isCode() || w.isNumber() || !w.opens && unicode.IsUpper([]rune(w.raw)[0])
-}
-
-// Reverses reports whether one rule allows what another forbids, or the other way round.
-func (c Claim) Reverses(old Claim) bool {
-	if len(c.gist) == 0 || len(old.gist) == 0 {
-		return false
-	}
-	now, then := c.gist[0].order(), old.gist[0].order()
-	if now.forbids() == then.forbids() {
-		return false
-	}
-	a, b := now.subject(), then.subject()
-	return len(a) > 0 && a.within(b) && b.within(a)
-}
-
-// ruleWords make a sentence a rule or a permission, and say nothing of its subject.
-const ruleWords = "feel free fine ok okay allowed forward future like want mind ahead go can may anything everything ever again"
-
-// order returns what a rule demands, without its conditions and the words that only make it a rule.
-func (s sentence) order() phrase {
-	p := s.main()
-	if before, _, ok := p.find("unless", "without", "ohne"); ok && len(before.contentWords()) > 0 {
-		p = before
-	}
-	return slices.DeleteFunc(slices.Clone(p), func(w word) bool {
-		return slices.Contains(strings.Fields(ruleWords), w.text)
-	})
-}
-
-func (p phrase) subject() termSet {
-	return slices.DeleteFunc(slices.Clone(p), func(w word) bool { return phrase{w}.forbids() }).terms()
-}
-
-func (p phrase) forbids() bool {
-	return p.has(func(w string) bool { return isNegation(w) || w == "dont" || w == "stop" || w == "avoid" })
 }
 
 // NoteProbes are like [Claim.Probes], for the notes that c may resemble or reverse: pairs of its longest terms.

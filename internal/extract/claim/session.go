@@ -35,11 +35,28 @@ func ReadRemark(prose string, byUser bool) Remark {
 const objections = "that's wrong, that is wrong, this is wrong, you're wrong, you are wrong, not true, that's false, that is false, is incorrect, that's incorrect, " +
 	"not correct, that's not right, false positive, not a bug, not the cause, thats wrong, not the problem, not the issue, isn't the cause, isn't the problem, " +
 	"didn't work, did not work, didn't help, didn't fix, still fails, still failing, still broken, still not working, still doesn't work, same error, " +
+	"you're mistaken, you are mistaken, youre wrong, that's mistaken, that is not right, that isn't right, that isn't true, that's not the reason, " +
 	"das ist falsch, stimmt nicht, immer noch kaputt, hat nicht geholfen"
 
 func (p phrase) objects() bool {
 	before, _, found := p.find(strings.Split(objections, ", ")...)
-	return found && !before.has(isHedge)
+	return found && !before.has(isHedge) || p.opensWithVerdict()
+}
+
+// verdicts are objections only as a clause of their own: "wrong again", and not "wrong file".
+const verdicts = "wrong, incorrect, false, wrong again, still wrong, that's not it, that is not it, thats not it, that isn't it, not it, falsch, wieder falsch, das ist es nicht"
+
+func (p phrase) opensWithVerdict() bool {
+	for len(p) > 1 && p[0].among("no nope nah sorry hmm nein") {
+		p = p[1:]
+	}
+	if end := slices.IndexFunc(p, func(w word) bool { return w.pause != 0 }); end >= 0 {
+		p = p[:end+1]
+	}
+	return slices.ContainsFunc(strings.Split(verdicts, ", "), func(verdict string) bool {
+		before, after, found := p.find(verdict)
+		return found && len(before)+len(after) == 0
+	})
 }
 
 // Denies reports whether the remark calls a note false: by naming its subject, or by being the answer to it.
@@ -73,4 +90,15 @@ func (r Remark) Drops(note Claim) bool {
 		}
 	}
 	return false
+}
+
+// Mentions reports whether a text names at least half of what a to-do is about.
+// "The driver does not yet support arrays" is no to-do: it stays true after a workaround.
+func Mentions(prose, toDo string) bool {
+	var words phrase
+	for _, s := range sentences(toDo) {
+		words = append(words, s.main().except("still left yet need needs needed missing remaining todo")...)
+	}
+	about := words.terms()
+	return len(about) > 0 && !words.has(isNegation) && 2*about.shared(termsOfAll(sentences(prose))) >= len(about)
 }

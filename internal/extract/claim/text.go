@@ -84,6 +84,24 @@ func (p phrase) index(is func(string) bool) int {
 
 func (p phrase) has(is func(string) bool) bool { return p.index(is) >= 0 }
 
+// among reports whether a word is in a list that spaces separate.
+func (w word) among(list string) bool {
+	for listed := range strings.FieldsSeq(list) {
+		if listed == w.text {
+			return !w.code
+		}
+	}
+	return false
+}
+
+func (p phrase) hasAmong(list string) bool {
+	return slices.ContainsFunc(p, func(w word) bool { return w.among(list) })
+}
+
+func (p phrase) except(list string) phrase {
+	return slices.DeleteFunc(slices.Clone(p), func(w word) bool { return w.among(list) })
+}
+
 // find returns the words before and after the first of the cues, each of one or more words, that p holds.
 func (p phrase) find(cues ...string) (before, after phrase, found bool) {
 	for _, cue := range cues {
@@ -190,3 +208,5 @@ func (s termSet) without(other termSet) termSet {
 func (s termSet) shared(other termSet) int { return len(s) - len(s.without(other)) }
 
 func (s termSet) within(other termSet) bool { return s.shared(other) == len(s) }
+
+func (s termSet) same(other termSet) bool { return s.within(other) && other.within(s) }
