@@ -26,8 +26,9 @@ type InstructionLoader interface {
 type MemoryKeeper interface {
 	// MemoryFolders lists the folders at or below a path, or with "" all of the user's.
 	MemoryFolders(path string) []MemoryFolder
-	// ReadMemories may return some together with an error.
-	ReadMemories(folder string) ([]OwnMemory, error)
+	// ReadMemories passes each file through scrub before it splits it, since a private span may cover several memories.
+	// It may return some together with an error.
+	ReadMemories(folder string, scrub func(string) string) ([]OwnMemory, error)
 }
 
 // A MemoryFolder holds an agent's own memories of one project.
@@ -36,7 +37,7 @@ type MemoryFolder struct {
 	Dir  string // a folder of the project, or "" if that is not known any more
 }
 
-// An OwnMemory is something that an agent wrote down for itself. Its text is raw Markdown.
+// An OwnMemory is something that an agent wrote down for itself. Its text is Markdown.
 type OwnMemory struct {
 	File      string // its name in the folder
 	Key       string // tells it from the others of that file

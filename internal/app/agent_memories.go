@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,7 +89,14 @@ func (r *folderReader) read(ctx context.Context, projectName string) error {
 	if err != nil {
 		return err
 	}
-	written, readErr := r.keeper.ReadMemories(r.folder.Path)
+	scrubber, err := r.Capture().Scrubber(ctx, home.ID, store.SessionRecord{})
+	if err != nil {
+		return err
+	}
+	if scrubber == nil {
+		scrubber = &privacy.Scrubber{}
+	}
+	written, readErr := r.keeper.ReadMemories(r.folder.Path, func(file string) string { return scrubber.Text(file).Value() })
 	for _, own := range written {
 		r.ids = append(r.ids, r.noteID(own))
 		if own.Modified.After(forgottenAt) && !settings.Pauses.Cover(own.Modified) {
@@ -109,17 +117,9 @@ func (r *folderReader) noteID(own agent.OwnMemory) string {
 }
 
 // keep stores a memory as a note. One that is too long for that goes to the archive, and its opening is the note.
-func (r *folderReader) keep(ctx context.Context, home memory.Project, own agent.OwnMemory) error {
+func (r *folderReader) keep(ctx context.Context, home memory.Project, own agent.OwnMemory) (err error) {
 	const fewestChars = 20
-	scrubber, err := r.Capture().Scrubber(ctx, home.ID, store.SessionRecord{})
-	if err != nil {
-		return err
-	}
-	if scrubber == nil {
-		scrubber = &privacy.Scrubber{}
-	}
-	whole := scrubber.Text(own.Text).Value() // before it is cut, or half a secret could stay
-	opening, complete := noteOf(whole)
+	opening, complete := noteOf(own.Text)
 	if text.Length(opening) < fewestChars {
 		return nil
 	}
@@ -141,7 +141,7 @@ func (r *folderReader) keep(ctx context.Context, home memory.Project, own agent.
 	memories := []memory.Memory{note}
 	if !complete {
 		archived := note
-		archived.ID, archived.Form, archived.Content = archiveID(note.ID), memory.FormTurn, whole
+		archived.ID, archived.Form, archived.Content = archiveID(note.ID), memory.FormTurn, own.Text
 		memories[0].KeptTurnID = archived.ID
 		memories = append(memories, archived)
 	}
@@ -179,22 +179,29 @@ func (r *folderReader) store(ctx context.Context, memories []memory.Memory) erro
 	return err
 }
 
-// noteOf returns as many of a text's first sentences as fit into a note, and whether that is all of it.
+// noteOf returns as many of a text's first sentences and blocks of code as fit into a note, and whether that is all of it.
 func noteOf(markdown string) (note string, complete bool) {
-	for _, sentence := range text.Sentences(markdown) {
-		if sentence.Block.Kind == text.Heading {
-			continue
+	var parts []string
+	complete = true
+	for _, block := range text.Blocks(markdown) {
+		if block.Kind == text.Code {
+			parts = append(parts, block.CodeSpans())
+			complete = complete && !strings.Contains(block.Text, "\n") // the archive keeps its layout
 		}
-		longer := strings.TrimSpace(note + " " + text.Plain(sentence.Text))
-		if text.Length(longer) > memory.MaxNoteChars {
-			if note == "" {
-				note = text.Clip(longer, memory.MaxNoteChars)
+		for _, sentence := range block.Sentences() {
+			if block.Kind != text.Heading {
+				parts = append(parts, text.Plain(sentence.Text))
 			}
-			return note, false
+		}
+	}
+	for _, part := range parts {
+		longer := strings.TrimSpace(note + " " + part)
+		if text.Length(longer) > memory.MaxNoteChars {
+			return cmp.Or(note, text.Clip(longer, memory.MaxNoteChars)), false
 		}
 		note = longer
 	}
-	return note, !strings.Contains(markdown, "```")
+	return note, complete
 }
 
 // withdrawRest takes back what the agent has deleted from the folder since it was last read.

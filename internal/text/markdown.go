@@ -20,6 +20,31 @@ type Block struct {
 // End is the offset just past the block's text.
 func (b Block) End() int { return b.Start + len(b.Text) }
 
+// Cells returns the cells of a table's row.
+func (b Block) Cells() []string {
+	const escapedBar, placeholder = `\|`, "\x00"
+	row := strings.ReplaceAll(b.Text, escapedBar, placeholder)
+	cells := strings.Split(strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|"), "|")
+	for i, cell := range cells {
+		cells[i] = strings.ReplaceAll(strings.TrimSpace(cell), placeholder, "|")
+	}
+	return cells
+}
+
+// CodeSpans returns a block of code on one line, with a code span for each of its lines.
+func (b Block) CodeSpans() string {
+	var spans []string
+	for line := range strings.Lines(strings.ReplaceAll(b.Text, "\\\n", " ")) {
+		switch line = OneLine(line); {
+		case strings.Contains(line, "`"):
+			spans = append(spans, "`` "+line+" ``")
+		case line != "":
+			spans = append(spans, "`"+line+"`")
+		}
+	}
+	return strings.Join(spans, " ")
+}
+
 // BlockKind is the part that a block plays.
 type BlockKind uint8
 

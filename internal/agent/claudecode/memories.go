@@ -71,7 +71,7 @@ func folderNameOf(dir string) string {
 }
 
 // ReadMemories implements [agent.MemoryKeeper].
-func (Agent) ReadMemories(folder string) ([]agent.OwnMemory, error) {
+func (Agent) ReadMemories(folder string, scrub func(string) string) ([]agent.OwnMemory, error) {
 	entries, err := os.ReadDir(folder)
 	var memories []agent.OwnMemory
 	for _, entry := range entries {
@@ -85,7 +85,7 @@ func (Agent) ReadMemories(folder string) ([]agent.OwnMemory, error) {
 			err = errors.Join(err, cmp.Or(readErr, statErr))
 			continue
 		}
-		header, body := cutFrontMatter(file.Text)
+		header, body := cutFrontMatter(scrub(file.Text))
 		base := agent.OwnMemory{File: entry.Name(), Modified: stamp.Modified}
 		if header == "" {
 			memories = append(memories, listedIn(withoutComments(body), base)...)
@@ -99,22 +99,61 @@ func (Agent) ReadMemories(folder string) ([]agent.OwnMemory, error) {
 	return memories, err
 }
 
-// listedIn returns the items and paragraphs of a file of many facts, each after its heading. A line that points to a topic's file is none.
+// listedIn returns the items, paragraphs and table rows of a file of many facts, each after its heading and with its code.
 func listedIn(markdown string, base agent.OwnMemory) []agent.OwnMemory {
 	var memories []agent.OwnMemory
-	heading := ""
+	var columns []string
+	heading, open := "", false // open: what follows may belong to the last memory
 	for _, block := range text.Blocks(markdown) {
-		last := len(memories) - 1
+		fact := block.Text
+		switch block.Kind {
+		case text.Code:
+			fact = "\n```" + block.Info + "\n" + block.Text + "\n```"
+		case text.TableRow:
+			fact = withColumns(block.Cells(), columns)
+		case text.TableHead:
+			columns = block.Cells()
+		case text.Heading, text.Item, text.Paragraph, text.Quote:
+			columns = nil
+		}
 		switch {
 		case block.Kind == text.Heading && block.Line > 0: // the first line is the file's title
-			heading = strings.TrimRight(text.Plain(block.Text), ":") + ": "
-		case block.Kind != text.Item && block.Kind != text.Paragraph, strings.Contains(block.Text, ".md)"):
-		case block.Indented && last >= 0:
-			memories[last].Text += "\n- " + block.Text
+			heading, open = strings.TrimRight(text.Plain(block.Text), ":")+": ", false
+		case block.Kind == text.Heading, block.Kind == text.TableHead, block.Kind != text.Code && isIndexLine(fact):
+			open = false
+		case open && block.Kind == text.Code:
+			memories[len(memories)-1].Text += fact
+		case open && block.Indented:
+			memories[len(memories)-1].Text += "\n- " + fact
 		default:
-			base.Key, base.Text = block.Text, heading+block.Text
-			memories = append(memories, base)
+			base.Key, base.Text = block.Text, heading+fact
+			memories, open = append(memories, base), block.Kind != text.TableRow
 		}
 	}
 	return memories
+}
+
+// withColumns names the column of each cell, so that a row stands without its table.
+func withColumns(cells, columns []string) string {
+	var named []string
+	for i, cell := range cells {
+		switch {
+		case cell == "":
+		case i < len(columns) && columns[i] != "":
+			named = append(named, columns[i]+": "+cell)
+		default:
+			named = append(named, cell)
+		}
+	}
+	return strings.Join(named, "; ")
+}
+
+// isIndexLine reports whether a line only points to a topic's file: it links to one in this folder, after a label at most.
+func isIndexLine(line string) bool {
+	const longestLabel = 2 // words
+	before, rest, _ := strings.Cut(line, "](")
+	label, _, opened := strings.Cut(before, "[")
+	target, _, closed := strings.Cut(strings.TrimPrefix(rest, "./"), ")")
+	target, _, _ = strings.Cut(target, "#")
+	return opened && closed && strings.HasSuffix(target, ".md") && !strings.Contains(target, "/") && len(strings.Fields(label)) <= longestLabel
 }
