@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -77,7 +75,7 @@ func (f *filterFlags) filter(ctx context.Context, a *env) (filter store.Filter, 
 	}
 	filter.Agent, agentErr = registry.ParseName(f.agent)
 	filter.Since, sinceErr = parseTime("--since", f.since)
-	filter.Until, beforeErr = parseTime("--before", f.before)
+	filter.Until, beforeErr = parseBefore(f.before)
 	if err := errors.Join(typeErr, statusErr, formErr, agentErr, sinceErr, beforeErr); err != nil {
 		return filter, err
 	}
@@ -124,31 +122,4 @@ func parseEach[T any](names []string, parse func(string) (T, error)) ([]T, error
 		values = append(values, value)
 	}
 	return values, nil
-}
-
-const timeForms = "36h, 7d, 2w, 2026-01-31 or RFC 3339"
-
-// parseTime reads a flag's time, its date in the local zone, or its span before now.
-func parseTime(flag, text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			return at, nil
-		}
-	}
-	now := time.Now()
-	if n, err := strconv.ParseUint(text[:len(text)-1], 10, 16); err == nil {
-		switch text[len(text)-1] {
-		case 'd':
-			return now.AddDate(0, 0, -int(n)), nil
-		case 'w':
-			return now.AddDate(0, 0, -7*int(n)), nil
-		}
-	}
-	if span, err := time.ParseDuration(text); err == nil && span >= 0 {
-		return now.Add(-span), nil
-	}
-	return time.Time{}, usagef("%s %q: give a span such as 36h, 7d or 2w, a date such as 2026-01-31, or an RFC 3339 time", flag, text)
 }

@@ -18,22 +18,24 @@ in part, is skipped as if it said #skip, and no later import brings it in.`,
   tacit pause --for 2h`,
 		Args: needArgs(0, 0),
 	}
-	length := command.Flags().Duration("for", 0, "resume after this `time`, such as 30m or 2h (default: not until 'tacit resume')")
+	span := command.Flags().String("for", "", "resume after this `time`, such as 30m, 2h or 1d (default: not until 'tacit resume')")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		if command.Flags().Changed("for") && *length <= 0 {
-			return usagef("--for takes a time such as 30m or 2h")
+		now := time.Now()
+		days, rest, ok := parseSpan(*span)
+		length := now.AddDate(0, 0, days).Add(rest).Sub(now)
+		if command.Flags().Changed("for") && (!ok || length <= 0) {
+			return usagef("--for takes a time such as 30m, 2h or 1d")
 		}
 		paths, err := a.paths()
 		if err != nil {
 			return err
 		}
-		now := time.Now()
-		if err := config.StartPause(paths, now, *length); err != nil {
+		if err := config.StartPause(paths, now, length); err != nil {
 			return err
 		}
 		until := "`tacit resume`"
-		if *length > 0 {
-			until = localTime(now.Add(*length)) + ", or " + until
+		if length > 0 {
+			until = localTime(now.Add(length)) + ", or " + until
 		}
 		a.printf("Paused. Nothing is captured or recalled until %s.", until)
 		return nil
@@ -57,7 +59,8 @@ func newResumeCommand(a *env) *cobra.Command {
 			case err != nil:
 				return err
 			case ended:
-				a.printf("Resumed. What happened during the pause stays out.")
+				a.printf("Resumed. The turns of the pause stay out.")
+				a.printf("What an agent wrote into its own memory files meanwhile can come in with a later `tacit import`.")
 			default:
 				a.printf("Tacit is not paused; nothing changed.")
 			}

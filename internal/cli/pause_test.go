@@ -36,6 +36,8 @@ func TestAPauseKeepsItsTurnsOutForGood(t *testing.T) {
 	}
 	wantText(t, home.Play(home.NewSession("later", repo).Start("startup"))[0].Context, "Postgres")
 
+	wantText(t, home.Tacit(".", "pause", "--for", "1d"), "Paused")
+	wantText(t, home.Run(".", "", "pause", "--for", "soon").Stderr, "such as 30m")
 	home.Tacit(".", "pause", "--for", "1ms")
 	wantText(t, home.Tacit(".", "resume"), "not paused")
 }
