@@ -59,20 +59,35 @@ func FoldersDownTo(top, dir string) []string {
 	return dirs
 }
 
-// WithImports adds the files that some files import by a word such as @docs/style.md, as far as they lie below a folder.
+// WithImports adds the files that some files import by a word such as @docs/style.md or @~/rules.md.
+// Unless below is "", they must lie below that folder.
 func WithImports(files []TextFile, below string) []TextFile {
 	const mostFiles = 64
 	for i := 0; i < len(files); i++ {
 		for _, name := range importsOf(files[i].Text) {
-			path := filepath.Join(filepath.Dir(files[i].Path), name)
-			inside, err := filepath.Rel(below, path)
+			path := importedPath(filepath.Dir(files[i].Path), name)
 			known := slices.ContainsFunc(files, func(f TextFile) bool { return f.Path == path })
-			if err == nil && filepath.IsLocal(inside) && !known && len(files) < mostFiles {
-				files = append(files, TextFilesIn([]string{below}, inside)...)
+			if (below == "" || IsBelow(below, path)) && !known && len(files) < mostFiles {
+				files = append(files, TextFilesIn([]string{filepath.Dir(path)}, filepath.Base(path))...)
 			}
 		}
 	}
 	return files
+}
+
+func importedPath(dir, name string) string {
+	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return filepath.Clean(Resolve(dir, name))
+}
+
+// IsBelow reports whether a path lies in a folder, going by their names alone.
+func IsBelow(dir, path string) bool {
+	inside, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(inside)
 }
 
 // importsOf leaves out what is in code spans and fences. A fence has an odd number of backticks, as a span's mark has.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/text"
 )
 
 func newExportCommand(a *env) *cobra.Command {
@@ -82,13 +83,30 @@ func exportRules(ctx context.Context, a *env, flags *scopeFlags, scope store.Sco
 		if i == 0 || rule.Project != rules[i-1].Project {
 			a.printf("\n## %s\n", rulesHeading(rule, flags.all)) // the blank line parts it from a file that it is appended to
 		}
-		text := rule.Content
-		if strings.HasPrefix(text, memory.PromptLabel) { // a kept turn that was made a rule
-			text = gistOf(rule)
+		content := rule.Content
+		if strings.HasPrefix(content, memory.PromptLabel) { // a kept turn that was made a rule
+			content = gistOf(rule)
 		}
-		a.printf("- %s", withoutImports(oneLine(text)))
+		a.printf("%s", asListItem(content))
 	}
 	return nil
+}
+
+// asListItem indents a rule's further lines, so that its steps and its code stay within its item.
+func asListItem(rule string) string {
+	rule = inert(strings.TrimSpace(rule))
+	for _, block := range slices.Backward(text.Blocks(rule)) {
+		if block.Kind != text.Code {
+			rule = rule[:block.Start] + withoutImports(block.Text) + rule[block.End():]
+		}
+	}
+	lines := strings.Split(rule, "\n")
+	for i, line := range lines {
+		if i > 0 && line != "" {
+			lines[i] = "  " + line
+		}
+	}
+	return "- " + strings.Join(lines, "\n")
 }
 
 func rulesHeading(rule memory.Memory, withProject bool) string {
@@ -102,14 +120,18 @@ func rulesHeading(rule memory.Memory, withProject bool) string {
 }
 
 // withoutImports puts each word that starts with @ in a code span, since an agent would load the file of that name.
-func withoutImports(line string) string {
-	words, ticks := strings.Split(line, " "), 0
-	for i, word := range words {
-		name := strings.TrimRight(word, ".,;:!?)")
-		if ticks%2 == 0 && len(name) > 1 && name[0] == '@' && !strings.Contains(name, "`") {
-			words[i] = "`" + name + "`" + word[len(name):]
+func withoutImports(prose string) string {
+	var out strings.Builder
+	ticks := 0
+	for line := range strings.Lines(prose) {
+		for word := range strings.SplitAfterSeq(line, " ") {
+			name := strings.TrimRight(word, ".,;:!?) \n")
+			if ticks%2 == 0 && len(name) > 1 && name[0] == '@' && !strings.Contains(name, "`") {
+				word = "`" + name + "`" + word[len(name):]
+			}
+			ticks += strings.Count(word, "`")
+			out.WriteString(word)
 		}
-		ticks += strings.Count(word, "`")
 	}
-	return strings.Join(words, " ")
+	return out.String()
 }

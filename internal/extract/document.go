@@ -34,6 +34,7 @@ type block struct {
 	ticked    bool // it has a tick, as in a list of chores done
 	afterCode bool
 	code      string // the block of one short line that follows it
+	codeBelow string // all the code that follows it, as code spans
 	parent    int    // the heading or lead-in that it stands under, or -1
 	sentences []sentence
 	cues      cueSet
@@ -107,6 +108,9 @@ func parse(markdown string) document {
 		}
 		if afterCode {
 			d.attach(strings.TrimSpace(b.Text))
+		}
+		if afterCode && len(d.blocks) > 0 && d.size <= MaxGist { // only so short a text is a gist as a whole
+			d.blocks[len(d.blocks)-1].codeBelow += " " + b.CodeSpans()
 		}
 		afterCode = true
 	}

@@ -215,8 +215,8 @@ func (t *turn) wholeOrDistilled(d *document, scores []float64) gist {
 	}
 	for i, p := range d.blocks {
 		switch {
-		case p.code != "":
-			g.add(p.text + " `" + p.code + "`")
+		case p.codeBelow != "":
+			g.add(strings.TrimSpace(p.text + p.codeBelow))
 		case i == len(d.blocks)-1 || strings.HasSuffix(p.text, ":"):
 			g.add(p.text)
 		default:

@@ -12,9 +12,9 @@ import (
 )
 
 // Instructions implements [agent.InstructionLoader]. It leaves out what the client loads only later or
-// after asking: the files of subfolders, rules for certain paths, and imports from outside the launch folder.
+// after asking: the files of subfolders, rules for certain paths, and a project's imports and links that lead out of the launch folder.
 func (a Agent) Instructions(root, dir string) []agent.TextFile {
-	own := agent.WithImports(append(agent.TextFilesIn([]string{a.ConfigDir}, "CLAUDE.md"), rulesIn(a.ConfigDir)...), a.ConfigDir)
+	own := agent.WithImports(append(agent.TextFilesIn([]string{a.ConfigDir}, "CLAUDE.md"), rulesIn(a.ConfigDir, "")...), "")
 	dirs := agent.FoldersDownTo("", dir)
 	files := agent.TextFilesIn(dirs, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 	files = slices.DeleteFunc(files, func(f agent.TextFile) bool { return filepath.Dir(f.Path) == a.ConfigDir })
@@ -22,7 +22,7 @@ func (a Agent) Instructions(root, dir string) []agent.TextFile {
 		files = agent.TextFilesIn(dirs, "AGENTS.md")
 	}
 	for _, above := range dirs {
-		files = append(files, rulesIn(filepath.Join(above, ".claude"))...)
+		files = append(files, rulesIn(filepath.Join(above, ".claude"), dir)...)
 	}
 	files = slices.Concat(own, agent.WithImports(files, dir), a.memoryIndex(root))
 	for i := range files {
@@ -31,26 +31,36 @@ func (a Agent) Instructions(root, dir string) []agent.TextFile {
 	return files
 }
 
-// rulesIn returns the files below a folder's "rules" that apply to every path.
-func rulesIn(dir string) []agent.TextFile {
-	const mostEntries = 200
+// rulesIn returns the files below a folder's "rules" that apply to every path. Unless linksBelow is "", links must lead into that folder.
+func rulesIn(dir, linksBelow string) []agent.TextFile {
 	var files []agent.TextFile
-	dir, seen := filepath.Join(dir, "rules"), 0
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error { // what cannot be read is not loaded
-		seen++
-		if seen > mostEntries {
-			return fs.SkipAll
+	folders, room := []string{filepath.Join(dir, "rules")}, 200 // entries, which also ends a circle of links
+	for i := 0; i < len(folders) && room > 0; i++ {
+		entries, _ := os.ReadDir(folders[i]) // what cannot be read is not loaded
+		entries = entries[:min(len(entries), room)]
+		room -= len(entries)
+		for _, entry := range entries {
+			path, isLink := filepath.Join(folders[i], entry.Name()), entry.Type()&fs.ModeSymlink != 0
+			switch {
+			case isLink && linksBelow != "" && !leadsInto(linksBelow, path):
+			case strings.HasSuffix(path, ".md"):
+				files = append(files, agent.TextFilesIn(folders[i:i+1], entry.Name())...)
+			case isLink || entry.IsDir():
+				folders = append(folders, path)
+			}
 		}
-		if strings.HasSuffix(name, ".md") {
-			files = append(files, agent.TextFilesIn([]string{dir}, name)...)
-		}
-		return nil
-	})
+	}
 	return slices.DeleteFunc(files, func(f agent.TextFile) bool {
 		header, _ := cutFrontMatter(f.Text)
 		_, forSomePaths := header.value("paths")
 		return forSomePaths
 	})
+}
+
+func leadsInto(dir, link string) bool {
+	dir, dirErr := filepath.EvalSymlinks(dir)
+	target, linkErr := filepath.EvalSymlinks(link)
+	return dirErr == nil && linkErr == nil && agent.IsBelow(dir, target)
 }
 
 // memoryIndex returns the part of the client's own MEMORY.md that every version loads.
