@@ -48,7 +48,13 @@ func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 	default:
 		verdict = extract.Judge(x, rules)
 	}
-	t.Turn.Request, t.Turn.Cause, t.Turn.Verdict = text.Clip(text.OneLine(text.Head(x.Prompt, 8*requestLength)), requestLength), verdict.Cause, verdict.Reason
+	request := text.Head(x.Prompt, 8*requestLength)
+	for _, note := range verdict.Notes {
+		if r.isPersonal(note) {
+			request, verdict = retain.WithoutSentences(request, note.Text, ""), withoutNote(verdict, note)
+		}
+	}
+	t.Turn.Request, t.Turn.Cause, t.Turn.Verdict = text.Clip(text.OneLine(request), requestLength), verdict.Cause, verdict.Reason
 	t.Turn.Gist, t.Turn.Handover = verdict.Gist, verdict.Handover
 	r.record.LineMissed = r.record.Asked && verdict.LineMissed && (!again || r.record.LineMissed)
 	if again && r.keyed {

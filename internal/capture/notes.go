@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -41,7 +42,7 @@ func (r *recorder) notesOf(ctx context.Context, notes []extract.Note, source mem
 		if m.Type == memory.TypeRule { // it holds beyond the files and the branch at hand
 			m.Files, m.Branch = nil, ""
 		}
-		if note.Personal && r.agent != nil {
+		if r.isPersonal(note) {
 			personal, err := r.tx.EnsureProject(ctx, memory.LocalOrg, memory.PersonalPlace())
 			if err != nil {
 				return nil, err
@@ -52,6 +53,21 @@ func (r *recorder) notesOf(ctx context.Context, notes []extract.Note, source mem
 		made[i] = m
 	}
 	return made, nil
+}
+
+// isPersonal reports whether a note goes to the user's personal memories, which a server's sessions do not have.
+func (r *recorder) isPersonal(note extract.Note) bool { return note.Personal && r.agent != nil }
+
+// withoutNote takes a personal note's sentences out of all that stays with the project, which may be shared.
+func withoutNote(v extract.Verdict, note extract.Note) extract.Verdict {
+	without := func(said string) string { return strings.TrimSpace(retain.WithoutSentences(said, note.Text, "")) }
+	v.Content, v.Cause = without(v.Content), without(v.Cause)
+	v.Handover.Task, v.Handover.Open = without(v.Handover.Task), without(v.Handover.Open)
+	if without(v.Gist) != v.Gist || without(v.Title) != v.Title {
+		rest := extract.Describe(cmp.Or(v.Content, without(v.Gist)))
+		v.Title, v.Gist = rest.Title, rest.Gist
+	}
+	return v
 }
 
 // withdrawOthers takes back what an earlier judgement of the turn made and this one does not, and records what this one makes.

@@ -142,6 +142,20 @@ func TestARuleForAllProjectsFollowsTheUser(t *testing.T) {
 	wantLacks(t, "the brief", elsewhere("three"), "British")
 }
 
+func TestAPersonalRuleIsLeftOutOfWhatTheProjectKeeps(t *testing.T) {
+	t.Parallel()
+	u := installed(t)
+	s := u.start("one").Prompt("In all my repos, never mention giraffe in comments. Also, why Postgres?").
+		Reply("We chose Postgres for the jobs queue instead of Redis, because jobs and orders must commit together. " +
+			"The root cause of the lost jobs was that Redis was written before the order transaction committed. " +
+			"The fix is to insert the job row in the same transaction. This also removes one service to operate.").End()
+	u.Play(s)
+	kept := u.Tacit(u.repo, "export") + fmt.Sprint(u.session(s.ID).Turns)
+	wantContains(t, "the project", kept, "User: Also, why Postgres?")
+	wantLacks(t, "the project", kept, "giraffe")
+	wantContains(t, "the personal memories", u.Tacit(u.repo, "export", "--scope", "personal"), "never mention giraffe")
+}
+
 func TestRestatingANoteAddsNothing(t *testing.T) {
 	t.Parallel()
 	u := installed(t)

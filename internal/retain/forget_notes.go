@@ -50,8 +50,8 @@ func eraseWithTurn(ctx context.Context, tx *store.Tx, m memory.Memory, tombstone
 		said += "\n\n" + r.Previous.Gist
 	}
 	return rewrite(ctx, tx, turn, tombstone.At, func(turn memory.Memory) memory.Memory {
-		content := withoutSentences(turn.Content, said)
-		if content != turn.Content || withoutSentences(turn.Gist, said) != turn.Gist {
+		content := WithoutSentences(turn.Content, said, forgottenMask)
+		if content != turn.Content || WithoutSentences(turn.Gist, said, forgottenMask) != turn.Gist {
 			described := extract.Describe(content)
 			turn.Content, turn.Title, turn.Gist = content, described.Title, described.Gist
 		}
@@ -59,8 +59,8 @@ func eraseWithTurn(ctx context.Context, tx *store.Tx, m memory.Memory, tombstone
 	})
 }
 
-// withoutSentences masks the sentences of a turn that a note was made of. They are matched by their words, since a note has no markup.
-func withoutSentences(content, note string) string {
+// WithoutSentences puts mask in place of the sentences of a turn that a note was made of. They are matched by their words, since a note has no markup.
+func WithoutSentences(content, note, mask string) string {
 	var wanted [][]string
 	for _, s := range text.Sentences(note) {
 		wanted = append(wanted, wordsOf(s.Text))
@@ -76,7 +76,11 @@ func withoutSentences(content, note string) string {
 				start += len(label)
 			}
 		}
-		content = content[:start] + forgottenMask + content[s.End():]
+		rest := content[s.End():]
+		if mask == "" {
+			rest = strings.TrimLeft(rest, " ")
+		}
+		content = content[:start] + mask + rest
 	}
 	return content
 }
