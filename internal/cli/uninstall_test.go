@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -68,4 +69,35 @@ func TestAnUpgradeStillCatchesUp(t *testing.T) {
 	examine(t, home, "--fix")
 	wantText(t, home.Tacit(repo, "export"), "Tuesdays")
 	wantText(t, home.Tacit(".", "doctor"), "all are caught up", "last at ")
+}
+
+func TestUninstallLeavesTheUsersOwnEmptyListsAndFiles(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{
+		".codex/hooks.json": `{"hooks":{"Stop":[]}}`, ".codex/config.toml": "",
+		".gemini/settings.json": "{\r\n    \"mcpServers\": {},\r\n    \"hooks\": {}\r\n}\r\n", ".claude/settings.json": `{"hooks": {}}`,
+	}
+	home := testenv.NewHome(t)
+	for path, content := range files {
+		home.WriteFile(path, content)
+	}
+	home.Tacit(".", "install")
+	home.Tacit(".", "install")
+	home.Tacit(".", "uninstall")
+	for path, content := range files {
+		if got := home.ReadFile(path); got != content {
+			t.Errorf("%s is left as %q", path, got)
+		}
+	}
+
+	// What was saved for one install does not outlast it.
+	hooks := home.Path(".codex/hooks.json")
+	if err := os.Remove(hooks); err != nil {
+		t.Fatal(err)
+	}
+	home.Tacit(".", "install")
+	home.Tacit(".", "uninstall")
+	if _, err := os.Stat(hooks); err == nil {
+		t.Error("a file that the install made is left")
+	}
 }

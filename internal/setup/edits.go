@@ -16,7 +16,7 @@ import (
 func (s *Setup) apply(plan agent.Plan, action Action, options Options, result *Result) error {
 	var failures []error
 	for _, edit := range plan.Edits {
-		if bytes.Equal(edit.Before, edit.After) && (edit.Before == nil) == (edit.After == nil) {
+		if same(edit.Before, edit.After) {
 			continue
 		}
 		change := Change{Action: action, What: edit.What, Path: edit.Path}

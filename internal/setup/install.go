@@ -71,7 +71,7 @@ func (s *Setup) rescrub(ctx context.Context) error {
 
 // register is the part of an install that doctor also uses. All that can refuse comes before the first change.
 func (s *Setup) register(ctx context.Context, installers []agent.Installer, binary stableBinary, options Options) (Result, error) {
-	var plans []agent.Plan
+	var plans []registration
 	var result Result
 	var failures []error
 	for _, in := range installers {
@@ -84,7 +84,7 @@ func (s *Setup) register(ctx context.Context, installers []agent.Installer, bina
 			failures = append(failures, fmt.Errorf("%w. Nothing was changed in %s's settings", err, in.Title()))
 			continue
 		}
-		plans, result.Agents = append(plans, plan), append(result.Agents, in.Name())
+		plans, result.Agents = append(plans, registration{plan, in}), append(result.Agents, in.Name())
 	}
 	if len(plans) == 0 {
 		return result, cmp.Or(errors.Join(failures...), errors.New("no agent on this machine has that scope; nothing was changed"))
@@ -105,7 +105,7 @@ func (s *Setup) register(ctx context.Context, installers []agent.Installer, bina
 		result.Changed = true
 	}
 	for _, plan := range plans {
-		failures = append(failures, s.apply(plan, Registered, options, &result))
+		failures = append(failures, s.applyRegistration(plan, options, &result))
 	}
 	return result, errors.Join(failures...)
 }

@@ -30,7 +30,7 @@ func (s *Setup) Uninstall(ctx context.Context, options Options) (Result, error) 
 	var failures []error
 	for _, in := range installers {
 		for _, scope := range scopes {
-			plan, err := in.Unregister(scope)
+			plan, err := s.unregister(in, scope)
 			if err != nil {
 				failures = append(failures, fmt.Errorf("%s scope: %w; mend the file and run this again", scope, err))
 				continue
