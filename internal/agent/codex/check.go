@@ -44,7 +44,7 @@ func (in *Installer) Check(context.Context) []agent.Finding {
 	for _, scope := range in.scopes() {
 		files, err := in.open(scope)
 		if err == nil && len(hookfile.Tacits(files.hooks)) > 0 { // Registrations says why one cannot be read
-			findings = slices.Concat(findings, files.gaps(scope), files.obstacles(), in.trust(files).findings(files.hooks.Path))
+			findings = slices.Concat(findings, files.gaps(scope), files.serverByHand(scope), files.obstacles(), in.trust(files).findings(files.hooks.Path))
 		}
 	}
 	return findings
@@ -67,10 +67,25 @@ func (f scopeFiles) gaps(scope agent.Scope) []agent.Finding {
 	if slices.ContainsFunc(entries, func(e hookfile.Entry) bool { return !strings.Contains(e.Command, "--agent") }) {
 		report(true, "a hook in %s lacks --agent %s, so its sessions are taken for another agent's", f.hooks.Path, name)
 	}
-	if _, named := f.config.Servers[serverName]; !named {
+	if _, named := f.config.Servers[serverName]; !named && !f.toml.isInline("mcp_servers") {
 		report(false, "the MCP server is not registered in %s", f.toml.path)
 	}
 	return findings
+}
+
+// serverByHand finds an MCP server that no install can register.
+func (f scopeFiles) serverByHand(scope agent.Scope) []agent.Finding {
+	if _, named := f.config.Servers[serverName]; named || !f.toml.isInline("mcp_servers") {
+		return nil
+	}
+	binary := "tacit"
+	if scope == agent.ScopeUser {
+		binary, _ = hookfile.Tacits(f.hooks)[0].RunsTacit("hook")
+	}
+	return []agent.Finding{{
+		Message: "the MCP server is not registered, because mcp_servers is an inline table in " + f.toml.path,
+		Remedy:  fmt.Sprintf(`Add this to that table: %s = { command = %s, args = ["mcp"], %s }`, serverName, quote(binary), serverVariables),
+	}}
 }
 
 // obstacles finds what else in the settings keeps the hooks from running.

@@ -72,6 +72,28 @@ func TestUninstallRemovesTheFilesThatInstallMade(t *testing.T) {
 	}
 }
 
+func TestAnInlineTableOfServersGetsAdviceThatWorks(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	home.WriteFile(configFile, "mcp_servers = { db = { command = 'db' } }\n")
+	_, advice, _ := strings.Cut(home.Run(".", "", "install").Stderr, "Add this to that table: ")
+	advice, _, _ = strings.Cut(advice, "\n")
+	home.WriteFile(configFile, "mcp_servers = { db = { command = 'db' }, "+advice+" }\n")
+	if !strings.HasPrefix(serverCommand(t, home), home.TacitDir) {
+		t.Errorf("advised %q", advice)
+	}
+}
+
+func TestImportSaysHowManyTranscriptsAreCompressed(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	for _, name := range []string{"a.jsonl.zst", "b.jsonl.zst", "unpacked.jsonl.zst", "unpacked.jsonl"} {
+		home.WriteFile(".codex/sessions/2026/01/05/rollout-"+name, "")
+	}
+	wantText(t, home.Run(".", "", "import").Stderr, "2 compressed transcripts")
+	wantText(t, home.Run(".", "", "import", ".codex").Stderr, "2 compressed transcripts")
+}
+
 func TestUninstallKeepsWhatCameAfterTheInstall(t *testing.T) {
 	t.Parallel()
 	const later = "\n# Trusted.\n[projects.\"/shop\"]\ntrust_level = \"trusted\"\n"

@@ -3,7 +3,6 @@ package codex
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
@@ -88,26 +87,23 @@ func (in *Installer) Register(_ context.Context, scope agent.Scope, binary agent
 		server = "tacit" // Codex expands no variable there
 		advice = append(advice, "Commit both files in .codex to share this set-up. Codex reads them in a folder that you trust, and needs `tacit` on the PATH for the MCP server.")
 	}
-	if !files.registerServer(server) {
-		advice = append(advice, fmt.Sprintf("mcp_servers is an inline table in %s. Add this to it: %s = { command = %s, args = [\"mcp\"] }", files.toml.path, serverName, quote(server)))
-	}
+	files.registerServer(server)
 	if trust := in.trust(files); len(trust.missing)+len(trust.changed) > 0 {
 		advice = append(advice, trustRemedy)
 	}
 	return agent.Plan{Edits: files.edits(), Advice: advice}, nil
 }
 
-// registerServer reports false if the file has no room for another table.
-func (f scopeFiles) registerServer(binary string) bool {
+// serverVariables are passed on by name, since Codex gives a server no other variable that says where the store is.
+const serverVariables = `env_vars = ["TACIT_HOME", "TACIT_DISABLE", "TACIT_PROJECT", "XDG_CONFIG_HOME", "XDG_DATA_HOME"]`
+
+// registerServer does nothing if the file has no room for another table. [Installer.Check] then says what to add by hand.
+func (f scopeFiles) registerServer(binary string) {
 	if _, named := f.config.Servers[serverName]; !named {
-		return f.toml.appendTable("[mcp_servers."+serverName+"]", "command = "+quote(binary), `args = ["mcp"]`,
-			// Codex passes a server no other variable that says where the store is.
-			`env_vars = ["TACIT_HOME", "TACIT_DISABLE", "TACIT_PROJECT", "XDG_CONFIG_HOME", "XDG_DATA_HOME"]`)
-	}
-	if current, isTacit := f.server(); isTacit && current != binary {
+		f.toml.appendTable("[mcp_servers."+serverName+"]", "command = "+quote(binary), `args = ["mcp"]`, serverVariables)
+	} else if current, isTacit := f.server(); isTacit && current != binary {
 		f.toml.setString(binary, "mcp_servers", serverName, "command")
 	}
-	return true
 }
 
 // Unregister implements [agent.Installer]. The user's approvals stay, as Codex wrote them.

@@ -51,8 +51,8 @@ func (f *tomlFile) bytes() []byte {
 	return append([]byte{}, f.text...)
 }
 
-// appendTable adds lines at the end, after a blank one. It reports false if the file would no longer be valid.
-func (f *tomlFile) appendTable(lines ...string) bool {
+// appendTable adds lines at the end, after a blank one. It does nothing if the file would no longer be valid.
+func (f *tomlFile) appendTable(lines ...string) {
 	newline := "\n"
 	if bytes.Contains(f.text, []byte("\r\n")) {
 		newline = "\r\n"
@@ -67,11 +67,14 @@ func (f *tomlFile) appendTable(lines ...string) bool {
 		table = newline + newline + table
 	}
 	text := slices.Concat(f.text, []byte(table))
-	if toml.Unmarshal(text, new(map[string]any)) != nil {
-		return false
+	if toml.Unmarshal(text, new(map[string]any)) == nil {
+		f.text = text
 	}
-	f.text = text
-	return true
+}
+
+// isInline reports whether a key has its whole value on its line, so that no table can add to it.
+func (f *tomlFile) isInline(key ...string) bool {
+	return slices.ContainsFunc(f.statements(), func(s statement) bool { return !s.header && slices.Equal(s.key, key) })
 }
 
 // A statement is a table's header, a key with its value, or a comment on a line of its own.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/agent/jsonl"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A transcript is sessions/YYYY/MM/DD/rollout-TIME-THREAD.jsonl, by local time, so paths sort by when their threads began.
@@ -25,7 +27,7 @@ const (
 // Find implements [agent.Transcripts].
 func (a Agent) Find(path string) ([]string, error) {
 	if path == "" {
-		return a.findOwn()
+		return withoutCompressed(a.findOwn())
 	}
 	info, err := os.Stat(path)
 	if err != nil {
@@ -33,8 +35,9 @@ func (a Agent) Find(path string) ([]string, error) {
 	}
 	paths := []string{path}
 	if info.IsDir() {
-		paths, err = jsonl.Under(path)
+		paths, err = jsonl.EndingIn(path, jsonl.Suffix, compressedSuffix)
 	}
+	paths, err = withoutCompressed(paths, err)
 	return slices.DeleteFunc(paths, func(path string) bool {
 		_, ours := readHeader(path)
 		return !ours
@@ -43,11 +46,32 @@ func (a Agent) Find(path string) ([]string, error) {
 
 func (a Agent) findOwn() (paths []string, faults error) {
 	for _, folder := range [...]string{"sessions", "archived_sessions"} {
-		found, err := jsonl.Under(filepath.Join(a.Home, folder))
+		found, err := jsonl.EndingIn(filepath.Join(a.Home, folder), jsonl.Suffix, compressedSuffix)
 		paths = append(paths, found...)
 		if !errors.Is(err, fs.ErrNotExist) {
 			faults = errors.Join(faults, err)
 		}
+	}
+	return paths, faults
+}
+
+const compressedSuffix = jsonl.Suffix + ".zst"
+
+// withoutCompressed adds to faults how many transcripts there are only in a compressed form.
+func withoutCompressed(paths []string, faults error) ([]string, error) {
+	unread := 0
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		plain, compressed := strings.CutSuffix(path, compressedSuffix)
+		if compressed && strings.HasPrefix(filepath.Base(path), filePrefix) {
+			if _, err := os.Stat(plain + jsonl.Suffix); err != nil {
+				unread++
+			}
+		}
+		return compressed
+	})
+	if unread > 0 {
+		faults = errors.Join(faults, fmt.Errorf("passed over %s of Codex (%s); unpack with `zstd -d`, and import again",
+			text.Count(unread, "compressed transcript", "compressed transcripts"), compressedSuffix))
 	}
 	return paths, faults
 }
