@@ -175,6 +175,16 @@ func TestAPageCannotSpeakForTheUser(t *testing.T) {
 			t.Errorf("a later session was told %s", got)
 		}
 	}
+
+	// Only a person's approval carries the correction out, and undoing that takes it back.
+	drafts := w.notes(memory.StatusDraft)
+	draft := drafts[slices.IndexFunc(drafts, func(m memory.Memory) bool { return m.Gist == changed })].ID
+	mustMatch(t, w.Tacit(w.repo, "review", "approve", draft), "It replaces "+id)
+	w.wantNotes(memory.StatusActive, "agent: "+changed)
+	w.Tacit(w.repo, "review", "undo", draft)
+	w.wantNotes(memory.StatusActive, "user: "+own)
+	w.Tacit(w.repo, "edit", draft, "--pin")
+	w.wantNotes(memory.StatusSuperseded, "user: "+own)
 }
 
 func TestARuleFindsSupportInAnEarlierTurn(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -34,16 +35,14 @@ func (r *recorder) vet(ctx context.Context, made []memory.Memory, notes []extrac
 		if err != nil {
 			return err
 		}
-		refused := slices.IndexFunc(guarded, func(old memory.Memory) bool { return !extract.Supported(m.Gist, old.Gist, typed) })
+		refused := slices.ContainsFunc(guarded, func(old memory.Memory) bool { return !extract.Supported(m.Gist, old.Gist, typed) })
 		switch {
-		case refused >= 0 && m.WrittenBy == memory.ByUser: // the words are theirs, and only the id is the agent's
+		case refused && m.WrittenBy == memory.ByUser: // the words are theirs, and only the id is the agent's
 			m.Replaces = nil
-		case refused >= 0:
-			m.Status, m.Replaces = memory.StatusDraft, nil
-			m.Reason += " in place of " + memory.ShortID(guarded[refused].ID) + ", but nothing that the user typed supports that"
+		case refused:
+			*m = retain.AsProposal(*m, "nothing that the user typed supports that")
 		case len(guarded) == 0 && !extract.Supported(m.Gist, "", typed):
-			m.Status, m.Replaces = memory.StatusDraft, nil
-			m.Reason += ", but nothing that the user typed supports the rule"
+			*m = retain.AsProposal(*m, "nothing that the user typed supports the rule")
 		}
 	}
 	return nil

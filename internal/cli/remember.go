@@ -50,6 +50,9 @@ func newRememberCommand(a *env) *cobra.Command {
 			}
 		}
 		result, err := remember(command.Context(), a, m, *projectName)
+		if err == nil && m.Pinned && result.Memory.Pinned {
+			err = a.checkPin(command.Context(), result.Memory)
+		}
 		if err != nil {
 			return err
 		}

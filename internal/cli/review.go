@@ -246,6 +246,9 @@ func (r *reviewer) show(item retain.ReviewItem) {
 	r.a.printf("\n%s %s", r.a.paint(dim, fmt.Sprintf("%d/%d", r.at+1, len(r.queue))), r.a.paint(bold, oneLine(item.Title+groupNote(item))))
 	r.a.printHeading(item.Memory, r.withProject)
 	r.a.printf("\n%s\n", inert(strings.TrimSpace(item.Content)))
+	if item.Reason != "" { // it names what an approval would replace
+		r.a.printf("%s\n", r.a.paint(dim, oneLine(item.Reason)))
+	}
 }
 
 func (r *reviewer) act(ctx context.Context, answer string) (err error) {

@@ -170,6 +170,12 @@ func (s Service) setState(ctx context.Context, id string, action store.Action, c
 		if err := s.checkActivation(old, m); err != nil {
 			return old, err
 		}
-		return changeState(ctx, tx, old, m, s.revision(action))
+		step := s.revision(action)
+		if m.Status == memory.StatusActive && !s.ByAgent { // pinning approves a draft
+			if _, err := carryOutProposal(ctx, tx, old, step); err != nil {
+				return old, err
+			}
+		}
+		return changeState(ctx, tx, old, m, step)
 	})
 }

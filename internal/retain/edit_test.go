@@ -30,6 +30,10 @@ func TestATitleAndGistFollowTheTextOnlyWhereTheyQuoteIt(t *testing.T) {
 		"written in an edit":        {captured, written, raised, *written.Title, *written.Gist},
 		"given with the memory":     {given, retain.Change{}, raised, given.Title, given.Gist},
 		"a note":                    {memory.Memory{Content: gist, Gist: gist}, retain.Change{Title: new("Uploads")}, gist + " Ok.", "Uploads", gist + " Ok."},
+		"a note of a commit": {
+			memory.Memory{Content: "fix: raise the proxy's cap on bodies.", Title: "fix: raise the proxy's cap on bodies", Gist: "fix: raise the proxy's cap on bodies.", Trigger: memory.TriggerError},
+			retain.Change{}, "fix: raise the proxy's cap on bodies. Ok.", "fix: raise the proxy's cap on bodies", "fix: raise the proxy's cap on bodies. Ok.",
+		},
 		"without spaces": {
 			memory.Memory{Content: "先看日志。\n\n代理把上传限制在二十五兆。", Title: "代理把上传限制在二十五兆", Gist: "代理把上传限制在二十五兆。", Trigger: memory.TriggerError},
 			retain.Change{}, "代理把上传限制在八十兆。", "", "代理把上传限制在八十兆。",

@@ -29,7 +29,8 @@ func stillTrue(old memory.Memory, history []store.Revision, content string) (tit
 	if wholeText || outdated(gist) && !wasWritten(old, history, gistOf) {
 		gist = ""
 	}
-	if (gist == "" || outdated(title)) && !wasWritten(old, history, titleOf) {
+	retitled := gist == "" && extract.Describe(content).Title != extract.Describe(old.Content).Title
+	if (retitled || outdated(title)) && !wasWritten(old, history, titleOf) {
 		title = ""
 	}
 	return title, gist

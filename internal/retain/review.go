@@ -123,6 +123,13 @@ func (s Service) review(ctx context.Context, ids []string, action store.Action, 
 				}
 				changed = append(changed, m)
 			}
+			if action == store.ActionApprove && !s.ByAgent {
+				replaced, err := carryOutProposal(ctx, tx, members[0], step)
+				if err != nil {
+					return err
+				}
+				changed = append(changed, replaced...)
+			}
 		}
 		return nil
 	})
