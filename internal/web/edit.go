@@ -1,12 +1,15 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 	"strconv"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
+	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/team/access"
 )
 
 const errChangedMeanwhile = memory.InvalidError(
@@ -73,6 +76,17 @@ func touched[T comparable](value, old T) *T {
 		return nil
 	}
 	return &value
+}
+
+// withEdited is [Dashboard.withMemory] for a sent editor. If the memory is gone, what was typed is offered as a new one.
+func (d *Dashboard) withEdited(page func(*visit, memory.Memory) error) func(*visit) error {
+	return func(v *visit) error {
+		err := d.withMemory(access.Write, page)(v)
+		if !errors.Is(err, store.ErrNotFound) || v.Field("content") == "" || !v.CanAdd() {
+			return err
+		}
+		return renderNewMemory(v, http.StatusNotFound, "nothing is saved, because the memory was forgotten while you edited it; you can keep your text as a new one")
+	}
 }
 
 // save stores the form's changes, and says so in a notice.

@@ -104,6 +104,16 @@ func TestSavingADraftThatWasReviewedMeanwhileSaysSo(t *testing.T) {
 	s.wantStatuses(ids, "rejected active")
 }
 
+func TestSavingAForgottenDraftKeepsWhatWasTyped(t *testing.T) {
+	s := newSite(t, storetest.SQLite(t))
+	id, v := s.drafts("shop", "One", "Two")[0], s.owner()
+	form := v.editing(id, "gist", "My own gist", "content", "My careful words", "approve", "1")
+	v.post("/memories/" + id + "/forget")
+	for _, path := range []string{"/review/edit/" + id, "/memories/" + id + "/edit"} {
+		v.post(path, form...).is(http.StatusNotFound).shows("was forgotten while you edited it", "My careful words", "My own gist", "Remember")
+	}
+}
+
 // editCounts stores a draft for each file that says only that it was edited, each a day older than the last.
 func (s *site) editCounts(project string, daysAgo int, files ...string) []string {
 	drafts := make([]memory.Memory, len(files))
