@@ -61,7 +61,7 @@ func (a App) sessionReport(ctx context.Context, sessionID string) (string, error
 	notes := slices.DeleteFunc(slices.Clone(kept), func(m memory.Memory) bool { return m.Form != memory.FormNote })
 	report := listed("Tacit kept in this session", notes)
 	if archived := len(kept) - len(notes); archived > 0 {
-		report += fmt.Sprintf("  and %d more for searching only; `tacit session %s` lists all\n", archived, memory.ShortID(sessionID))
+		report += fmt.Sprintf("  and %d more for searching only; `tacit session %s` lists all\n", archived, memory.ShortSessionID(sessionID))
 	}
 	return report + listed("Tacit recalled in this session", recalled) + commandUsage, nil
 }

@@ -54,7 +54,7 @@ func (a App) Recap(ctx context.Context, scope store.Scope, since time.Time) ([]D
 		if err != nil {
 			return nil, err
 		}
-		fixes, err := a.Store.SessionFixes(ctx, session.ID)
+		fixes, err := a.fixesOf(ctx, session.ID, turns)
 		if err != nil {
 			return nil, err
 		}
@@ -66,6 +66,26 @@ func (a App) Recap(ctx context.Context, scope store.Scope, since time.Time) ([]D
 		days = append(days, *r.days[date])
 	}
 	return days, nil
+}
+
+// fixesOf adds to a session's stored fixes those of tests that failed with no error line, which have no signature to be stored by.
+func (a App) fixesOf(ctx context.Context, sessionID string, turns []memory.Turn) ([]memory.Fix, error) {
+	fixes, err := a.Store.SessionFixes(ctx, sessionID)
+	if err != nil || !slices.ContainsFunc(turns, func(t memory.Turn) bool { return t.TestsFailed > 0 }) {
+		return fixes, err
+	}
+	occurrences, err := a.Store.Occurrences(ctx, sessionID)
+	ofCall := map[string]memory.Occurrence{}
+	for _, o := range occurrences {
+		ofCall[o.CallID] = o
+	}
+	for _, repair := range insight.Repairs(insight.History{SessionID: sessionID, Turns: turns, Occurrences: occurrences}) {
+		if pass := ofCall[repair.Pass]; ofCall[repair.Failures[0]].Signature == "" {
+			fixes = append(fixes, memory.Fix{TurnID: pass.TurnID, Problem: repair.Problem, At: pass.At})
+		}
+	}
+	slices.SortStableFunc(fixes, func(a, b memory.Fix) int { return a.At.Compare(b.At) })
+	return fixes, err
 }
 
 type recap struct {

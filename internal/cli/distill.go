@@ -136,7 +136,7 @@ func planDistill(ctx context.Context, a *env, f distillFlags, service distill.Se
 			return plan, ctx.Err()
 		}
 		if err != nil {
-			a.warnf("session %s cannot be read: %v", memory.ShortID(session.ID), err)
+			a.warnf("session %s cannot be read: %v", memory.ShortSessionID(session.ID), err)
 		}
 		if err != nil || job.Empty() {
 			continue
@@ -156,7 +156,7 @@ func planDistill(ctx context.Context, a *env, f distillFlags, service distill.Se
 func printDistillPlan(a *env, plan distillPlan) {
 	a.printf("%s\n%s", a.paint(dim, "The instructions, sent with each request:"), plan.Instructions)
 	for _, request := range plan.Requests {
-		heading := fmt.Sprintf("Session %s of %s, about %d tokens:", memory.ShortID(request.SessionID), request.Project, request.Tokens)
+		heading := fmt.Sprintf("Session %s of %s, about %d tokens:", memory.ShortSessionID(request.SessionID), request.Project, request.Tokens)
 		a.printf("%s\n%s\n", a.paint(dim, inert(heading)), inert(request.Input))
 	}
 	a.printf("Would send %s. This was a dry run; nothing was sent.", plan)
@@ -176,7 +176,7 @@ func distilSessions(ctx context.Context, a *env, service distill.Service, ids []
 	for i, failures := 0, 0; i < len(ids) && failures < mostFailures && ctx.Err() == nil; i++ {
 		result, err := service.Distil(ctx, ids[i])
 		total.Notes, total.Refused, total.Tokens = total.Notes+result.Notes, total.Refused+len(result.Refused), total.Tokens+result.Tokens
-		label := fmt.Sprintf("[%d/%d] session %s", i+1, len(ids), inert(memory.ShortID(ids[i])))
+		label := fmt.Sprintf("[%d/%d] session %s", i+1, len(ids), inert(memory.ShortSessionID(ids[i])))
 		switch {
 		case err == nil:
 			total.Sessions, failures = total.Sessions+1, 0

@@ -176,7 +176,7 @@ func (e erasure) forgetSession(ctx context.Context, prefix string, confirm confi
 		return retain.Erased{}, err
 	}
 	err = confirm(ctx, fmt.Sprintf("Erase session %s of %s, begun %s, with its %s and all its events? This cannot be undone.",
-		memory.ShortID(session.ID), session.Project, localTime(session.StartedAt), count(len(memories), "memory", "memories")))
+		memory.ShortSessionID(session.ID), session.Project, localTime(session.StartedAt), count(len(memories), "memory", "memories")))
 	if err != nil {
 		return retain.Erased{}, err
 	}

@@ -72,7 +72,7 @@ func (a *env) printRecapLines(heading string, lines []app.RecapLine, withProject
 		a.printf("  %s", heading)
 	}
 	for _, line := range lines {
-		source := "session " + memory.ShortID(line.SessionID)
+		source := "session " + memory.ShortSessionID(line.SessionID)
 		if line.MemoryID != "" {
 			source = memory.ShortID(line.MemoryID)
 		}

@@ -128,7 +128,7 @@ func promoteEvent(ctx context.Context, a *env, s sessionRecord, prefix string, a
 	events := slices.DeleteFunc(s.Events, func(e memory.Event) bool { return !strings.HasPrefix(e.ID, prefix) })
 	if len(events) != 1 {
 		return fmt.Errorf("%s of this session start with %q; `tacit session %s` shows their ids",
-			count(len(events), "event", "events"), prefix, memory.ShortID(s.ID))
+			count(len(events), "event", "events"), prefix, memory.ShortSessionID(s.ID))
 	}
 	service, err := a.memories(ctx)
 	if err != nil {

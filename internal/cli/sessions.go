@@ -83,7 +83,7 @@ func (f *sessionsFlags) print(a *env, digests []store.SessionDigest) {
 	var rows [][]string
 	for _, d := range digests {
 		rows = append(rows, []string{
-			memory.ShortID(d.ID), d.Project, localTime(d.StartedAt), d.Agent, strconv.Itoa(d.Turns), cmp.Or(d.Title, summaryOf(d.Session)),
+			memory.ShortSessionID(d.ID), d.Project, localTime(d.StartedAt), d.Agent, strconv.Itoa(d.Turns), cmp.Or(d.Title, summaryOf(d.Session)),
 		})
 	}
 	f.table(a, []string{"ID", "PROJECT", "STARTED", "AGENT", "TURNS", "TITLE"}, rows)

@@ -222,6 +222,6 @@ func (a *env) printInjections(injections []store.Injection) {
 		a.printf("\n%s", a.paint(bold, "Injected "+count(len(injections), "time", "times")))
 	}
 	for _, i := range injections[:min(len(injections), shown)] {
-		a.printf("  %s  %-7s  session %s", localTime(i.At), i.Kind, oneLine(memory.ShortID(i.SessionID)))
+		a.printf("  %s  %-7s  session %s", localTime(i.At), i.Kind, oneLine(memory.ShortSessionID(i.SessionID)))
 	}
 }

@@ -42,7 +42,7 @@ func Faults(paths config.Paths) Check {
 			findings = append(findings, Finding{
 				Status: Warning,
 				Message: fmt.Sprintf("what a hook was told is lost, since its session has no transcript (%d×, last %s of session %s at %s: %s)",
-					len(lost), last.Event, memory.ShortID(last.Session), stamp(last.At), last.Message),
+					len(lost), last.Event, memory.ShortSessionID(last.Session), stamp(last.At), last.Message),
 				Remedy: "It cannot be recovered. Use `tacit remember` for what mattered. The whole log is " + paths.Log + ".",
 			})
 		}

@@ -23,6 +23,15 @@ func DeriveID(parts ...string) string {
 // ShortID returns the prefix of id that people see and type.
 func ShortID(id string) string { return id[:min(len(id), ShortIDLength)] }
 
+// ShortSessionID is [ShortID] for a session, whose id its agent chose. Any but a random UUID may begin with a time, so more of it is shown.
+func ShortSessionID(id string) string {
+	const pastTheTime, version = 18, 14
+	if len(id) > version && id[ShortIDLength] == '-' && id[version] == '4' {
+		return ShortID(id)
+	}
+	return id[:min(len(id), pastTheTime)]
+}
+
 // ContentHash identifies a text whatever its letter case and surrounding space.
 // It is the hash that MCP Memory Service uses as a memory's id.
 func ContentHash(content string) string {

@@ -85,7 +85,7 @@ func (r Reader) matchingSessions(ctx context.Context, filter SessionFilter) ([]m
 			return nil, err
 		}
 		for _, s := range batch {
-			named := len(query) >= shortestID && strings.HasPrefix(s.ID, strings.ToLower(query))
+			named := len(query) >= shortestID && strings.HasPrefix(strings.ToLower(s.ID), strings.ToLower(query))
 			if named || remembered[s.ID] || holdsAll(texts[s.ID], words) {
 				found = append(found, s)
 			}

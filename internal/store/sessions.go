@@ -2,6 +2,9 @@ package store
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/tacit/tacit/internal/activity/insight"
@@ -113,11 +116,28 @@ func (r Reader) findSession(ctx context.Context, scope Scope, prefix, condition 
 	where := scope.conditions("s.project_id + 0")
 	clause, args := r.dialect.hasPrefix("s.id", prefix)
 	where.add(clause+" AND "+condition, args...)
-	found, err := all(ctx, r, publicSessionFields, selectSessions+where.String()+" ORDER BY length(s.id) LIMIT 2", where.args...)
+	found, err := all(ctx, r, publicSessionFields, selectSessions+where.String()+" ORDER BY length(s.id), s.id DESC"+r.dialect.page(mostCandidates+1, 0), where.args...)
 	if len(found) > 0 && found[0].ID == prefix {
 		found = found[:1]
 	}
-	return only(found, err, "session", prefix)
+	session, err := only(found, err, "session", prefix)
+	if errors.Is(err, ErrAmbiguous) {
+		err = fmt.Errorf("%w: %s", err, listSessions(found))
+	}
+	return session, err
+}
+
+const mostCandidates = 8
+
+func listSessions(sessions []memory.Session) string {
+	var names []string
+	for _, s := range sessions[:min(len(sessions), mostCandidates)] {
+		names = append(names, fmt.Sprintf("%s (%s, %s)", s.ID, s.Project, s.StartedAt.Local().Format("2006-01-02 15:04")))
+	}
+	if len(sessions) > mostCandidates {
+		names = append(names, "and more")
+	}
+	return strings.Join(names, ", ")
 }
 
 // SessionIDs returns the ids in scope that start with prefix, also of the sessions that are off.

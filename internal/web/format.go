@@ -33,6 +33,7 @@ func templateFunctions() template.FuncMap {
 		"seconds":   func(t time.Time) template.HTML { return timeTag(t, t.Local().Format(time.TimeOnly)) },
 		"date":      func(t time.Time) template.HTML { return timeTag(t, t.Local().Format("2 Jan 2006, 15:04")) },
 		"short":     memory.ShortID,
+		"sessionID": memory.ShortSessionID,
 		"memory":    memoryPath,
 		"text":      func(m memory.Memory) string { _, text := halves(m); return text },
 		"session":   sessionPath,

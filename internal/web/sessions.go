@@ -104,7 +104,7 @@ func (d *Dashboard) session(v *visit) error {
 	page.MoreRepairs = max(0, len(page.Repairs)-summarisedFixes)
 	page.Repairs = page.Repairs[:len(page.Repairs)-page.MoreRepairs]
 	page.Steps, page.Pager = slices.DeleteFunc(steps, func(s step) bool { return s.Page != number }), v.pager(number, number < pages)
-	return v.render(http.StatusOK, "session", "Session "+memory.ShortID(session.ID), page)
+	return v.render(http.StatusOK, "session", "Session "+memory.ShortSessionID(session.ID), page)
 }
 
 func (d *Dashboard) history(v *visit, session memory.Session) (h history, err error) {
