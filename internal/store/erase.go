@@ -38,6 +38,13 @@ func (r Reader) Forgotten(ctx context.Context, id string) (bool, error) {
 	return r.exists(ctx, "SELECT 1 FROM tombstones WHERE id = ?", id)
 }
 
+// ForgottenIn is [Reader.Forgotten] for someone who may see only some projects.
+func (r Reader) ForgottenIn(ctx context.Context, scope Scope, id string) (bool, error) {
+	where := scope.conditions("project_id")
+	where.add("id = ?", id)
+	return r.exists(ctx, "SELECT 1 FROM tombstones WHERE "+where.String(), where.args...)
+}
+
 // ForgottenSince reports whether a memory's id was ever forgotten, or its content in its project at or after a time.
 // A tombstone that a wrong clock has dated in the future counts as a little before now.
 func (r Reader) ForgottenSince(ctx context.Context, m memory.Memory, since time.Time) (bool, error) {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strconv"
@@ -78,12 +79,15 @@ func touched[T comparable](value, old T) *T {
 	return &value
 }
 
-// withEdited is [Dashboard.withMemory] for a sent editor. If the memory is gone, what was typed is offered as a new one.
+// withEdited is [Dashboard.withMemory] for a sent editor. If the memory has been forgotten, what was typed is offered as a new one.
 func (d *Dashboard) withEdited(page func(*visit, memory.Memory) error) func(*visit) error {
 	return func(v *visit) error {
 		err := d.withMemory(access.Write, page)(v)
 		if !errors.Is(err, store.ErrNotFound) || v.Field("content") == "" || !v.CanAdd() {
 			return err
+		}
+		if forgotten, findErr := d.store.ForgottenIn(v.ctx, v.Who.Scope(), v.r.PathValue("id")); !forgotten {
+			return cmp.Or(findErr, err)
 		}
 		return renderNewMemory(v, http.StatusNotFound, "nothing is saved, because the memory was forgotten while you edited it; you can keep your text as a new one")
 	}
