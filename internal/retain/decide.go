@@ -31,13 +31,13 @@ const probeDepth = 16
 // noteProbeDepth is less, since a turn has several notes and all are decided in one hook.
 const noteProbeDepth = 6
 
-func decide(ctx context.Context, r store.Reader, m memory.Memory) (verdict, error) {
-	v, err := decideExactly(ctx, r, m)
+func decide(ctx context.Context, r store.Reader, m memory.Memory, before store.Precedents) (verdict, error) {
+	v, err := decideExactly(ctx, r, m, before)
 	if err != nil || v.known != nil || promoted(m) {
 		return v, err
 	}
 	c := claim.Read(m)
-	earlier, later, err := neighbours(ctx, r, c)
+	earlier, later, err := neighbours(ctx, r, c, before.Later)
 	if err != nil {
 		return v, err
 	}
@@ -99,12 +99,8 @@ func inUseBefore(successor claim.Claim, others []claim.Claim) []claim.Claim {
 }
 
 // neighbours returns the memories that may bear on a new one, oldest first, parted by when they were said.
-func neighbours(ctx context.Context, r store.Reader, c claim.Claim) (earlier, later []claim.Claim, err error) {
+func neighbours(ctx context.Context, r store.Reader, c claim.Claim, late bool) (earlier, later []claim.Claim, err error) {
 	probes := c.Probes()
-	late, err := r.HasMemoryAfter(ctx, c.ProjectID, c.CreatedAt)
-	if err != nil {
-		return nil, nil, err
-	}
 	if late {
 		probes = append(probes, c.SuccessorProbes()...)
 	}
@@ -173,7 +169,10 @@ func decisionFor(d claim.Displacement) Decision {
 	return Update
 }
 
-func decideExactly(ctx context.Context, r store.Reader, m memory.Memory) (verdict, error) {
+func decideExactly(ctx context.Context, r store.Reader, m memory.Memory, before store.Precedents) (verdict, error) {
+	if !before.SameText {
+		return verdict{}, nil
+	}
 	same, err := r.MemoriesByHash(ctx, projectScope(m), memory.ContentHash(m.Content))
 	for _, other := range same {
 		if other.Live() && distinctFrom(m, other) && standsFor(other, m) {

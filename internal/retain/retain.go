@@ -57,7 +57,7 @@ func RetainExact(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.M
 }
 
 // A decider says how a memory stands to those that are stored.
-type decider func(context.Context, store.Reader, memory.Memory) (verdict, error)
+type decider func(context.Context, store.Reader, memory.Memory, store.Precedents) (verdict, error)
 
 func retain(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory], decide decider) (Result, error) {
 	m := clean.Value().Classified()
@@ -67,35 +67,35 @@ func retain(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory
 	if err := tx.LockProject(ctx, m.ProjectID); err != nil {
 		return Result{}, err
 	}
-	old, err := tx.Memory(ctx, m.ID)
-	if err == nil {
-		return revise(ctx, tx, old, m, decide)
-	}
-	if !errors.Is(err, store.ErrNotFound) {
+	before, err := tx.Precedents(ctx, m)
+	switch {
+	case err != nil:
 		return Result{}, err
+	case before.Stored:
+		return revise(ctx, tx, m, before, decide)
+	case before.Forgotten:
+		return Result{Decision: Forgotten}, nil
 	}
-	if forgotten, err := tx.ForgottenSince(ctx, m, m.CreatedAt); err != nil || forgotten {
-		return Result{Decision: Forgotten}, err
-	}
-	v, err := decide(ctx, tx.Reader, m)
+	v, err := decide(ctx, tx.Reader, m, before)
 	if err != nil {
 		return Result{}, err
 	}
 	if v.known != nil {
 		return reinforce(ctx, tx, *v.known, m)
 	}
-	if err := takeBackRepeat(ctx, tx, m.ID, ""); err != nil {
+	if before.Repeated {
+		if err := takeBackRepeat(ctx, tx, m.ID, ""); err != nil {
+			return Result{}, err
+		}
+	}
+	if err := tx.AddMemory(ctx, clean); err != nil {
 		return Result{}, err
 	}
-	return carryOut(ctx, tx, clean, v)
+	return carryOut(ctx, tx, m, v)
 }
 
-// carryOut stores a memory that is not a repeat, and puts it in order with those it contradicts.
-func carryOut(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory], v verdict) (Result, error) {
-	if err := tx.PutMemory(ctx, clean); err != nil {
-		return Result{}, err
-	}
-	m := clean.Value().Classified()
+// carryOut puts a memory that was just stored in order with those it contradicts.
+func carryOut(ctx context.Context, tx *store.Tx, m memory.Memory, v verdict) (Result, error) {
 	result := Result{Decision: Add, Memory: m}
 	for _, earlier := range v.replaces {
 		replaced, err := supersede(ctx, tx, earlier.Memory, m, earlier.decision)
@@ -115,7 +115,11 @@ func carryOut(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memo
 }
 
 // revise brings a stored memory up to date with a later telling of it.
-func revise(ctx context.Context, tx *store.Tx, old, m memory.Memory, decide decider) (Result, error) {
+func revise(ctx context.Context, tx *store.Tx, m memory.Memory, before store.Precedents, decide decider) (Result, error) {
+	old, err := tx.Memory(ctx, m.ID)
+	if err != nil {
+		return Result{}, err
+	}
 	if old.ProjectID != m.ProjectID || old.Vouched && !m.Vouched || sameTelling(old, m) {
 		return Result{Decision: Noop, Memory: old}, nil
 	}
@@ -129,8 +133,7 @@ func revise(ctx context.Context, tx *store.Tx, old, m memory.Memory, decide deci
 	}
 	var v verdict
 	if revised.Live() {
-		var err error
-		if v, err = decide(ctx, tx.Reader, revised); err != nil {
+		if v, err = decide(ctx, tx.Reader, revised, before); err != nil {
 			return Result{}, err
 		}
 	}
@@ -140,7 +143,11 @@ func revise(ctx context.Context, tx *store.Tx, old, m memory.Memory, decide deci
 		}
 		return reinforce(ctx, tx, *v.known, m)
 	}
-	result, err := carryOut(ctx, tx, scrubbed(revised), v)
+	clean := scrubbed(revised)
+	if err := tx.PutMemory(ctx, clean); err != nil {
+		return Result{}, err
+	}
+	result, err := carryOut(ctx, tx, clean.Value().Classified(), v)
 	if result.Decision == Add {
 		result.Decision = Noop
 	}

@@ -39,8 +39,8 @@ func namedRivals(ctx context.Context, r store.Reader, m memory.Memory) ([]rival,
 }
 
 // decideWithNamed is [decide], and also replaces what the memory names, whatever the two say.
-func decideWithNamed(ctx context.Context, r store.Reader, m memory.Memory) (verdict, error) {
-	v, err := decide(ctx, r, m)
+func decideWithNamed(ctx context.Context, r store.Reader, m memory.Memory, before store.Precedents) (verdict, error) {
+	v, err := decide(ctx, r, m, before)
 	if err != nil {
 		return v, err
 	}
@@ -59,7 +59,7 @@ func decideWithNamed(ctx context.Context, r store.Reader, m memory.Memory) (verd
 // RetainDistilled is [Retain] for a distiller's note. If a better writer has said the same, that note gets its cues.
 func RetainDistilled(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory]) (Result, error) {
 	m := clean.Value()
-	result, err := retain(ctx, tx, clean, func(ctx context.Context, r store.Reader, m memory.Memory) (verdict, error) {
+	result, err := retain(ctx, tx, clean, func(ctx context.Context, r store.Reader, m memory.Memory, before store.Precedents) (verdict, error) {
 		own, err := r.MemoriesOfTurn(ctx, m.SourceRef, m.TurnID)
 		if i := slices.IndexFunc(own, func(other memory.Memory) bool { return saysItBetter(other, m) }); i >= 0 && len(m.Replaces) == 0 {
 			return verdict{known: &own[i]}, nil
@@ -67,7 +67,7 @@ func RetainDistilled(ctx context.Context, tx *store.Tx, clean privacy.Clean[memo
 		if err != nil {
 			return verdict{}, err
 		}
-		return decideWithNamed(ctx, r, m)
+		return decideWithNamed(ctx, r, m, before)
 	})
 	known := result.Memory
 	if err != nil || result.Decision != Noop || known.ID == m.ID || len(known.Cues) > 0 || len(m.Cues) == 0 || known.Vouched || m.Status != memory.StatusActive {

@@ -54,12 +54,6 @@ func numbered(entries []indexed) *conditions {
 	return where
 }
 
-// reserveChanges numbers n changes of a project, and returns the number before the first of them.
-func (tx *Tx) reserveChanges(ctx context.Context, projectID int64, n int) (int64, error) {
-	last, err := one(ctx, tx.Reader, column[int64], "UPDATE projects SET seq = seq + ? WHERE id = ? RETURNING seq", n, projectID)
-	return last - int64(n), err
-}
-
 // EraseSomeMemories deletes a step's worth of one project's memories with their
 // history, leaves their tombstones in another, and returns how many they were.
 func (tx *Tx) EraseSomeMemories(ctx context.Context, from, into int64, at time.Time) (int, error) {

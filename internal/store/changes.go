@@ -53,6 +53,9 @@ func (r Reader) ChangeOf(ctx context.Context, id string) (Change, error) {
 
 // LastChange returns the number of a project's latest change.
 func (r Reader) LastChange(ctx context.Context, projectID int64) (int64, error) {
+	if err := r.writeHeld(ctx); err != nil {
+		return 0, err
+	}
 	return one(ctx, r, column[int64], "SELECT seq FROM projects WHERE id = ?", projectID)
 }
 

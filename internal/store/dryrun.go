@@ -26,12 +26,12 @@ func (s *Store) DryRun(ctx context.Context, try func(view *Store) error) error {
 
 // writeInDryRun makes a savepoint stand for the transaction.
 func (s *Store) writeInDryRun(ctx context.Context, change func(*Tx) error) error {
-	if err := cmp.Or(s.writeIndex(ctx), s.run(ctx, "SAVEPOINT dry_run")); err != nil {
+	if err := cmp.Or(s.flush(ctx), s.run(ctx, "SAVEPOINT dry_run")); err != nil {
 		return err
 	}
 	err := change(&Tx{Reader: s.Reader})
 	if err != nil {
-		*s.unwritten = unwrittenEntries{}
+		*s.unwritten = unwritten{}
 		return errors.Join(err, s.run(context.WithoutCancel(ctx), "ROLLBACK TO dry_run"))
 	}
 	return nil

@@ -48,13 +48,18 @@ func (r Reader) ForgottenIn(ctx context.Context, scope Scope, id string) (bool, 
 // ForgottenSince reports whether a memory's id was ever forgotten, or its content in its project at or after a time.
 // A tombstone that a wrong clock has dated in the future counts as a little before now.
 func (r Reader) ForgottenSince(ctx context.Context, m memory.Memory, since time.Time) (bool, error) {
+	return r.exists(ctx, selectTombstones, tombstoneArgs(m, memory.ContentHash(m.Content), since)...)
+}
+
+const selectTombstones = `SELECT 1 FROM tombstones WHERE id = ?
+	UNION ALL SELECT 1 FROM tombstones WHERE content_hash = ? AND project_id = ? AND at BETWEEN ? AND ?`
+
+func tombstoneArgs(m memory.Memory, hash string, since time.Time) []any {
 	until := int64(math.MaxInt64)
 	if now := time.Now(); memory.Future(since).After(now) {
 		until = micros(memory.Future(now))
 	}
-	return r.exists(ctx, `SELECT 1 FROM tombstones WHERE id = ?
-		UNION ALL SELECT 1 FROM tombstones WHERE content_hash = ? AND project_id = ? AND at BETWEEN ? AND ?`,
-		m.ID, memory.ContentHash(m.Content), m.ProjectID, micros(since), until)
+	return []any{m.ID, hash, m.ProjectID, micros(since), until}
 }
 
 // ProjectForgottenAt returns when a project was last forgotten, or the zero time. Nothing older may be captured into it.

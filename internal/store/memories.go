@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -130,11 +131,6 @@ func (r Reader) MemoriesByHash(ctx context.Context, scope Scope, hash string) ([
 	return all(ctx, r, memoryFields, selectMemories+where.String()+" ORDER BY m.created_at, m.num", where.args...)
 }
 
-// HasMemoryAfter reports whether a project has a memory, of any status, that was said after a time.
-func (r Reader) HasMemoryAfter(ctx context.Context, projectID int64, at time.Time) (bool, error) {
-	return r.exists(ctx, "SELECT 1 FROM memories WHERE project_id = ? AND created_at > ?", projectID, micros(at))
-}
-
 // MemoriesOfTurn returns the memories that came from a turn, whatever their status.
 func (r Reader) MemoriesOfTurn(ctx context.Context, sessionID, turnID string) ([]memory.Memory, error) {
 	return all(ctx, r, memoryFields, selectMemories+"m.source_ref = ? AND m.turn_id = ? ORDER BY m.num", sessionID, turnID)
@@ -155,6 +151,17 @@ const writtenColumns = `project_id, seq, type, trigger_name, status, importance,
 	unhelpful, created_at, updated_at, superseded_by, source_kind, source_ref, turn_id, origin, author, branch, signature,
 	content_hash, tags, files, anchors, title, gist, reason, metadata, terms, content, form, written_by, agent, kept_turn_id, cues`
 
+// writtenValues are those of writtenColumns, and then the id.
+func writtenValues(m memory.Memory, seq int64, terms string) []any {
+	return []any{
+		m.ProjectID, seq, m.Type, m.Trigger, m.Status, m.Importance, m.Pinned, m.Vouched, m.Reinforced, m.Helpful,
+		m.Unhelpful, micros(m.CreatedAt), micros(m.UpdatedAt), m.SupersededBy, m.SourceKind, m.SourceRef, m.TurnID, m.Origin,
+		m.Author, m.Branch, m.Signature, memory.ContentHash(m.Content), listJSON(m.Tags), listJSON(m.Files), anchorsJSON(m),
+		m.Title, m.Gist, m.Reason, string(m.Metadata), terms, m.Content,
+		storedForm(m), m.WrittenBy, m.Agent, m.KeptTurnID, optionalJSON(m.Cues), m.ID,
+	}
+}
+
 // PutMemory stores a memory exactly as given, in place of any with its id, and
 // numbers the change in its project. It makes no write decision and records no revision.
 func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory]) error {
@@ -162,41 +169,25 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 	if len(m.Content) > memory.MaxContentBytes {
 		return memory.ErrTooLarge
 	}
-	put, err := tx.beginPut(ctx, m)
+	if err := tx.LockProject(ctx, m.ProjectID); err != nil {
+		return err
+	}
+	old, err := tx.indexEntry(ctx, m.ID)
+	if errors.Is(err, ErrNotFound) {
+		return tx.AddMemory(ctx, clean)
+	}
 	if err != nil {
 		return err
 	}
-	entry := entryOf(m)
-	values := []any{
-		m.ProjectID, put.seq, m.Type, m.Trigger, m.Status, m.Importance, m.Pinned, m.Vouched, m.Reinforced, m.Helpful,
-		m.Unhelpful, micros(m.CreatedAt), micros(m.UpdatedAt), m.SupersededBy, m.SourceKind, m.SourceRef, m.TurnID, m.Origin,
-		m.Author, m.Branch, m.Signature, memory.ContentHash(m.Content), listJSON(m.Tags), listJSON(m.Files), anchorsJSON(m),
-		m.Title, m.Gist, m.Reason, string(m.Metadata), entry.terms, m.Content,
-		storedForm(m), m.WrittenBy, m.Agent, m.KeptTurnID, optionalJSON(m.Cues), m.ID,
-	}
-	if !put.exists {
-		storedAt := time.Now()
-		if put.linked {
-			storedAt, err = tx.storingTime(ctx, m.ProjectID)
-		}
-		if err != nil {
-			return err
-		}
-		entry.num, err = one(ctx, tx.Reader, column[int64],
-			"INSERT INTO memories ("+writtenColumns+", id, stored_at) VALUES ("+placeholders(len(values)+1)+") RETURNING num",
-			append(values, micros(storedAt))...)
-		if err != nil {
-			return err
-		}
-		return tx.indexNew(ctx, entry)
-	}
-	old, err := tx.indexEntry(ctx, m.ID)
+	seq, err := tx.nextChange(ctx, m.ProjectID)
 	if err != nil {
 		return err
 	}
 	if err := tx.advanceVersions(ctx, m); err != nil {
 		return err
 	}
+	entry := entryOf(m)
+	values := writtenValues(m, seq, entry.terms)
 	err = tx.run(ctx, "UPDATE memories SET ("+writtenColumns+") = ("+placeholders(len(values)-1)+") WHERE id = ?", values...)
 	if err != nil {
 		return err
@@ -204,26 +195,31 @@ func (tx *Tx) PutMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 	return tx.replaceEntry(ctx, old, entry)
 }
 
-// A putStart is what storing a memory has to know first.
-type putStart struct {
-	seq            int64
-	exists, linked bool // the memory is stored already; its project is shared with a remote
-}
-
-// beginPut is [Tx.nextChange] and two look-ups in one statement, since a server's writers wait out each other's round trips.
-func (tx *Tx) beginPut(ctx context.Context, m memory.Memory) (putStart, error) {
-	// A statement that had to wait for the lock would not see what its holder wrote.
-	if err := tx.LockProject(ctx, m.ProjectID); err != nil {
-		return putStart{}, err
+// AddMemory is [Tx.PutMemory] for a memory whose id is known not to be stored.
+func (tx *Tx) AddMemory(ctx context.Context, clean privacy.Clean[memory.Memory]) error {
+	m := clean.Value().Classified()
+	if len(m.Content) > memory.MaxContentBytes {
+		return memory.ErrTooLarge
 	}
-	tx.own.noteChange(m.ProjectID)
-	put, err := one(ctx, tx.Reader, func(p *putStart) []any { return []any{&p.seq, &p.exists, &p.linked} },
-		`UPDATE projects SET seq = seq + 1 WHERE id = ? RETURNING seq,
-		EXISTS (SELECT 1 FROM memories m WHERE m.id = ?), EXISTS (SELECT 1 FROM links WHERE project_id = ?)`, m.ProjectID, m.ID, m.ProjectID)
+	seq, err := tx.nextChange(ctx, m.ProjectID)
 	if err != nil {
-		return put, fmt.Errorf("project %d: %w", m.ProjectID, err)
+		return err
 	}
-	return put, nil
+	storedAt := time.Now()
+	if tx.held(m.ProjectID).linked {
+		storedAt, err = tx.storingTime(ctx, m.ProjectID)
+	}
+	if err != nil {
+		return err
+	}
+	entry := entryOf(m)
+	values := append(writtenValues(m, seq, entry.terms), micros(storedAt))
+	entry.num, err = one(ctx, tx.Reader, column[int64],
+		"INSERT INTO memories ("+writtenColumns+", id, stored_at) VALUES ("+placeholders(len(values))+") RETURNING num", values...)
+	if err != nil {
+		return err
+	}
+	return tx.indexNew(ctx, entry)
 }
 
 // anchorsJSON keeps only the anchors that the text still names, so that none outlives an edit or a scrub.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -159,24 +158,4 @@ func (tx *Tx) AddAliases(ctx context.Context, p memory.Project, aliases []string
 		}
 	}
 	return nil
-}
-
-// LockProject makes other writers of the project's memories wait until this transaction ends.
-func (tx *Tx) LockProject(ctx context.Context, projectID int64) error {
-	if tx.dialect == sqlite || slices.Contains(tx.locked, projectID) {
-		return nil
-	}
-	tx.locked = append(tx.locked, projectID)
-	return tx.run(ctx, "SELECT 1 FROM projects WHERE id = ? FOR UPDATE", projectID)
-}
-
-// nextChange numbers a change to a project's memories. The row stays locked until
-// the commit, so changes become visible in the order of their numbers.
-func (tx *Tx) nextChange(ctx context.Context, projectID int64) (int64, error) {
-	tx.own.noteChange(projectID)
-	seq, err := one(ctx, tx.Reader, column[int64], "UPDATE projects SET seq = seq + 1 WHERE id = ? RETURNING seq", projectID)
-	if err != nil {
-		return 0, fmt.Errorf("project %d: %w", projectID, err)
-	}
-	return seq, nil
 }

@@ -15,6 +15,9 @@ func (tx *Tx) RenameProject(ctx context.Context, projectID int64, name string) e
 // ReplaceProject hides a project from every query, turns its sessions off and empties its vault. An empty project,
 // which it returns, takes its name, repositories, grants and links, and notes that nothing older than at may be captured.
 func (tx *Tx) ReplaceProject(ctx context.Context, old memory.Project, at time.Time) (memory.Project, error) {
+	if err := tx.writeHeld(ctx); err != nil {
+		return old, err
+	}
 	// No organisation has a negative id, so no scope includes the project any more.
 	if err := tx.run(ctx, "UPDATE projects SET org_id = -id WHERE id = ?", old.ID); err != nil {
 		return old, err
@@ -73,6 +76,9 @@ func (tx *Tx) MoveSession(ctx context.Context, sessionID string, from, into int6
 
 // DeleteProject removes a project that a [Job] has emptied.
 func (tx *Tx) DeleteProject(ctx context.Context, projectID int64) error {
+	if err := tx.writeHeld(ctx); err != nil {
+		return err
+	}
 	return tx.runAll(ctx, []string{
 		"DELETE FROM fixes WHERE project_id = ?", "DELETE FROM secrets WHERE project_id = ?", "DELETE FROM grants WHERE project_id = ?",
 		"DELETE FROM write_starts WHERE project_id = ?", "DELETE FROM links WHERE project_id = ?",
@@ -82,6 +88,9 @@ func (tx *Tx) DeleteProject(ctx context.Context, projectID int64) error {
 
 // IndexedMemories counts the memories of a project, and of the whole store, whatever their status.
 func (r Reader) IndexedMemories(ctx context.Context, projectID int64) (own, total int, err error) {
+	if err := r.writeHeld(ctx); err != nil {
+		return 0, 0, err
+	}
 	counts, err := one(ctx, r, func(n *[2]int) []any { return []any{&n[0], &n[1]} },
 		"SELECT indexed_count, (SELECT CAST(SUM(indexed_count) AS BIGINT) FROM projects) FROM projects WHERE id = ?", projectID)
 	return counts[0], counts[1], err

@@ -17,8 +17,8 @@ type Reader struct {
 	asStored bool              // rows are not scrubbed as they are read
 
 	cache     *indexCache
-	own       *ownChanges       // set in a transaction that may use the cache
-	unwritten *unwrittenEntries // set in a transaction
+	own       *ownChanges // set in a transaction that may use the cache
+	unwritten *unwritten  // set in a transaction
 }
 
 type connection interface {
@@ -54,15 +54,22 @@ func (r Reader) runAll(ctx context.Context, queries []string, args ...any) error
 
 // all returns a query's rows; fields says where each column of a row goes.
 func all[T any](ctx context.Context, r Reader, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	return appendAll(ctx, r, []T{}, fields, query, args...)
+}
+
+// appendAll is [all] for a caller that knows how much room the rows need.
+func appendAll[T any](ctx context.Context, r Reader, values []T, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := r.conn.QueryContext(ctx, r.dialect.bind(query), args...)
 	if err != nil {
 		return nil, r.mapError(err)
 	}
 	defer rows.Close()
-	values := []T{}
+	var value T
+	into := fields(&value)
+	blank := value // fields may have set defaults
 	for rows.Next() {
-		var value T
-		if err := rows.Scan(fields(&value)...); err != nil {
+		value = blank
+		if err := rows.Scan(into...); err != nil {
 			return nil, r.mapError(err)
 		}
 		if !r.asStored {

@@ -108,6 +108,9 @@ func (r Reader) ProjectLinks(ctx context.Context, projectID int64) ([]Link, erro
 
 // PutLink stores a link, unless its project has been merged or forgotten since a running sync read it.
 func (tx *Tx) PutLink(ctx context.Context, l Link) error {
+	if err := tx.writeHeld(ctx); err != nil {
+		return err
+	}
 	return tx.run(ctx, `INSERT INTO links (project_id, remote, state) SELECT id, ?, ? FROM projects WHERE id = ? AND org_id > 0
 		ON CONFLICT (project_id, remote) DO UPDATE SET state = excluded.state`, l.Remote, toJSON(l), l.ProjectID)
 }

@@ -32,20 +32,37 @@ type indexedProject struct {
 	indexState
 }
 
+// indexedProjectColumns are those of [indexedProject.fields], and then the value of metaIndex.
+const indexedProjectColumns = "id, seq, indexed_count, indexed_bytes, indexed_num_sum, indexed_last, (SELECT value FROM meta WHERE name = '" + metaIndex + "')"
+
+func (p *indexedProject) fields() []any {
+	return []any{&p.id, &p.seq, &p.count, &p.bytes, &p.numSum, &p.last}
+}
+
 // indexedProjects returns the projects that have memories, and whether some are indexed by an earlier analysis.
 func (r Reader) indexedProjects(ctx context.Context, where *conditions) (projects []indexedProject, outdated bool, err error) {
+	if err := r.writeHeld(ctx); err != nil {
+		return nil, false, err
+	}
 	var version sql.NullString
-	projects, err = all(ctx, r, func(p *indexedProject) []any {
-		return []any{&p.id, &p.seq, &p.count, &p.bytes, &p.numSum, &p.last, &version}
-	},
-		"SELECT id, seq, indexed_count, indexed_bytes, indexed_num_sum, indexed_last, (SELECT value FROM meta WHERE name = '"+metaIndex+
-			"') FROM projects WHERE indexed_count > 0 AND "+where.String(), where.args...)
+	projects, err = all(ctx, r, func(p *indexedProject) []any { return append(p.fields(), &version) },
+		"SELECT "+indexedProjectColumns+" FROM projects WHERE indexed_count > 0 AND "+where.String(), where.args...)
 	return projects, len(projects) > 0 && outdatedBelow(version.String) > 0, err
+}
+
+// indexedIn is [Reader.indexedProjects] for a scope. It spares a writer the query for its own project.
+func (r Reader) indexedIn(ctx context.Context, scope Scope) (projects []indexedProject, outdated bool, err error) {
+	if len(scope.ProjectIDs) == 1 {
+		if p := r.held(scope.ProjectIDs[0]); p != nil && p.count > 0 {
+			return []indexedProject{p.indexedProject}, p.outdated, nil
+		}
+	}
+	return r.indexedProjects(ctx, scope.conditions("id"))
 }
 
 // Corpus returns the part of the search index that is in scope.
 func (r Reader) Corpus(ctx context.Context, scope Scope) (Corpus, error) {
-	projects, outdated, err := r.indexedProjects(ctx, scope.conditions("id"))
+	projects, outdated, err := r.indexedIn(ctx, scope)
 	c := Corpus{r: r, Outdated: outdated}
 	for _, p := range projects {
 		c.projectIDs = append(c.projectIDs, p.id)

@@ -31,7 +31,8 @@ func (r Reader) Candidates(ctx context.Context, filter Filter, nums []int64) ([]
 	}
 	where := filter.conditionsOn(r.dialect, "m.project_id + 0") // "+ 0" keeps the planner on the numbers
 	oneOf(where, "m.num", nums)
-	return all(ctx, r, candidateFields, "SELECT "+candidateColumns+", m.terms FROM memories m WHERE "+where.String(), where.args...)
+	return appendAll(ctx, r, make([]Candidate, 0, len(nums)), candidateFields,
+		"SELECT "+candidateColumns+", m.terms FROM memories m WHERE "+where.String(), where.args...)
 }
 
 // Numbered returns the memories with these numbers, by number. One that has been erased meanwhile is left out.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"hash/fnv"
 	"slices"
 	"strconv"
@@ -132,18 +133,12 @@ func (tx *Tx) index(ctx context.Context, entry indexed) error {
 	} else if err := tx.run(ctx, "INSERT INTO search (rowid, tokens) VALUES (?, ?)", entry.num, entry.tokens()); err != nil {
 		return err
 	}
-	if tx.unwritten != nil && len(tx.unwritten.nums) >= maxUnwritten {
+	if len(tx.unwritten.nums) >= maxUnwritten {
 		if err := tx.writeIndex(ctx); err != nil {
 			return err
 		}
 	}
 	return tx.countIndexed(ctx, entry, 1)
-}
-
-// unwrittenEntries are those that a PostgreSQL transaction has yet to put in the table search. FTS5 gathers its own.
-type unwrittenEntries struct {
-	nums   []int64
-	tokens []string
 }
 
 const maxUnwritten = 100
@@ -154,10 +149,10 @@ func (r Reader) writeIndex(ctx context.Context) error {
 	if r.unwritten == nil || len(r.unwritten.nums) == 0 {
 		return nil
 	}
-	entries := *r.unwritten
-	*r.unwritten = unwrittenEntries{}
+	nums, tokens := r.unwritten.nums, r.unwritten.tokens
+	r.unwritten.nums, r.unwritten.tokens = nil, nil
 	return r.run(ctx, `INSERT INTO search (token, num) SELECT token, num FROM unnest(?::bigint[], ?::text[]) e (num, tokens),
-		unnest(string_to_array(tokens, ' ')) token ORDER BY token COLLATE "C", num`, entries.nums, entries.tokens)
+		unnest(string_to_array(tokens, ' ')) token ORDER BY token COLLATE "C", num`, nums, tokens)
 }
 
 // unindex takes out exactly what index put in.
@@ -177,9 +172,16 @@ func (tx *Tx) unindex(ctx context.Context, entry indexed) error {
 // countIndexed keeps the totals of a [Corpus] in the project's row, which every write changes anyway.
 func (tx *Tx) countIndexed(ctx context.Context, entry indexed, sign int64) error {
 	tx.own.noteEntry(entry, sign)
-	return tx.run(ctx, `UPDATE projects SET indexed_count = indexed_count + ?, indexed_bytes = indexed_bytes + ?,
-		indexed_num_sum = indexed_num_sum + ?, indexed_last = `+tx.dialect.pick("max", "greatest")+`(indexed_last, ?) WHERE id = ?`,
-		sign, sign*int64(search.Size(entry.terms)), sign*entry.num, entry.num, entry.projectID)
+	p, err := tx.hold(ctx, entry.projectID)
+	if errors.Is(err, ErrNotFound) { // a salvaged memory may have none
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	p.add(entry, sign)
+	p.last = max(p.last, entry.num)
+	return nil
 }
 
 // CompactIndex merges SQLite's search index into one segment, since each is another seek for every term looked up.

@@ -29,6 +29,9 @@ func outdatedBelow(state string) int64 {
 }
 
 func (tx *Tx) setIndexState(ctx context.Context, outdatedBelow int64) error {
+	if err := tx.writeHeld(ctx); err != nil {
+		return err
+	}
 	return tx.SetMeta(ctx, metaIndex, fmt.Sprint(search.Version, outdatedBelow))
 }
 

@@ -118,9 +118,21 @@ func (s *Store) begin(ctx context.Context) (transaction, error) {
 	return s.db.BeginTx(ctx, nil)
 }
 
+// unwritten is what a transaction gathers, to write it with fewer statements.
+type unwritten struct {
+	// The entries for PostgreSQL's table search. FTS5 gathers its own.
+	nums   []int64
+	tokens []string
+
+	projects []*heldProject
+}
+
+// flush writes all that is unwritten.
+func (r Reader) flush(ctx context.Context) error { return cmp.Or(r.writeIndex(ctx), r.writeHeld(ctx)) }
+
 func (s *Store) newTx(sqlTx transaction) *Tx {
 	tx := &Tx{Reader: s.Reader}
-	tx.conn, tx.cache, tx.unwritten = sqlTx, nil, &unwrittenEntries{}
+	tx.conn, tx.cache, tx.unwritten = sqlTx, nil, &unwritten{}
 	if s.cache.on.Load() {
 		tx.cache, tx.own = s.cache, &ownChanges{projects: map[int64]indexState{}, entries: map[int64]indexed{}}
 	}
@@ -156,7 +168,7 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 		if err := change(tx); err != nil {
 			return err
 		}
-		if err := cmp.Or(tx.writeIndex(ctx), tx.notePurge(ctx)); err != nil {
+		if err := cmp.Or(tx.flush(ctx), tx.notePurge(ctx)); err != nil {
 			return err
 		}
 		return s.mapError(sqlTx.Commit())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/memory"
@@ -44,12 +45,24 @@ func (s *Server) remember(ctx context.Context, c *call, project memory.Project, 
 		return retain.Result{}, err
 	}
 	result, err := commit(ctx, s.memories, strconv.FormatInt(project.ID, 10), func(ctx context.Context, tx *store.Tx) (retain.Result, error) {
+		if m.CreatedAt.IsZero() {
+			return rule(ctx, tx, datedNow(clean))
+		}
 		return rule(ctx, tx, clean)
 	})
 	if err == nil && result.Decision == retain.Forgotten {
 		err = invalidf("this text was erased after the time it is dated, and does not come back")
 	}
 	return result, err
+}
+
+// datedNow dates a memory by its turn to be stored. Dated by its request, it would often
+// follow a later one, and the write decision would have to search for its successors too.
+func datedNow(clean privacy.Clean[memory.Memory]) privacy.Clean[memory.Memory] {
+	m := clean.Value()
+	m.CreatedAt = time.Now().UTC().Truncate(time.Microsecond)
+	m.UpdatedAt = m.CreatedAt
+	return new(privacy.Scrubber).Memory(m)
 }
 
 // moveSecrets scrubs a memory, with the secrets of its content put in the vault.

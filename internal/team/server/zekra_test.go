@@ -1,9 +1,14 @@
 package server_test
 
 import (
+	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
+	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/store/storetest"
 )
 
@@ -128,6 +133,26 @@ func TestZekraAnswersNameTheGrantsThatOutliveAToken(t *testing.T) {
 			if warning := r.post("/api/brain/"+step[0], "%s", step[1]).ok(`{}`).text("warning"); !strings.Contains(warning, ": write billing;") {
 				t.Errorf("%s warns %q", step[0], warning)
 			}
+		}
+	})
+}
+
+func TestRetainsAtOnceAreDatedInTheOrderOfStoring(t *testing.T) {
+	onBoth(t, func(t *testing.T, r *rig) {
+		const clients, note = 48, `{"namespace":"shop","content":"Worker %d renders the invoices."}`
+		r.post("/api/brain/retain", `{"namespace":"shop","content":"Deploy on Fridays.","validAt":"2020-01-02T00:00:00Z"}`).ok(`{}`)
+		var sending sync.WaitGroup
+		for i := range clients {
+			sending.Go(func() { r.post("/api/brain/retain", note, i).ok(`{}`) })
+		}
+		sending.Wait()
+		var dates []time.Time
+		err := r.store.EachMemory(t.Context(), store.Filter{Statuses: memory.Statuses()}, func(m memory.Memory) error {
+			dates = append(dates, m.CreatedAt)
+			return nil
+		})
+		if err != nil || len(dates) != 1+clients || dates[0].Year() != 2020 || !slices.IsSortedFunc(dates, time.Time.Compare) {
+			t.Errorf("stored with the dates %v, %v", dates, err)
 		}
 	})
 }
