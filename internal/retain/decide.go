@@ -31,13 +31,13 @@ const probeDepth = 16
 // noteProbeDepth is less, since a turn has several notes and all are decided in one hook.
 const noteProbeDepth = 6
 
-func decide(ctx context.Context, r store.Reader, m memory.Memory, before store.Precedents) (verdict, error) {
+func (cs *Claims) decide(ctx context.Context, r store.Reader, m memory.Memory, before store.Precedents) (verdict, error) {
 	v, err := decideExactly(ctx, r, m, before)
 	if err != nil || v.known != nil || promoted(m) {
 		return v, err
 	}
-	c := claim.Read(m)
-	earlier, later, err := neighbours(ctx, r, c, before.Later)
+	c := cs.read(m)
+	earlier, later, err := cs.neighbours(ctx, r, c, before.Later)
 	if err != nil {
 		return v, err
 	}
@@ -99,7 +99,7 @@ func inUseBefore(successor claim.Claim, others []claim.Claim) []claim.Claim {
 }
 
 // neighbours returns the memories that may bear on a new one, oldest first, parted by when they were said.
-func neighbours(ctx context.Context, r store.Reader, c claim.Claim, late bool) (earlier, later []claim.Claim, err error) {
+func (cs *Claims) neighbours(ctx context.Context, r store.Reader, c claim.Claim, late bool) (earlier, later []claim.Claim, err error) {
 	probes := c.Probes()
 	if late {
 		probes = append(probes, c.SuccessorProbes()...)
@@ -130,9 +130,9 @@ func neighbours(ctx context.Context, r store.Reader, c claim.Claim, late bool) (
 		case !distinctFrom(c.Memory, m) || promoted(m) || !m.Live() && m.Status != memory.StatusSuperseded:
 		case picked(c.Memory) && c.KeptTurnID != "" && m.Form == memory.FormTurn && !m.Unnoted: // its own turn is compared with those
 		case saidAfter(m, c.Memory):
-			later = append(later, claim.Read(m))
+			later = append(later, cs.read(m))
 		default:
-			earlier = append(earlier, claim.Read(m))
+			earlier = append(earlier, cs.read(m))
 		}
 	}
 	return earlier, later, err

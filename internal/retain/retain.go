@@ -48,7 +48,7 @@ type Result struct {
 // its id, project, status and times. One whose id is already stored is revised in
 // place, which is a [Noop] unless its new text supersedes something.
 func Retain(ctx context.Context, tx *store.Tx, clean privacy.Clean[memory.Memory]) (Result, error) {
-	return retain(ctx, tx, clean, decideWithNamed)
+	return (*Claims)(nil).Retain(ctx, tx, clean)
 }
 
 // RetainExact is [Retain] for a client that asks for no comparison of meaning: only the same text is a repeat.

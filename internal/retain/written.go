@@ -38,9 +38,9 @@ func namedRivals(ctx context.Context, r store.Reader, m memory.Memory) ([]rival,
 	return rivals, nil
 }
 
-// decideWithNamed is [decide], and also replaces what the memory names, whatever the two say.
-func decideWithNamed(ctx context.Context, r store.Reader, m memory.Memory, before store.Precedents) (verdict, error) {
-	v, err := decide(ctx, r, m, before)
+// decideWithNamed is [Claims.decide], and also replaces what the memory names, whatever the two say.
+func (cs *Claims) decideWithNamed(ctx context.Context, r store.Reader, m memory.Memory, before store.Precedents) (verdict, error) {
+	v, err := cs.decide(ctx, r, m, before)
 	if err != nil {
 		return v, err
 	}
@@ -67,7 +67,7 @@ func RetainDistilled(ctx context.Context, tx *store.Tx, clean privacy.Clean[memo
 		if err != nil {
 			return verdict{}, err
 		}
-		return decideWithNamed(ctx, r, m, before)
+		return (*Claims)(nil).decideWithNamed(ctx, r, m, before)
 	})
 	known := result.Memory
 	if err != nil || result.Decision != Noop || known.ID == m.ID || len(known.Cues) > 0 || len(m.Cues) == 0 || known.Vouched || m.Status != memory.StatusActive {

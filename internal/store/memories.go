@@ -212,7 +212,13 @@ func (tx *Tx) AddMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 	if err != nil {
 		return err
 	}
-	entry := entryOf(m)
+	var entry indexed
+	if e := tx.unwritten.expectation(m); e != nil {
+		entry = e.entry
+	} else {
+		entry = entryOf(m)
+	}
+	tx.unwritten.noteAdded(m)
 	values := append(writtenValues(m, seq, entry.terms), micros(storedAt))
 	entry.num, err = one(ctx, tx.Reader, column[int64],
 		"INSERT INTO memories ("+writtenColumns+", id, stored_at) VALUES ("+placeholders(len(values))+") RETURNING num", values...)

@@ -17,6 +17,9 @@ type Precedents struct {
 
 // Precedents asks in one statement, since a server's writers wait out each other's round trips.
 func (r Reader) Precedents(ctx context.Context, m memory.Memory) (Precedents, error) {
+	if e := r.unwritten.expectation(m); e != nil && e.unprecedented {
+		return Precedents{Later: e.newest > micros(m.CreatedAt)}, nil
+	}
 	hash := memory.ContentHash(m.Content)
 	return one(ctx, r, func(p *Precedents) []any { return []any{&p.Stored, &p.Repeated, &p.SameText, &p.Later, &p.Forgotten} },
 		`SELECT EXISTS (SELECT 1 FROM memories WHERE id = ?), EXISTS (SELECT 1 FROM reinforcements WHERE repeat_id = ?),

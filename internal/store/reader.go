@@ -28,6 +28,7 @@ type connection interface {
 
 // exec runs a statement and returns how many rows it changed.
 func (r Reader) exec(ctx context.Context, query string, args ...any) (int64, error) {
+	r.unwritten.noteWritten()
 	result, err := r.conn.ExecContext(ctx, r.dialect.bind(query), args...)
 	if err != nil {
 		return 0, r.mapError(err)

@@ -118,13 +118,14 @@ func (s *Store) begin(ctx context.Context) (transaction, error) {
 	return s.db.BeginTx(ctx, nil)
 }
 
-// unwritten is what a transaction gathers, to write it with fewer statements.
+// unwritten is what a transaction gathers, to do its work in fewer statements.
 type unwritten struct {
 	// The entries for PostgreSQL's table search. FTS5 gathers its own.
 	nums   []int64
 	tokens []string
 
 	projects []*heldProject
+	expected []Expected
 }
 
 // flush writes all that is unwritten.

@@ -31,10 +31,10 @@ func newCommitter(s *store.Store, timeout time.Duration) committer {
 }
 
 // commit is [store.Store.Write] for a change that locks only rows belonging to key.
-// It returns once the change is durable. If ctx ends first, the change may still be made.
-func commit[T any](ctx context.Context, c committer, key string, change func(context.Context, *store.Tx) (T, error)) (T, error) {
+// adds are the memories that it is likely to add. It returns once the change is durable. If ctx ends first, the change may still be made.
+func commit[T any](ctx context.Context, c committer, key string, change func(context.Context, *store.Tx) (T, error), adds ...store.Expected) (T, error) {
 	var result, none T
-	w := &write{key: key, done: make(chan error, 1), change: func(ctx context.Context, tx *store.Tx) (err error) {
+	w := &write{key: key, adds: adds, done: make(chan error, 1), change: func(ctx context.Context, tx *store.Tx) (err error) {
 		result, err = change(ctx, tx)
 		return err
 	}}
@@ -58,6 +58,7 @@ const errAbandoned store.Error = "a write in the same transaction panicked"
 
 type write struct {
 	key    string
+	adds   []store.Expected
 	change func(context.Context, *store.Tx) error
 	done   chan error
 }
@@ -108,8 +109,15 @@ func abandon(batch []*write) {
 }
 
 func (l *lane) run(ctx context.Context, batch []*write) {
+	var adds []store.Expected
+	for _, w := range batch {
+		adds = append(adds, w.adds...)
+	}
 	refused := false
 	err := l.store.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.Expect(ctx, adds); err != nil {
+			return err
+		}
 		for _, w := range batch {
 			err := w.change(ctx, tx)
 			if refused = err != nil; refused {

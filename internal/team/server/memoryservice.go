@@ -104,7 +104,7 @@ func (s *Server) memoryCreate(ctx context.Context, c *call, in createRequest) (w
 	if err != nil {
 		return writeResponse{}, err
 	}
-	rule := retain.Retain
+	rule := s.claims.Retain
 	if in.ConversationID != "" {
 		rule = retain.RetainExact
 	}

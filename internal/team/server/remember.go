@@ -44,12 +44,13 @@ func (s *Server) remember(ctx context.Context, c *call, project memory.Project, 
 	if err != nil {
 		return retain.Result{}, err
 	}
+	s.claims.ReadAhead(clean.Value())
 	result, err := commit(ctx, s.memories, strconv.FormatInt(project.ID, 10), func(ctx context.Context, tx *store.Tx) (retain.Result, error) {
 		if m.CreatedAt.IsZero() {
 			return rule(ctx, tx, datedNow(clean))
 		}
 		return rule(ctx, tx, clean)
-	})
+	}, store.Expect(clean))
 	if err == nil && result.Decision == retain.Forgotten {
 		err = invalidf("this text was erased after the time it is dated, and does not come back")
 	}

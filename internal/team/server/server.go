@@ -23,6 +23,7 @@ import (
 
 	"github.com/tacit/tacit/internal/app"
 	"github.com/tacit/tacit/internal/recall"
+	"github.com/tacit/tacit/internal/retain"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/team/access"
 )
@@ -70,6 +71,7 @@ type Server struct {
 
 	events   committer
 	memories committer
+	claims   retain.Claims
 }
 
 // New returns a server for the store of options.Access.

@@ -118,7 +118,7 @@ func (s *Server) surchinDeposit(ctx context.Context, c *call, in depositRequest)
 		Content: in.Content, Title: in.Summary, Type: kind, Signature: signatureOf(in.ErrorSignature), Files: in.FilePatterns,
 		Tags:       append(normalTags(slices.Concat(in.Tags, in.SymbolNames)), kindTag...),
 		SourceKind: "surchin", SourceRef: session, Reason: "deposited through the Surchin API",
-	}, retain.Retain)
+	}, s.claims.Retain)
 	if !c.CanRead(project) { // a repeat would show it the memory that was there
 		result.Memory = memory.Memory{ID: result.Memory.ID, Type: result.Memory.Type, Status: result.Memory.Status}
 	}

@@ -90,7 +90,7 @@ func (s *Server) zekraRetain(ctx context.Context, c *call, in retainRequest) (re
 		Importance: min(max(in.ImportanceHint, 0), 1), CreatedAt: in.ValidAt.UTC(), Metadata: in.Metadata.encode(),
 		Reason: "retained through the Zekra API",
 	}
-	rule := retain.Retain
+	rule := s.claims.Retain
 	if namesDocument(in.SourceKind, in.SourceRef) {
 		rule = replaceBySource
 	}
