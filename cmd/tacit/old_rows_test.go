@@ -122,3 +122,18 @@ func TestOldRowsAreRewrittenUnasked(t *testing.T) {
 		})
 	}
 }
+
+func TestAnImportIntoANewStoreLeavesNothingToScrub(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	home.Repo("shop")
+	home.Run("shop", `[{"content": "Deploy from the bastion."}]`, "import", "-")
+	db, err := store.Open(t.Context(), home.StorePath(), store.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if position, err := db.Meta(t.Context(), store.MetaScrubbed); err != nil || !strings.Contains(position, `"done":true`) {
+		t.Errorf("the scrub stands at %q: %v", position, err)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -101,6 +102,10 @@ func importPaths(ctx context.Context, a *env, args, agents []string, project str
 		return nil, fmt.Errorf("nothing is captured until the settings are mended: %s", settings.CaptureBlocked)
 	}
 	if service.Store, err = a.openStoreWith(ctx, len(exports) > 0); err != nil {
+		return nil, err
+	}
+	// An empty store is found to be scrubbed at once. Once it is full, the next session would have all of it read to learn that.
+	if _, err := (retain.Service{Store: service.Store}).RescrubStep(ctx, time.Second); err != nil {
 		return nil, err
 	}
 	report := &importReport{}
