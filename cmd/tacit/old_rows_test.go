@@ -128,12 +128,9 @@ func TestAnImportIntoANewStoreLeavesNothingToScrub(t *testing.T) {
 	home := testenv.NewHome(t)
 	home.Repo("shop")
 	home.Run("shop", `[{"content": "Deploy from the bastion."}]`, "import", "-")
-	db, err := store.Open(t.Context(), home.StorePath(), store.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer db.Close()
-	if position, err := db.Meta(t.Context(), store.MetaScrubbed); err != nil || !strings.Contains(position, `"done":true`) {
+	var position string
+	err := holdOpen(t, home).QueryRowContext(t.Context(), "SELECT value FROM meta WHERE name = 'scrubbed'").Scan(&position)
+	if err != nil || !strings.Contains(position, `"done":true`) {
 		t.Errorf("the scrub stands at %q: %v", position, err)
 	}
 }

@@ -107,6 +107,8 @@ func worthTelling(picks []pick, lines int) []pick {
 			if float64(rules) > briefMostRule*float64(lines) {
 				p.tier = briefNote
 			}
+		} else if p.isDetail() && len(told) > rules {
+			continue
 		} else if p.picked() {
 			bar := barOfOthers
 			if len(ofSession) == 0 && !slices.ContainsFunc(picks, func(other pick) bool { return other.tier == briefNote && other.Importance > p.Importance }) {
@@ -124,4 +126,9 @@ func worthTelling(picks []pick, lines int) []pick {
 		told = append(told, p)
 	}
 	return told
+}
+
+// isDetail reports whether the distiller rated its own note as bearing on one detail. That is for a prompt on that detail.
+func (p pick) isDetail() bool {
+	return p.WrittenBy == memory.ByDistiller && p.Importance < barOfOnly && !p.Vouched && !p.Pinned
 }

@@ -203,3 +203,14 @@ func TestACauseIsStatedOnce(t *testing.T) {
 		wantText(t, s.prompt("the feed sends umlauts as two code points").Text, cause+" Names are normalised now.\n", "TestUmlauts failed: 0 hits. Fixed by editing index.go.\n")
 	})
 }
+
+func TestADistilledDetailDoesNotFillUpABrief(t *testing.T) {
+	inBoth(t, func(t *testing.T, s *shop) {
+		s.scene.DryRun = true
+		const detail = "The footer's year comes from the build."
+		s.put(memory.Memory{Gist: detail, WrittenBy: memory.ByDistiller, Importance: 0.3})
+		wantGists(t, "the brief", s.brief().Hits, detail)
+		s.put(memory.Memory{Gist: queueNote, WrittenBy: memory.ByDistiller, Importance: 0.6})
+		wantGists(t, "the brief", s.brief().Hits, queueNote)
+	})
+}

@@ -11,7 +11,7 @@ import (
 const (
 	importanceWeight = 0.6 // how far it is lower for the most important memory than for the least
 	draftPenalty     = 1.5
-	distilledBonus   = 0.5 // its cues make a note longer, but no more likely to match by chance
+	distilledBonus   = 1.2 // its cues make a note longer, but no more likely to match by chance
 	standOutWeight   = 0.5 // for a match that is well ahead of the rest
 )
 
