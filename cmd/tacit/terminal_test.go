@@ -42,7 +42,7 @@ func TestInteractiveTerminal(t *testing.T) {
 	term.Await(`text:[\s│"]+` + fact + `(?s:.*)Do you want to proceed\?`)
 	term.Approve(`It is retired`)
 	term.Enter("/exit")
-	term.Await(`Pane is dead`)
+	term.AwaitExit()
 
 	if sent := requests(); strings.Contains(sent, "Tacit kept") || strings.Contains(sent, "Tacit found") || strings.Contains(sent, "hook did not run") {
 		t.Errorf("the model got what was for the user:\n%s", sent)

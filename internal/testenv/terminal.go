@@ -43,20 +43,26 @@ func (term *Terminal) run(args ...string) string {
 // Await waits until the screen matches a pattern, and returns the match and its groups.
 func (term *Terminal) Await(pattern string) []string {
 	term.home.t.Helper()
-	return term.await(pattern, func() {})
+	return term.await(pattern, func() {}, "capture-pane", "-p", "-J")
 }
 
 // Approve takes a dialog's first answer and waits for a pattern. It presses again, since a dialog ignores keys just after it opens.
 func (term *Terminal) Approve(pattern string) {
 	term.home.t.Helper()
-	term.await(pattern, func() { term.Press("Enter") })
+	term.await(pattern, func() { term.Press("Enter") }, "capture-pane", "-p", "-J")
 }
 
-func (term *Terminal) await(pattern string, meanwhile func()) []string {
+// AwaitExit waits until the program has closed the terminal. It asks tmux, which does not always say so on the screen.
+func (term *Terminal) AwaitExit() {
+	term.home.t.Helper()
+	term.await(`^dead 1`, func() {}, "display-message", "-p", "dead #{pane_dead}", ";", "capture-pane", "-p", "-J")
+}
+
+func (term *Terminal) await(pattern string, meanwhile func(), read ...string) []string {
 	term.home.t.Helper()
 	wanted, screen := regexp.MustCompile(pattern), ""
 	for deadline := time.Now().Add(90 * time.Second); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		screen = term.run("capture-pane", "-p", "-J")
+		screen = term.run(read...)
 		if match := wanted.FindStringSubmatch(screen); match != nil {
 			return match
 		}
