@@ -11,7 +11,7 @@ func TestSecretsOnStandardInput(t *testing.T) {
 	for _, frame := range []string{
 		"echo '§' | sudo -S systemctl restart shop", "echo § |sudo -kS true", `ssh h "echo § | sudo -u app -S ls"`, "cd x && echo -n \"§\" \\\n  | sudo --stdin ls",
 		`printf '%s\n' '§' | docker login -u me --password-stdin ghcr.test`, "echo § | base64 -d | helm registry login h --password-stdin",
-		"echo 'root:§' | chpasswd", "RUN echo app:§ | sudo chpasswd -c SHA512", `echo "§" | passwd --stdin app`, "yes § | smbpasswd -s -a app",
+		"echo 'root:§' | chpasswd", "RUN echo app:§ | sudo chpasswd -c SHA512", `echo "§" | passwd --stdin app`, "yes § | smbpasswd -s -a app", "echo § | psql -W shop",
 		"echo § | ssh host sudo -S reboot", "echo § | gh auth login --with-token", "echo § | gpg --batch --passphrase-fd 0 -d a.gpg",
 		"echo -n § | docker secret create db -", "echo § | kinit app", `{"command": "echo \"§\" | sudo -S ls"}`,
 		"(echo §; echo §) | smbpasswd -s", `{ echo "§"; sleep 1; echo '§'; } | passwd app`, "( echo § && echo \"§\")|sudo passwd app",
@@ -126,7 +126,7 @@ func TestTerminalCodesHideNothing(t *testing.T) {
 func TestCardNumbersAndIBANsAreMaskedAndCostNothingElse(t *testing.T) {
 	for _, number := range []string{
 		"4111 1111 1111 1111", "4111-1111-1111-1111", "4111111111111111", "5555 5555 5555 4444", "2223003122003222", "3782 822463 10005", "378282246310005",
-		"3056 930902 5904", "6011\u00a01111\u00a01111\u00a01117", "6205 5000 0000 0000 004",
+		"3056 930902 5904", "6011\u00a01111\u00a01111\u00a01117", "6205 5000 0000 0000 004", "4111.1111.1111.1111",
 		"DE89 3704 0044 0532 0130 00", "DE89370400440532013000", "GB82 WEST 1234 5698 7654 32", "gb82 west 1234 5698 7654 32", "NO9386011117947",
 		"FR14 2004 1010 0505 0001 3M02 606", "de89370400440532013000", "nl91abna0417164300",
 	} {
@@ -134,6 +134,8 @@ func TestCardNumbersAndIBANsAreMaskedAndCostNothingElse(t *testing.T) {
 			wantMasked(t, "", frame, number)
 		}
 	}
+	wantMasked(t, "", "card_§", "4111111111111111")
+	wantMasked(t, "", "IBAN§", "DE89370400440532013000")
 	wantMasked(t, "assignment", "password=§", "4111111111111111")
 	wantUntouched(t, `4111 1111 1111 1112 and DE88 3704 0044 0532 0130 00 fail their checks.
 0.4111111111111111 4111111111111111.5 id_4111111111111111 41111111111111110 a4111111111111111

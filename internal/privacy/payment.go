@@ -14,17 +14,25 @@ func (s *scanner) number(start, end int) {
 			s.pgpassLine(start, end)
 		}
 	}
-	if end-start >= 2 && is(at(s.text, start-1), letter) && is(at(s.text, start-2), letter) && s.startsWord(start-2) {
+	if end-start >= 2 && is(at(s.text, start-1), letter) && is(at(s.text, start-2), letter) && (s.startsWord(start-2) || s.followsLabel(start-2, "iban")) {
 		s.iban(start - 2)
 	}
+}
+
+// followsLabel reports whether a word stands right before i, as in card_4111… or IBANDE89….
+func (s *scanner) followsLabel(i int, label string) bool {
+	if is(at(s.text, i-1), dash|underscore) {
+		i--
+	}
+	return i >= len(label) && strings.EqualFold(s.text[i-len(label):i], label)
 }
 
 // cardNumber finds the number of a payment card at start, written whole or in the groups that are printed on cards.
 func (s *scanner) cardNumber(start int) {
 	const mostDigits = 19
 	before := at(s.text, start-1)
-	if s.text[start] < '2' || s.text[start] > '6' || !s.startsWord(start) ||
-		is(before, dot|dash|underscore) && is(at(s.text, start-2), alnum) {
+	inName := !s.startsWord(start) || is(before, dot|dash|underscore) && is(at(s.text, start-2), alnum)
+	if s.text[start] < '2' || s.text[start] > '6' || inName && !s.followsLabel(start, "card") {
 		return
 	}
 	digits, groups := make([]byte, 0, mostDigits), 0 // the groups' lengths, as decimal digits
@@ -99,7 +107,7 @@ func passesLuhn(digits []byte) bool {
 }
 
 func skipGroupSeparator(text string, i int) int {
-	for _, separator := range [...]string{" ", "-", "\u00a0", "\u202f"} {
+	for _, separator := range [...]string{" ", "-", ".", "\u00a0", "\u202f"} {
 		if strings.HasPrefix(text[i:], separator) {
 			return i + len(separator)
 		}

@@ -29,6 +29,7 @@ var stdinReaders = [...]stdinReader{
 	{name: "cryptsetup", with: "open luksOpen luksFormat luksAddKey"},
 	{name: "htpasswd", with: "-i -ci -ic -iB -Bi -ciB -Bci"},
 	{name: "sshpass", with: "-d0 ssh scp"},
+	{name: "psql", with: "-W --password"},
 	{name: "vault", with: "login"},
 	{name: "openssl", with: "stdin"},
 	{name: "gh", with: "secret"},
