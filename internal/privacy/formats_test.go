@@ -143,3 +143,10 @@ func TestCardNumbersAndIBANsAreMaskedAndCostNothingElse(t *testing.T) {
 4111 11 11 1111 1111, https://h.test/feature/4111111111111111 and 4e00 4111 1111 1111 1111 7b00
 `)
 }
+
+func TestPwIsShortForPassword(t *testing.T) {
+	for _, frame := range []string{"user: app, pw: §", "DB_PW=§"} {
+		wantMasked(t, "assignment", frame, "Kp7vWq2x9Lm")
+	}
+	wantUntouched(t, "pr, pw := io.Pipe()\nw := &writer{pw: pw}")
+}

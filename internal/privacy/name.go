@@ -9,7 +9,7 @@ import (
 const maxNameBytes = 80
 
 // nameStems start with the three letters that make a word worth classifying.
-const nameStems = "pass pwd kennwort secret token key auth cred cookie bearer identified session sig"
+const nameStems = "pass pwd pw: pw= kennwort secret token key auth cred cookie bearer identified session sig"
 
 // A meaning is what a name says about the value that it is given.
 type meaning int
@@ -76,7 +76,7 @@ func meaningOfEnding(before, last string, capitals bool) meaning {
 		return meansAuthorization
 	case "cookie":
 		return meansCookie
-	case "pass", "pwd":
+	case "pass", "pwd", "pw":
 		if listed(passKinds, before) || capitals && before != "" {
 			return meansPassword
 		} else if before == "" && !capitals {
