@@ -255,7 +255,7 @@ func (s Service) rankBatches(ctx context.Context, query *search.Query, shortlist
 		for _, num := range nums {
 			ranked[num] = true
 		}
-		picks = oneOfEachTurn(appendRanked(picks, s.scoreBatch(query, candidates)))
+		picks = oneOfEachTurn(append(picks, s.rankBatch(query, candidates)...))
 		if len(picks) >= wanted {
 			break
 		}
@@ -279,27 +279,8 @@ func oneOfEachTurn(picks []pick) []pick {
 	return hits
 }
 
-// appendRanked appends a batch in the order of [byRank]. Picks are large, so it sorts pointers, and by the score alone where it can.
-func appendRanked(picks, batch []pick) []pick {
-	order := make([]*pick, len(batch))
-	for i := range batch {
-		order[i] = &batch[i]
-	}
-	slices.SortFunc(order, func(a, b *pick) int {
-		if a.tier == b.tier && a.score != b.score {
-			return cmp.Compare(b.score, a.score)
-		}
-		return byRank(*a, *b)
-	})
-	picks = slices.Grow(picks, len(batch))
-	for _, p := range order {
-		picks = append(picks, *p)
-	}
-	return picks
-}
-
-func (s Service) scoreBatch(query *search.Query, candidates []store.Candidate) []pick {
-	picks := make([]pick, 0, len(candidates))
+func (s Service) rankBatch(query *search.Query, candidates []store.Candidate) []pick {
+	var picks []pick
 	for _, c := range candidates {
 		p := pick{Candidate: c, tier: tierPartial}
 		p.match = p.matchBy(query, query.Count(c.Terms))
@@ -318,6 +299,7 @@ func (s Service) scoreBatch(query *search.Query, candidates []store.Candidate) [
 	for i := range picks {
 		picks[i].score = (picks[i].match.Evidence + borrowed[i]) * search.Boost(picks[i].Memory, now)
 	}
+	slices.SortFunc(picks, byRank)
 	return picks
 }
 

@@ -9,7 +9,7 @@ const (
 // fromSessions returns the evidence that each pick borrows from the others.
 // A turn often leaves unsaid what it is about, because the turns around it have said so.
 func fromSessions(picks []pick) []float64 {
-	best, byNum := make(map[string][]float64, len(picks)), make(map[int64]*pick, len(picks))
+	best, byNum := map[string][]float64{}, map[int64]*pick{}
 	for i, p := range picks {
 		if p.SourceRef == "" {
 			continue

@@ -99,15 +99,10 @@ func Terms(document string) iter.Seq[string] {
 // Size is the length of a document for ranking: its bytes, without the stems that double each word of another language.
 func Size(document string) int {
 	size := len(document)
-	for rest := document; ; {
-		at := strings.IndexByte(rest, '-') // as every stem starts
-		if at < 0 {
-			return size
-		}
-		term, after, _ := strings.Cut(rest[at:], " ")
-		if (at == 0 || rest[at-1] == ' ') && isStem(term) {
+	for term := range strings.SplitSeq(document, " ") {
+		if isStem(term) {
 			size -= len(term) + 1
 		}
-		rest = after
 	}
+	return size
 }
