@@ -39,16 +39,16 @@ var (
 )
 
 var (
-	indexWeights sync.Once
+	parseWeights sync.Once
 	shipped      Model
 )
 
 // Shipped returns the model that [Judge] uses.
 func Shipped() Model {
-	indexWeights.Do(func() {
+	parseWeights.Do(func() {
 		shipped = Model{
-			Line: indexRows(lineRows), Keep: indexRows(keepRows), Kind: indexRows(kindRows),
-			Note: indexRows(noteRows), NoteType: indexRows(noteTypeRows), User: indexRows(userRows),
+			Line: parseTable(lineRows), Keep: parseTable(keepRows), Kind: parseTable(kindRows),
+			Note: parseTable(noteRows), NoteType: parseTable(noteTypeRows), User: parseTable(userRows),
 		}
 	})
 	return shipped
