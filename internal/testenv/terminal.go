@@ -43,26 +43,27 @@ func (term *Terminal) run(args ...string) string {
 // Await waits until the screen matches a pattern, and returns the match and its groups.
 func (term *Terminal) Await(pattern string) []string {
 	term.home.t.Helper()
-	return term.await(pattern, func() {}, "capture-pane", "-p", "-J")
+	return term.await(pattern, func() {})
 }
 
 // Approve takes a dialog's first answer and waits for a pattern. It presses again, since a dialog ignores keys just after it opens.
 func (term *Terminal) Approve(pattern string) {
 	term.home.t.Helper()
-	term.await(pattern, func() { term.Press("Enter") }, "capture-pane", "-p", "-J")
+	term.await(pattern, func() { term.Press("Enter") })
 }
 
 // AwaitExit waits until the program has closed the terminal. It asks tmux, which does not always say so on the screen.
 func (term *Terminal) AwaitExit() {
 	term.home.t.Helper()
-	term.await(`^dead 1`, func() {}, "display-message", "-p", "dead #{pane_dead}", ";", "capture-pane", "-p", "-J")
+	term.await(`^dead 1`, func() {}, "display-message", "-p", "dead #{pane_dead}", ";")
 }
 
-func (term *Terminal) await(pattern string, meanwhile func(), read ...string) []string {
+// await reads the screen, after any tmux command that is given, until it matches.
+func (term *Terminal) await(pattern string, meanwhile func(), first ...string) []string {
 	term.home.t.Helper()
 	wanted, screen := regexp.MustCompile(pattern), ""
 	for deadline := time.Now().Add(90 * time.Second); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		screen = term.run(read...)
+		screen = term.run(append(first, "capture-pane", "-p", "-J")...)
 		if match := wanted.FindStringSubmatch(screen); match != nil {
 			return match
 		}

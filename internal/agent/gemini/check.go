@@ -99,7 +99,7 @@ func (in Installer) distrusted() bool {
 		if level == "TRUST_PARENT" {
 			covered = filepath.Dir(rule)
 		}
-		if within(in.ProjectDir, covered) && len(rule) > len(longest) {
+		if agent.IsBelow(covered, in.ProjectDir) && len(rule) > len(longest) {
 			longest, verdict = rule, level
 		}
 	}

@@ -177,16 +177,11 @@ func (e endedCall) plan(message, dir string) string {
 	_, path, _ := strings.Cut(message, "The approved implementation plan is stored at: ")
 	path, _, _ = strings.Cut(path, "\n")
 	stamp, err := agent.StatFile(path)
-	if err != nil || stamp.Size > memory.MaxContentBytes || filepath.Ext(path) != ".md" || !within(path, dir) && !within(path, projectDir(e.transcript)) {
+	if err != nil || stamp.Size > memory.MaxContentBytes || filepath.Ext(path) != ".md" || !agent.IsBelow(dir, path) && !agent.IsBelow(projectDir(e.transcript), path) {
 		return ""
 	}
 	plan, _ := os.ReadFile(path) // the turn is kept without it
 	return string(plan)
-}
-
-func within(path, dir string) bool {
-	below, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(below)
 }
 
 // report returns the result of a subagent that reached its goal. The built-in ones answer in JSON.
