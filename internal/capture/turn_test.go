@@ -42,6 +42,16 @@ func TestTheUsersOtherWordsAreJudged(t *testing.T) {
 	})
 }
 
+func TestAChosenOptionIsKeptWithWhatItMeans(t *testing.T) {
+	everyWay(t, func(t *testing.T, u *user, play func(*scripted.Session)) {
+		const question = "How should the manifest report a corrupted archive?"
+		options := []scripted.Fields{{"label": "Comment", "description": "Add a comment line"}, {"label": "Extra field", "description": "Add a fourth column"}}
+		answer := scripted.Fields{"questions": []scripted.Fields{{"question": question, "options": options}}, "answers": scripted.Fields{question: "Extra field"}}
+		play(u.start("one").Prompt("Report broken archives.").Call("PostToolUse", "AskUserQuestion", scripted.Fields{}, answer).Reply("Done.").End())
+		u.wantMemories("Extra field (Add a fourth column)")
+	})
+}
+
 // delegate adds a subagent that fails a command and reports.
 func delegate(s *scripted.Session, agentID, command, report string) *scripted.Session {
 	return s.Subagent(agentID, func() { s.Fail(command, "no such file") }, report)
