@@ -100,13 +100,15 @@ func inUseBefore(successor claim.Claim, others []claim.Claim) []claim.Claim {
 
 // neighbours returns the memories that may bear on a new one, oldest first, parted by when they were said.
 func (cs *Claims) neighbours(ctx context.Context, r store.Reader, c claim.Claim, late bool) (earlier, later []claim.Claim, err error) {
-	probes := c.Probes()
-	if late {
-		probes = append(probes, c.SuccessorProbes()...)
-	}
 	corpus, err := r.Corpus(ctx, projectScope(c.Memory))
 	if err != nil {
 		return nil, nil, err
+	}
+	probes := c.Probes()
+	if late {
+		probes = append(probes, c.SuccessorProbes()...)
+	} else { // a superseded memory matters only if it was said after this one
+		corpus = corpus.Live()
 	}
 	nums, err := recentRules(ctx, r, c.Memory)
 	if err != nil {

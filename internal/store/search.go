@@ -191,51 +191,6 @@ func (c Corpus) inRange(column string) string {
 	return fmt.Sprintf(" AND %s BETWEEN %d AND %d", column, c.first, c.last)
 }
 
-// WithAll returns the last depth memories that hold every one of the terms, none of which is a prefix.
-// It is quickest with the rarest first.
-func (c Corpus) WithAll(ctx context.Context, terms []string, depth int) ([]int64, error) {
-	if c.Memories == 0 || len(terms) == 0 {
-		return nil, nil
-	}
-	if c.cached != nil {
-		return c.Between(0, 0).cachedWithAll(terms, depth), nil
-	}
-	if err := c.r.writeIndex(ctx); err != nil {
-		return nil, err
-	}
-	page := c.r.dialect.page(depth, 0)
-	if c.r.dialect == sqlite {
-		matches := make([]string, len(terms))
-		for i, term := range terms {
-			matches[i] = "(" + c.match(term) + ")"
-		}
-		return all(ctx, c.r, column[int64], "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC"+page,
-			strings.Join(matches, " AND "))
-	}
-	where := c.holding(terms[0])
-	for i, term := range terms[1:] {
-		const mostJoins = 4
-		fence := ""
-		if i >= mostJoins { // planning a join of dozens takes far longer than running it
-			fence = " OFFSET 0"
-		}
-		holds := c.holding(term)
-		where.add("EXISTS (SELECT 1 FROM search WHERE "+holds.String()+" AND num = s.num"+fence+")", holds.args...)
-	}
-	return all(ctx, c.r, column[int64], "SELECT num FROM search s WHERE "+where.String()+" ORDER BY num DESC"+page, where.args...)
-}
-
-// holding selects a term's rows in PostgreSQL. Only a single token's come in order, so that the earlier ones can be left unread.
-func (c Corpus) holding(term string) *conditions {
-	where := &conditions{}
-	if tokens := c.tokens(term); len(tokens) == 1 {
-		where.add("token = ?", tokens[0])
-	} else {
-		where.add("token = ANY (?)", tokens)
-	}
-	return where
-}
-
 // tokens returns a term's token in each partition.
 func (c Corpus) tokens(term string) []string {
 	var tokens []string
