@@ -84,6 +84,37 @@ func TestOnlyTheFinalTruthOfASessionIsTold(t *testing.T) {
 	})
 }
 
+func TestAShortcomingThatTheSessionWentOnToMendIsGivenAsStale(t *testing.T) {
+	const shortcoming = "The exporter does not stream its rows, because `WriteReport` builds the whole spreadsheet in memory."
+	const mended = "The exporter now streams its rows through `WriteReport`, so a large spreadsheet needs little memory."
+	for _, c := range []struct {
+		file, reply string
+		stale       bool
+	}{
+		{"export.go", mended, true},
+		{"README.md", "The manual now warns that the exporter's `WriteReport` builds the spreadsheet in memory.", false},
+		{"login.go", "The login form now trims the address, because phones add a space to it.", false},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			everyWay(t, func(t *testing.T, u *user, play func(*scripted.Session)) {
+				s := u.start("one").Prompt("Why does the export crash?").Reply(shortcoming)
+				play(s.Prompt("go on").Edit(c.file, "a", "b").Reply(c.reply).End())
+				u.Tacit(u.repo, "import")
+				note := u.noteWith("does not stream")
+				if marks := len(note.Tags) - len(slices.DeleteFunc(slices.Clone(note.Tags), func(tag string) bool { return tag == memory.TagOvertaken })); (marks == 1) != c.stale || marks > 1 {
+					t.Errorf("its tags are %q", note.Tags)
+				}
+				told := u.Play(u.start("next").Prompt("Does the exporter stream its rows, or does WriteReport build the whole spreadsheet in memory?"))
+				lines := told[0].Context + told[1].Context
+				wantContains(t, "what is told", lines, shortcoming)
+				if strings.Contains(lines, "may be stale (its session went on to change this code): "+shortcoming) != c.stale {
+					t.Errorf("it is told as:\n%s", lines)
+				}
+			})
+		})
+	}
+}
+
 func TestARuleGainsByRepeatsAndGoesWhenReversed(t *testing.T) {
 	t.Parallel()
 	u := installed(t)

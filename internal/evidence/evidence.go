@@ -2,7 +2,7 @@
 //
 // [Anchors] finds, as a memory is written, which of its identifiers are in its
 // files. [Stale] says later whether those files or identifiers have gone.
-// Nothing of that verdict is stored, so a memory recovers when they return.
+// What it finds in the files is not stored, so a memory recovers when they return.
 package evidence
 
 import (
@@ -50,8 +50,11 @@ func Anchors(root string, m memory.Memory) []string {
 }
 
 // Stale returns, in words, the evidence under root that a memory is out of date, or "" if there is none:
-// all its files are gone, one that its gist names is gone, or half its anchors have left them.
+// its session changed what it describes, all its files are gone, one that its gist names is gone, or half its anchors have left them.
 func Stale(root string, m memory.Memory) string {
+	if m.Overtaken() {
+		return "its session went on to change this code"
+	}
 	files := localFiles(root, m)
 	var gone []string
 	for _, file := range files {

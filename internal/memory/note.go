@@ -128,3 +128,9 @@ func (m Memory) Classified() Memory {
 	m.Scope = ScopeOf(m.Project)
 	return m
 }
+
+// TagOvertaken marks a note that describes code which its own session went on to change.
+const TagOvertaken = "overtaken"
+
+// Overtaken reports whether a memory has [TagOvertaken], and no person has vouched for it since.
+func (m Memory) Overtaken() bool { return !m.Vouched && slices.Contains(m.Tags, TagOvertaken) }

@@ -14,7 +14,8 @@ import (
 const settledNotes = 120
 
 // Settle leaves a session's final truth: it takes out of use the picked notes that the user went on to call
-// false, those that chose something which a later turn gave up, and to-dos that it did. The turns are the session's last, in order.
+// false, those that chose something which a later turn gave up, and to-dos that it did. It marks those that
+// describe code as it was before a later turn changed it. The turns are the session's last, in order.
 func Settle(ctx context.Context, tx *store.Tx, sessionID string, turns []memory.Turn) error {
 	notes, err := tx.SessionNotes(ctx, sessionID, settledNotes)
 	if err != nil || len(notes) == 0 {
@@ -25,6 +26,9 @@ func Settle(ctx context.Context, tx *store.Tx, sessionID string, turns []memory.
 		own := slices.DeleteFunc(slices.Clone(notes), func(m memory.Memory) bool { return m.TurnID != turn.ID })
 		if len(earlier) > 0 {
 			if earlier, err = settleBy(ctx, tx, earlier, turns[:i+1], own); err != nil {
+				return err
+			}
+			if err := markOvertaken(ctx, tx, earlier, turns[:i+1], own); err != nil {
 				return err
 			}
 		}

@@ -241,9 +241,13 @@ func isUserFile(file string) bool {
 
 // couldFix reports whether changing a file could have cured a failure.
 func couldFix(file string, failure *memory.Occurrence) bool {
-	switch path.Ext(file) {
-	case ".md", ".rst", ".adoc":
+	if isProse(file) {
 		return strings.Contains(failure.Excerpt, path.Base(file)) || strings.Contains(file, "testdata/") || strings.Contains(file, "fixtures/")
 	}
 	return isUserFile(file)
 }
+
+func isProse(file string) bool { return slices.Contains([]string{".md", ".rst", ".adoc"}, path.Ext(file)) }
+
+// IsCode reports whether changing a file can change what the user's project does.
+func IsCode(file string) bool { return isUserFile(file) && !isProse(file) }

@@ -102,3 +102,21 @@ func Mentions(prose, toDo string) bool {
 	about := words.terms()
 	return len(about) > 0 && !words.has(isNegation) && 2*about.shared(termsOfAll(sentences(prose))) >= len(about)
 }
+
+// Work is what a turn that changed code says of itself.
+type Work struct{ terms termSet }
+
+// ReadWork reads such a turn's request, gist and notes.
+func ReadWork(prose string) Work { return Work{termsOfAll(sentences(prose))} }
+
+// shortcomings are words, beside the negations, that say what code fails to do.
+const shortcomings = "only missing misses lacks fails rejects throws ignores broken redundant unsupported nur fehlt ignoriert"
+
+// MayMend reports whether a note names a shortcoming of some code, and the work shares a quarter of its terms.
+func (w Work) MayMend(note Claim) bool {
+	const leastShared = 3
+	said := note.terms()
+	shared := said.shared(w.terms)
+	fallsShort := slices.ContainsFunc(note.gist, func(s sentence) bool { return s.has(isNegation) || s.hasAmong(shortcomings) })
+	return shared >= leastShared && 4*shared >= len(said) && fallsShort && slices.ContainsFunc(note.wordsBeyond(nil), word.isCode)
+}
