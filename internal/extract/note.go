@@ -29,10 +29,9 @@ type Note struct {
 // From what probability a span becomes a note. The bar is low, because a weak note costs little: the brief has a bar of its own.
 const (
 	noteThreshold = 0.16
-	ruleThreshold = 0.5
 	factThreshold = 0.22
-	// A rule that says outright that it stands needs less, and a fact that says nothing of how to work needs more.
-	standingThreshold, plainFactThreshold = 0.25, 0.3
+	// A fact that says nothing of how to work needs more.
+	plainFactThreshold = 0.3
 	// aloneThreshold is for a reply that the judge would drop: there the note decides whether anything is kept.
 	aloneThreshold, shortAloneThreshold, unarguedThreshold = 0.42, 0.3, 0.5
 )
@@ -136,8 +135,7 @@ func (t *turn) keepsAlone(s scored) bool {
 
 // userProbabilities returns how likely a typed span is a rule, and how likely a rule or a fact.
 func (m Model) userProbabilities(s Span) (rule, lasting float64) {
-	rule, fact := math.Exp(m.User.scoreUnder(UserRule+"/", s.Features)), math.Exp(m.User.scoreUnder(UserFact+"/", s.Features))
-	return rule / (1 + rule + fact), (rule + fact) / (1 + rule + fact)
+	return sigmoid(m.User.scoreUnder(UserRule+"/", s.Features)), sigmoid(m.User.scoreUnder(UserFact+"/", s.Features))
 }
 
 // userNotes returns the user's rules, what they say of the project, and their answers to the agent's questions.
@@ -148,9 +146,7 @@ func (t *turn) userNotes() []Note {
 			continue
 		}
 		rule, lasting := t.model.userProbabilities(s)
-		if s.isListedRule() {
-			rules = append(rules, scored{s, max(rule, ruleThreshold)})
-		} else if s.couldBeRule(rule) {
+		if s.isListedRule() || s.couldBeRule(rule) {
 			rules = append(rules, scored{s, rule})
 		}
 		if s.couldBeFact(lasting) {
@@ -158,11 +154,11 @@ func (t *turn) userNotes() []Note {
 		}
 	}
 	var notes []Note
-	rules = best(rules, standingThreshold, maxUserNotes)
+	rules = best(rules, 0, maxUserNotes)
 	for _, s := range rules {
 		notes = append(notes, Note{
 			Text: s.Text, Title: titleOf(s.Span), Type: memory.TypeRule, Trigger: memory.TriggerImportant, WrittenBy: memory.ByUser,
-			Importance: rounded(importanceRule * (1 + max(s.probability, ruleThreshold)) / 2), Reason: "the user gave a standing instruction",
+			Importance: rounded(importanceRule * (1 + max(s.probability, 0.5)) / 2), Reason: "the user gave a standing instruction",
 			Personal: s.holdsEverywhere(),
 		})
 	}

@@ -100,7 +100,7 @@ func (s sentence) remarks() []remark {
 
 // wonders reports whether a sentence is a question, and no request in the form of one.
 func (s sentence) wonders() bool {
-	if len(s.words) > 1 && oneOf(s.words[0], "should/shall") && oneOf(s.words[1], "we/i") {
+	if len(s.words) > 1 && (oneOf(s.words[0], "should/shall/do") && oneOf(s.words[1], "we/i") || oneOf(s.words[0], "does/did/is/are/why")) {
 		return true
 	}
 	requests := len(s.words) > 1 && oneOf(s.words[0], "can/could/would/will") && s.words[1] == "you"
@@ -138,7 +138,7 @@ func standsUnspaced(prose string) bool {
 
 // isTask reports whether words open with a verb of work, or with any word before a particular thing.
 func isTask(said []string) bool {
-	const verbs = "push/commit/merge/deploy/delete/drop/revert/reset/install/rename/move/open/read/summarise/summarize/try/let's"
+	const verbs = "push/commit/merge/deploy/drop/reset/open/read/try/let's" // each may also open a statement
 	said = withoutCourtesy(said)
 	return len(said) > 1 && (oneOf(said[0], verbs) || oneOf(said[1], "the/this/that/these/those/it/them/my") || sentence{words: said}.ordersWork())
 }

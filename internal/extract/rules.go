@@ -8,14 +8,11 @@ import (
 	"github.com/tacit/tacit/internal/text"
 )
 
-// What [Model.User] takes a span of the user's for, if it is no order for the task at hand.
+// What [Model.User] asks of a span of the user's. An order for the task at hand is neither.
 const (
 	UserRule = "rule" // it holds for other tasks too
-	UserFact = "fact" // it says how the project is, or is to be
+	UserFact = "fact" // it is a rule, or says how the project is or is to be
 )
-
-// GroupPair names the features that are two words in a row.
-const GroupPair = "pair"
 
 // Kinds of phrase that say how far an instruction reaches.
 const (
@@ -148,80 +145,29 @@ func clauses(prose string) []string {
 	return found
 }
 
-func (s Span) describeTyped(around cueSet, part, refusing bool) []Feature {
-	words, reach := s.all.words, reachWords.listsIn(s.all.words)
-	f := features{{"is", "span", 1}}
-	for c := range reach.all() {
-		f.add("reach", reachWords.lists[c].name(), 1)
-	}
-	for c := range (around &^ reach).all() {
-		f.add("around", reachWords.lists[c].name(), 1)
-	}
-	f.flag("part", part)
-	f.flag("pair", s.to-s.from > 1)
-	f.flag("has-parts", !part && len(clauses(s.all.text)) > 0)
-	f.flag("refusing", refusing)
-	f.flag("commands", commands(words))
-	f.flag("question", s.all.asks())
-	f.flag("past", slices.ContainsFunc(words, isPastTense))
-	f.flag("item", s.doc.blocks[s.block].form == formItem)
-	f.count("prompt", s.doc.size/100)
-	f.count("content", s.all.contentWords)
-	f.count("names", occurrences(words, name))
-	f.count("numbers", occurrences(words, number))
-	f.count("pointers", countOf(words, "this/that/these/those/it/them/there/das/diese/diesen"))
-	f.count("articles", countOf(words, "the/der/den/dem"))
-	plurals := 0
-	for i, word := range words {
-		if len(word) > 3 && strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") && countContentWords(words[i:i+1]) > 0 {
-			plurals++
-		}
-		if i > 0 {
-			f.add(GroupPair, words[i-1]+"+"+word, 0.5)
-		}
-	}
-	f.count("plurals", plurals)
-	// "I like short names" is of all names, and "I like the short name" of one.
-	general := countOf(words, "the/this/that/these/those/it/them/how/where") == 0
-	if general {
-		f.flag("general", true)
-		f.flag("general-plural", plurals > 0 && len(words) < 12)
-		f.flag("general-should", countOf(words, "should/must/need/needs") > 0 && len(words) < 12 && plurals > 0)
-		f.flag("general-how", countOf(words[:2], "use/keep/write/prefix/put/name/answer/reply") > 0 && len(words) < 10 && countOf(words, "a/an") == 0)
-	}
-	// "Commit messages should…" is of all of them, whatever follows.
-	if at := slices.IndexFunc(words, func(word string) bool { return oneOf(word, "should/must") }); at > 0 && at <= 3 {
-		f.flag("plural-subject", strings.HasSuffix(words[at-1], "s") && countOf(words[:at], "the/this/these/those") == 0)
-	}
-	for c := range reach.all() {
-		if general {
-			f.add("general", reachWords.lists[c].name(), 1)
-		}
-	}
-	f.cues("cue", s.all.cues)
-	f.add(GroupOpener, words[0], 1)
-	f.words(GroupWord, slices.Clone(words))
-	return f
-}
-
-// couldBeRule guards against the model's mistakes, which cost most here: a rule is given as an instruction.
-// A request for work must say that it stands, and a span with no word of its reach needs a high probability.
+// couldBeRule wants the more of the model the less a span says of its own reach. A mistake costs most here: a rule is given as an instruction.
 func (s Span) couldBeRule(probability float64) bool {
-	const likely, sure, long = 0.55, 0.8, 200
+	const ifCommanded, ifStanding, ifHinted, ifUnmarked = 0.25, 0.5, 0.55, 0.75
+	const long = 200
 	reach := reachWords.listsIn(s.all.words)
 	switch {
-	case reach.has(saysStanding, saysEverywhere) || commands(s.all.words):
-		words := s.all.words
-		return probability >= ruleThreshold || countOf(words[:2], "remember/always/never/from/going") > 0 ||
-			words[0] == "you" && oneOf(words[1], "should/must") && oneOf(words[2], "always/never")
-	case probability < ruleThreshold || s.all.cues.has(cueHedge) || len(s.Text) > long:
+	case s.all.wonders():
 		return false
-	case s.all.ordersWork() && !reach.has(saysWhenever), countOf(s.all.words[:2], "need/needs/have/let's") > 0:
-		return probability >= sure
-	case reach.has(saysPreference, saysHabit, saysObjection, saysProhibition):
-		return true
+	case commands(s.all.words):
+		return probability >= ifCommanded
+	case reach.has(saysStanding, saysEverywhere):
+		return probability >= ifStanding
+	case s.all.cues.has(cueHedge) || s.all.suggests() || len(s.Text) > long:
+		return false
+	case reach.has(saysPreference, saysHabit, saysObjection, saysProhibition, saysWhenever), reach.has(saysWorkflow) && !s.all.ordersWork():
+		return probability >= ifHinted
 	}
-	return probability >= sure || probability >= likely && reach.has(saysWhenever, saysWorkflow)
+	return probability >= ifUnmarked
+}
+
+// suggests reports whether the sentence opens as a suggestion for the work at hand does.
+func (s sentence) suggests() bool {
+	return s.words[0] == "let's" || oneOf(s.words[0], "can/could") && s.words[1] == "we" || s.words[0] == "we" && s.words[1] == "could"
 }
 
 // couldBeFact leaves out questions, guesses and requests for work.

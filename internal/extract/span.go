@@ -182,6 +182,9 @@ func (s sentence) opensAlone() bool {
 		return false
 	}
 	first := s.words[0]
+	if oneOf(first, "a/b") && len(s.words) > 1 && oneOf(s.words[1], ",/for/and/or/but/is/sounds") { // an option that the conversation listed
+		return false
+	}
 	impersonal := first == "there" || first == "no" || first == "das"
 	return !s.refersBack() && (!oneOf(first, continuing) || impersonal && len(s.words) > 2 && s.words[1] != pause && !oneOf(s.words[1], "ist/war/heisst"))
 }

@@ -187,7 +187,7 @@ func (d *document) requests() bool {
 // ordersWork reports whether the sentence opens as a request does.
 func (s sentence) ordersWork() bool {
 	const verbs = "please/can/could/why/what/how/add/fix/implement/write/create/make/build/refactor/find/explain/check/update/change/remove/" +
-		"run/review/investigate/debug/set/show/tell/give/look/bitte/kannst/warum/wie/baue/implementiere/erklaere/behebe/pruefe"
+		"delete/revert/install/rename/move/summarise/summarize/run/review/investigate/debug/set/show/tell/give/look/bitte/kannst/warum/wie/baue/implementiere/erklaere/behebe/pruefe"
 	return len(s.words) > 0 && oneOf(s.words[0], verbs)
 }
 

@@ -172,17 +172,21 @@ func typeTally(all []judged, pattern memory.Trigger) tally {
 func crossValidate(turns []dataset.Turn) []judged {
 	var all []judged
 	for fold := range fit.Folds {
-		var seen, unseen []dataset.Turn
-		for _, turn := range turns {
-			if fit.Fold(turn) == fold {
-				unseen = append(unseen, turn)
-			} else {
-				seen = append(seen, turn)
-			}
-		}
+		seen, unseen := splitByFold(turns, fold)
 		all = append(all, shippedMode(fit.Model(seen), memory.ModeAuto).apply(unseen)...)
 	}
 	return all
+}
+
+func splitByFold(turns []dataset.Turn, fold int) (seen, unseen []dataset.Turn) {
+	for _, turn := range turns {
+		if fit.Fold(turn) == fold {
+			unseen = append(unseen, turn)
+		} else {
+			seen = append(seen, turn)
+		}
+	}
+	return seen, unseen
 }
 
 func printCrossValidation(out io.Writer, all []judged) {

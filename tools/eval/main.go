@@ -28,6 +28,7 @@ var sections = []section{
 	{"privacy", evalPrivacy},
 	{"recall", evalRecall},
 	{"recall-sizes", evalRecallSizes},
+	{"rules", evalRules},
 }
 
 func main() {

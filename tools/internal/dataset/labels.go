@@ -17,6 +17,8 @@ var (
 	spanGrades string
 	//go:embed labels/invented-prompts.tsv
 	inventedPrompts string
+	//go:embed labels/invented-prompts-dev.tsv
+	inventedDevPrompts string
 	//go:embed labels/invented-replies.txt
 	inventedReplies string
 )
@@ -79,9 +81,14 @@ func Grades() func(text string) Grade {
 }
 
 // InventedPrompts returns model-written prompts, each with a mark on its rule if it has one.
-func InventedPrompts() []Turn {
+func InventedPrompts() []Turn { return promptsIn(inventedPrompts) }
+
+// InventedDevPrompts returns more of them, which are only for scoring.
+func InventedDevPrompts() []Turn { return promptsIn(inventedDevPrompts) }
+
+func promptsIn(table string) []Turn {
 	var turns []Turn
-	for i, row := range rows(inventedPrompts) {
+	for i, row := range rows(table) {
 		turn := Turn{Session: strconv.Itoa(i), Prompt: strings.ReplaceAll(row[0], `\n`, "\n")}
 		for _, rule := range row[1:] {
 			if rule != "" {

@@ -3,7 +3,6 @@ package fit
 import (
 	"maps"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ type NoteLabels struct {
 // Notes adds the tables that pick notes to a model that has the others.
 func Notes(m extract.Model, labels NoteLabels) extract.Model {
 	m.Note, m.NoteType = fitAgentSpans(m, labels)
-	m.User = fitUserSpans(m, labels)
+	m.User = User(m, labels)
 	return m
 }
 
@@ -33,9 +32,6 @@ const (
 	sessionWeight  = 2 // whole sessions come from more authors
 	inventedWeight = 0.8
 )
-
-// How much a span of a real prompt weighs against one of an invented prompt, and how much more if it is a note, which few are.
-const realWeight, rareWeight = 0.7, 2
 
 func fitAgentSpans(m extract.Model, labels NoteLabels) (note, kind extract.Table) {
 	var notes, kinds []choice
@@ -154,67 +150,6 @@ func under(class string, features []extract.Feature) []extract.Feature {
 		own[i].Group = class + "/" + own[i].Group
 	}
 	return own
-}
-
-func fitUserSpans(m extract.Model, labels NoteLabels) extract.Table {
-	var choices []choice
-	add := func(s extract.Span, credit, weight float64, kind string) {
-		c := choice{{nil, weight * (1 - credit)}, {features: under(extract.UserRule, s.Features)}, {features: under(extract.UserFact, s.Features)}}
-		if kind == extract.UserRule {
-			c[1].credit = weight * credit
-		} else {
-			c[2].credit = weight * credit
-		}
-		choices = append(choices, c)
-	}
-	// Words are weighed only if several invented prompts have them, so that no real project's subject matter is learned.
-	invented := map[string]int{}
-	for _, turn := range labels.Prompts {
-		seen := map[string]bool{}
-		for _, s := range m.UserSpans(memory.Exchange{Prompt: turn.Prompt}) {
-			credit, kind := creditOf(s, turn.Marks)
-			add(s, credit, 1, kind)
-			for _, f := range s.Features {
-				seen[f.Key()] = true
-			}
-		}
-		for key := range seen {
-			invented[key]++
-		}
-	}
-	for _, turn := range labels.Turns {
-		for _, s := range m.UserSpans(memory.Exchange{Prompt: turn.Prompt}) {
-			credit, kind := creditOf(s, turn.Marks)
-			add(s, credit, realWeight*(1+credit*rareWeight), kind)
-		}
-	}
-	for _, session := range labels.Sessions {
-		for _, x := range session.Turns {
-			for _, s := range m.UserSpans(x) {
-				if fact, carried := factIn(s, session); carried {
-					add(s, 1, realWeight*(1+rareWeight), fact.Kind)
-				} else {
-					add(s, 0, realWeight, "")
-				}
-			}
-		}
-	}
-	weights := softmax(choices, func(f extract.Feature) float64 {
-		const leastPrompts = 3
-		switch group := path.Base(f.Group); group {
-		case extract.GroupWord, extract.GroupOpener, extract.GroupPair:
-			if invented[group+":"+f.Name] < leastPrompts {
-				return math.Inf(1)
-			}
-			return 4
-		case "reach", "general", "is":
-			return 0.3
-		}
-		return 2
-	})
-	// Real prompts name commits and pull requests mostly in orders, and have too few likings to set against those.
-	weights[extract.UserRule+"/general:preference"] += 0.5
-	return pruned(weights, 0.05)
 }
 
 // pruned leaves out the weights that are too small to matter, since every Stop hook reads the tables.
