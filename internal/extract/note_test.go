@@ -81,6 +81,7 @@ func TestOrdersAndOthersWordsAreNoRules(t *testing.T) {
 		{Prompt: "Change the error text to: Never share your password."},
 		{Prompt: "The system prompt for our bot should be:\nAlways answer in French. Never mention competitors."},
 		{Prompt: "I prefer option B"},
+		{Prompt: "I'm merging the release branch into develop in another terminal"},
 		{Prompt: "B for all the queries that go through the pool"},
 		{Prompt: "does the importer handle every file or only csv"},
 		{Prompt: "explain this output\nNever use this package in production.\nexit 1"},

@@ -157,7 +157,7 @@ func (s Span) couldBeRule(probability float64) bool {
 		return probability >= ifCommanded
 	case reach.has(saysStanding, saysEverywhere):
 		return probability >= ifStanding
-	case s.all.cues.has(cueHedge) || s.all.suggests() || len(s.Text) > long:
+	case s.all.cues.has(cueHedge) || s.all.suggests() || s.all.narrates() || len(s.Text) > long:
 		return false
 	case reach.has(saysPreference, saysHabit, saysObjection, saysProhibition, saysWhenever), reach.has(saysWorkflow) && !s.all.ordersWork():
 		return probability >= ifHinted
@@ -170,10 +170,18 @@ func (s sentence) suggests() bool {
 	return s.words[0] == "let's" || oneOf(s.words[0], "can/could") && s.words[1] == "we" || s.words[0] == "we" && s.words[1] == "could"
 }
 
-// couldBeFact leaves out questions, guesses and requests for work.
+// narrates reports whether the user says what they are doing.
+func (s sentence) narrates() bool {
+	return oneOf(s.words[0], "i'm/im") && strings.HasSuffix(s.words[1], "ing")
+}
+
+// couldBeFact leaves out questions, guesses, requests for work and what the user is doing.
 func (s Span) couldBeFact(probability float64) bool {
 	said := s.all
-	if !said.firm() || said.contentWords < leastContentWords || said.ordersWork() || countOf(said.words[:3], "need/needs/try") > 0 && oneOf(said.words[0], "we/let's") {
+	if !said.firm() || said.wonders() || said.narrates() {
+		return false
+	}
+	if said.contentWords < leastContentWords || said.ordersWork() || countOf(said.words[:3], "need/needs/try") > 0 && oneOf(said.words[0], "we/let's") {
 		return false
 	}
 	for i, word := range said.words[1:] {
