@@ -3,25 +3,11 @@ package activity
 import (
 	"slices"
 	"strings"
+
+	"github.com/tacit/tacit/internal/text"
 )
 
-// oneOf reports whether word is in a space-separated list. Unlike a map, a constant costs nothing at start-up.
-func oneOf(word, list string) bool {
-	if word == "" {
-		return false
-	}
-	for at := 0; ; {
-		i := strings.Index(list[at:], word)
-		if i < 0 {
-			return false
-		}
-		start, end := at+i, at+i+len(word)
-		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return !strings.Contains(word, " ")
-		}
-		at = start + 1
-	}
-}
+func oneOf(word, list string) bool { return text.OneOf(word, list) }
 
 func anyOf(words []string, list string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return oneOf(word, list) })

@@ -68,10 +68,8 @@ func (s source) standsAsCode(before, word, after string) bool {
 	inPath := func(part string) bool {
 		return strings.Contains(s.lower, part+"/") || strings.Contains(s.lower, "/"+part)
 	}
-	return among(first, folders) || among(place[len(place)-1], "in into under at see") && (inPath(first) || inPath(rest))
+	return text.OneOf(first, folders) || text.OneOf(place[len(place)-1], "in into under at see") && (inPath(first) || inPath(rest))
 }
-
-func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
 
 // holdsWord reports whether a word is plain language, or else a name that the source has.
 func (s source) holdsWord(token text.Token) bool {
@@ -79,7 +77,7 @@ func (s source) holdsWord(token text.Token) bool {
 	switch {
 	case !token.Code && !isName(word), s.has(word), isQuantity(word):
 		return true
-	case !token.Code && among(word, "Node.js Next.js Nuxt.js Vue.js React.js Express.js Nest.js Three.js D3.js Ember.js"):
+	case !token.Code && text.OneOf(word, "Node.js Next.js Nuxt.js Vue.js React.js Express.js Nest.js Three.js D3.js Ember.js"):
 		return s.has(strings.TrimSuffix(word, ".js")) || s.has(strings.ReplaceAll(word, ".", ""))
 	case token.Code || strings.Contains(word, "."):
 		return false

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/tacit/tacit/internal/text"
 )
 
 // This file reads numbers, so that "10k" and "ten thousand" meet, and "25 MB" and "25 GB" do not.
@@ -134,7 +136,7 @@ func unitOf(word string) string {
 		"bytes byte", "KB kb kib kilobyte kilobytes", "MB mb mib megabyte megabytes", "GB gb gib gigabyte gigabytes", "TB tb tib terabyte terabytes",
 		"ms millisecond milliseconds", "seconds second s sec secs", "minutes minute min mins", "hours hour h hr hrs", "days day", "weeks week",
 	} {
-		if among(strings.ToLower(word), spellings) {
+		if text.OneOf(strings.ToLower(word), spellings) {
 			return spellings[:strings.IndexByte(spellings, ' ')]
 		}
 	}

@@ -1,6 +1,10 @@
 package privacy
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tacit/tacit/internal/text"
+)
 
 // A class is a set of ASCII characters.
 type class uint16
@@ -89,18 +93,4 @@ func skipBack(text string, i int, set class) int {
 	return i
 }
 
-// listed reports whether item is among the space-separated words of list.
-func listed(list, item string) bool {
-	for from := 0; item != ""; {
-		i := strings.Index(list[from:], item)
-		if i < 0 {
-			break
-		}
-		start, end := from+i, from+i+len(item)
-		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
-		}
-		from = start + 1
-	}
-	return false
-}
+func listed(list, item string) bool { return text.OneOf(item, list) }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tacit/tacit/internal/search"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // WithAll returns the last depth memories that hold every one of the terms, none of which is a prefix.
@@ -54,8 +54,7 @@ func (c Corpus) matchNarrowed(ctx context.Context, terms []string, depth int) ([
 		"SELECT num, terms FROM memories WHERE num IN (SELECT value FROM json_each(?)) ORDER BY num DESC", toJSON(narrowed))
 	var nums []int64
 	for _, e := range entries {
-		held := slices.Collect(search.Terms(e.terms))
-		lacksOne := slices.ContainsFunc(terms, func(term string) bool { return !slices.Contains(held, term) })
+		lacksOne := slices.ContainsFunc(terms, func(term string) bool { return !text.OneOf(term, e.terms) })
 		if !lacksOne && (depth == 0 || len(nums) < depth) {
 			nums = append(nums, e.num)
 		}

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A server keeps the search index in memory too, where a look-up costs a fraction of a query.
@@ -248,7 +250,7 @@ func (c Corpus) cachedWithAll(terms []string, depth int) []int64 {
 	var nums []int64
 	for num, entry := range own {
 		document, gone := strings.CutSuffix(entry.terms, notLive)
-		lacks := func(term string) bool { return !strings.Contains(" "+document+" ", " "+term+" ") }
+		lacks := func(term string) bool { return !text.OneOf(term, document) }
 		if slices.Contains(c.projectIDs, entry.projectID) && wanted(num, !gone) && !slices.ContainsFunc(terms, lacks) {
 			nums = append(nums, num)
 		}

@@ -52,8 +52,8 @@ func UnspacedGrammar(s string) []bool {
 // MayBeAcronym reports whether a word is an English stop word in capitals that could be a name, as CAN, US and IT are.
 // Longer ones are written so for stress, as are words of logic.
 func MayBeAcronym(word string) bool {
-	const longest, stressed = 3, " ALL AND ANY BUT NO NOR NOT OFF OR THE YOU "
-	return len(word) <= longest && isAcronym(word) && English.IsStopWord(word) && !strings.Contains(stressed, " "+word+" ")
+	const longest, stressed = 3, "ALL AND ANY BUT NO NOR NOT OFF OR THE YOU"
+	return len(word) <= longest && isAcronym(word) && English.IsStopWord(word) && !OneOf(word, stressed)
 }
 
 // Shouted reports whether a token in capitals stands next to another word in capitals that is no short name, as in

@@ -247,7 +247,9 @@ func couldFix(file string, failure *memory.Occurrence) bool {
 	return isUserFile(file)
 }
 
-func isProse(file string) bool { return slices.Contains([]string{".md", ".rst", ".adoc"}, path.Ext(file)) }
+func isProse(file string) bool {
+	return slices.Contains([]string{".md", ".rst", ".adoc"}, path.Ext(file))
+}
 
 // IsCode reports whether changing a file can change what the user's project does.
 func IsCode(file string) bool { return isUserFile(file) && !isProse(file) }

@@ -118,7 +118,7 @@ jest | vitest | mocha :
 pytest | unittest :`
 
 func (r rule) isAlternativeTo(old rule) bool {
-	for line := range strings.Lines(alternatives) {
+	for line := range strings.SplitSeq(alternatives, "\n") {
 		choices, matter, _ := strings.Cut(line, ":")
 		now, then := r.demand.choiceAmong(choices), old.demand.choiceAmong(choices)
 		if now == "" || then == "" || now == then {

@@ -85,14 +85,7 @@ func (p phrase) index(is func(string) bool) int {
 func (p phrase) has(is func(string) bool) bool { return p.index(is) >= 0 }
 
 // among reports whether a word is in a list that spaces separate.
-func (w word) among(list string) bool {
-	for listed := range strings.FieldsSeq(list) {
-		if listed == w.text {
-			return !w.code
-		}
-	}
-	return false
-}
+func (w word) among(list string) bool { return !w.code && text.OneOf(w.text, list) }
 
 func (p phrase) hasAmong(list string) bool {
 	return slices.ContainsFunc(p, func(w word) bool { return w.among(list) })
