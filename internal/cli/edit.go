@@ -164,7 +164,7 @@ func (a *env) edit(ctx context.Context, service retain.Service, m memory.Memory,
 	return m, err
 }
 
-// checkPin warns if a pinned memory will not be in the brief after all.
+// checkPin warns if a pinned memory will not be in the brief after all, or leaves no room for another.
 func (a *env) checkPin(ctx context.Context, m memory.Memory) error {
 	local, err := a.app(ctx)
 	if err != nil {
@@ -178,9 +178,12 @@ func (a *env) checkPin(ctx context.Context, m memory.Memory) error {
 	if here, err := a.currentProject(ctx); err == nil && (here.ID == project.ID || m.Scope == memory.ScopePersonal) {
 		session = app.Trial{Project: here, Dir: a.place().Root}
 	}
-	why, err := local.WhyNotBriefed(ctx, session, m)
-	if why != "" {
-		a.warnf("it is pinned, but not in the brief: %s", why)
+	check, err := local.CheckPin(ctx, session, m)
+	if check.WhyNot != "" {
+		a.warnf("it is pinned, but not in the brief: %s", check.WhyNot)
+	}
+	if check.Crowded != "" {
+		a.warnf("there are %s", check.Crowded)
 	}
 	return err
 }

@@ -135,6 +135,7 @@ func TestAPinWorksOrSaysWhyNot(t *testing.T) {
 	last := s.put("shop", memory.Memory{Content: "Posts are Markdown.", Importance: 0.01})
 	pin(last...).shows("not in the brief: the brief is full at 2 memories")
 	v.get("/memories/" + last[0]).shows("It is pinned, but not in the brief")
+	pin(s.put("shop", memory.Memory{Content: "Images are WebP.", Importance: 1})...).shows("It is in the brief, but there are pins that have no room", memory.ShortID(last[0]))
 	s.settings.Recall.Brief.Enabled = false
 	v.get("/memories/" + last[0]).shows("switched off in the settings")
 }

@@ -80,9 +80,11 @@ func (d *Dashboard) showMemory(v *visit, m memory.Memory) (err error) {
 		}
 	}
 	if m.Pinned && m.Live() {
-		if page.NotBriefed, err = d.whyNotBriefed(v, m); err != nil {
+		check, err := d.checkPin(v, m)
+		if err != nil {
 			return err
 		}
+		page.NotBriefed = check.WhyNot
 	}
 	return v.render(http.StatusOK, "memory", m.Title, page)
 }
@@ -189,20 +191,23 @@ func (d *Dashboard) pin(v *visit, m memory.Memory) (notice string, err error) {
 	if m, err = d.retain(v).Pin(v.ctx, m.ID, true); err != nil {
 		return "", err
 	}
-	why, err := d.whyNotBriefed(v, m)
-	if why != "" {
-		return notice + ", but it is not in the brief: " + why + ".", err
+	check, err := d.checkPin(v, m)
+	switch {
+	case check.WhyNot != "":
+		return notice + ", but it is not in the brief: " + check.WhyNot + ".", err
+	case check.Crowded != "":
+		return notice + ". It is in the brief, but there are " + check.Crowded + ".", err
 	}
 	return notice + ". It is in the brief that opens each session.", err
 }
 
-func (d *Dashboard) whyNotBriefed(v *visit, m memory.Memory) (string, error) {
+func (d *Dashboard) checkPin(v *visit, m memory.Memory) (app.PinCheck, error) {
 	project := v.project(m.ProjectID)
 	if m.Scope == memory.ScopePersonal && len(v.Workplaces()) > 0 {
 		project = v.oneProject()
 	}
 	workspace := d.options.Workspace(project)
-	return d.app(workspace).WhyNotBriefed(v.ctx, app.Trial{Dir: workspace.Root, Project: project}, m)
+	return d.app(workspace).CheckPin(v.ctx, app.Trial{Dir: workspace.Root, Project: project}, m)
 }
 
 func (d *Dashboard) confirmForget(v *visit, m memory.Memory) error {
