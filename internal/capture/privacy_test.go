@@ -47,6 +47,18 @@ func TestATurnWithACredentialIsDroppedAndItsEventsMasked(t *testing.T) {
 	})
 }
 
+func TestACredentialIsMaskedWhereTheSessionRepeatsItBare(t *testing.T) {
+	everyWay(t, func(_ *testing.T, u *user, play func(*scripted.Session)) {
+		const typed, run = "Kp7vWq2x9Lm", "Zt4nBc8r5Yd"
+		s := u.start("one").Prompt("The staging password is "+typed+", log in").Fail("./login.sh admin "+typed, "error: "+typed+" was refused").Reply("It failed.")
+		s.Prompt("Why?").Fail("mysql -p"+run+" shop", "error: access denied").
+			Reply("The root cause was that " + typed + " and " + run + " had expired, so the staging login was refused.")
+		play(s.End())
+		u.wantMemories("[redacted] and [redacted] had expired")
+		u.wantNoTrace(typed, run)
+	})
+}
+
 func TestRedactKeepsTheTurn(t *testing.T) {
 	everyWay(t, func(_ *testing.T, u *user, play func(*scripted.Session)) {
 		token := githubToken()

@@ -171,4 +171,16 @@ func (s *Service) learn(ctx context.Context, ses *session, text string) {
 	ses.learned = slices.Concat(ses.learned, learned)
 }
 
+// learnCredentials has the session mask a text's credentials from now on, also where nothing gives them away.
+// Without the key they cannot be remembered, which is no reason to mask everything else.
+func (s *Service) learnCredentials(ctx context.Context, ses *session, text string) {
+	if s.loadKey(ctx).err != nil {
+		return
+	}
+	if !ses.keyed {
+		s.keyScrubber(ctx, ses, nil)
+	}
+	ses.learned = slices.Concat(ses.learned, ses.scrubber.LearnCredentials(privacy.Ends(text)))
+}
+
 func hasPrivateSpan(text string) bool { return len(privacy.StripPrivate(text)) < len(text) }

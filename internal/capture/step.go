@@ -33,8 +33,15 @@ func (s *Service) prepare(ctx context.Context, ses *session, observations []agen
 		if o.Text != "" && o.Kind != agent.Notified {
 			s.learn(ctx, ses, o.Text)
 			st.screen(ses)
+			if st.screened.SecretRule != "" { // the same text may repeat it
+				s.learnCredentials(ctx, ses, o.Text)
+				st.Text = ses.scrubber.Scrub(st.Text).Text
+			}
 		}
 		if o.Kind == agent.Called {
+			if ses.scrubber.Scrub(privacy.Ends(o.Call.Command)).Rule != "" {
+				s.learnCredentials(ctx, ses, o.Call.Command)
+			}
 			st.occurrence = classify(ses.scrubber, o.Call, s.worktree(ses, o.Dir).Root, o.Dir)
 			st.messages = messagesOf(ses, o.Call)
 			st.Call.Command, st.Call.Output = "", ""

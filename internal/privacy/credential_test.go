@@ -34,7 +34,8 @@ func TestCredentialsByTheirSurroundings(t *testing.T) {
 		},
 		"flag": {
 			"psql --password § db", "deploy --token=§", "cli --api-key '§'", "keytool -storepass §", "mysql -uroot -p§ shop",
-			"docker exec db mysqldump -p'§' shop", "sshpass -p § ssh host", "redis-cli -h cache -a § ping",
+			"docker exec db mysqldump -p'§' shop", "sshpass -p § ssh host", "redis-cli -h cache -a § ping", "redis-cli -h cache AUTH §",
+			"gh secret set DB_URL --body §", "gh secret set DB_URL -b '§' --repo shop", "openssl pkcs12 -in a.p12 -passin pass:§ -nodes", "htpasswd -bc users.db bob §",
 			"docker login -u me \\\n  -p § registry.test", "sqlcmd -U sa -P §",
 		},
 		"url_password": {
@@ -73,6 +74,10 @@ func TestPasswordsAsPeopleChooseThem(t *testing.T) {
 	wantMasked(t, "assignment", `PASSPHRASE="§"`, "Blue horse 4 staple")
 	wantMasked(t, "assignment", `"password": "§"`, "blue horse battery staple")
 	wantMasked(t, "assignment", `"password": "§"`, `fal\"con77`)
+}
+
+func TestShorthandsForAPassword(t *testing.T) {
+	wantMasked(t, "statement", "the root pwd is §", "Kp7vWq2x9Lm")
 }
 
 func TestWeakNamesNeedARandomValue(t *testing.T) {
@@ -212,6 +217,9 @@ internal/token:12:func next() {
 cli --password PASSWORD --token "$TOKEN" --password-stdin --no-password shop22
 docker build --secret id=npmrc,src=.npmrc .
 mysql -u root -p shop
+gh secret set DB_URL --body "$DB_URL" && openssl rsa -passin env:KEY_PASS -passout file:out1.txt
+htpasswd -b takes the password from the command line, so redis-cli auth fails there
+the creds are in vault2/prod and the root pwd is unchanged
 docker run --name mysql -p3306:3306 mysql
 mkdir -p build2024 && curl -u "$USER:$PASS" h | sort -u a:bcd
 sk-learn-compatible-estimator-api task-0123456789abcdefghij0123 npm_package_version hf_hub_download

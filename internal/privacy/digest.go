@@ -103,9 +103,7 @@ func privatePieces(raw string) (pieces []string, complete bool) {
 	}
 	seen := map[string]bool{}
 	for token := range distinctiveTokens(private) {
-		for done := 0; done < len(token); done += maxPieceBytes {
-			end := min(done+maxPieceBytes, len(token))
-			piece := token[max(0, end-maxPieceBytes):end]
+		for _, piece := range piecesOf(token) {
 			if seen[piece] {
 				continue
 			}
@@ -117,6 +115,15 @@ func privatePieces(raw string) (pieces []string, complete bool) {
 		}
 	}
 	return pieces, complete
+}
+
+// piecesOf cuts a token to the length that a digest can have. The last piece overlaps the one before.
+func piecesOf(token string) (pieces []string) {
+	for done := 0; done < len(token); done += maxPieceBytes {
+		end := min(done+maxPieceBytes, len(token))
+		pieces = append(pieces, token[max(0, end-maxPieceBytes):end])
+	}
+	return pieces
 }
 
 // find returns where text repeats a known token. The filter picks the places where one may start, and an HMAC

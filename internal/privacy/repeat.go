@@ -21,6 +21,39 @@ func (p *pass) noteSecret(secret string) {
 	}
 }
 
+// LearnCredentials is [Scrubber.Learn] for the telling words of raw's credentials, so that they are masked where no
+// rule would know them. It returns the digests that are new.
+func (s *Scrubber) LearnCredentials(raw string) []Digest {
+	if s.credentials == nil {
+		return nil
+	}
+	p := &pass{budget: baseHMACs}
+	p.scrub(raw)
+	s.credentials.prepare()
+	digester := s.credentials.newDigester()
+	var digests []Digest
+	for _, secret := range p.secrets {
+		for _, piece := range piecesOf(secret) {
+			if !digester.knows(piece) {
+				digests = append(digests, digester.digest(piece))
+				s.credentials.add(digests[len(digests)-1])
+			}
+		}
+	}
+	return digests
+}
+
+// ruleRepeat finds a credential that the session has had before.
+const ruleRepeat = "repeated_credential"
+
+func (p *pass) findRepeats(text string) []finding {
+	found := p.credentials.find(text, &p.budget)
+	for i := range found {
+		found[i].rule, found[i].private = ruleRepeat, false
+	}
+	return found
+}
+
 // maskRepeats masks the noted secrets where no rule would know them: in a
 // gist without the words that gave them away, or at the cut end of a title.
 func (p *pass) maskRepeats(text string) string {

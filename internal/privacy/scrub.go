@@ -32,17 +32,20 @@ const (
 // from one text to the next and is safe for concurrent use. One made by
 // [NewScrubber] is too, except during [Scrubber.Learn].
 type Scrubber struct {
-	known *tokenSet
+	known       *tokenSet // of private spans
+	credentials *tokenSet // see [Scrubber.LearnCredentials]
 }
 
 // NewScrubber returns a Scrubber that masks the known tokens, and those it
 // goes on to learn. The key must be the one their digests were made with.
 func NewScrubber(key []byte, known []Digest) *Scrubber {
-	set := newTokenSet(key)
+	// The two kinds of digest are stored together. Each has its own key, so a set never matches the other's.
+	s := &Scrubber{known: newTokenSet(key), credentials: newTokenSet(slices.Concat(key, []byte(ruleRepeat)))}
 	for _, digest := range known {
-		set.add(digest)
+		s.known.add(digest)
+		s.credentials.add(digest)
 	}
-	return &Scrubber{known: set}
+	return s
 }
 
 // Learn remembers the distinctive tokens of raw's private spans, and returns
@@ -78,6 +81,7 @@ func (s *Scrubber) Scrub(raw string) Result {
 // A pass scrubs the texts of one value, so that a span in one masks its tokens in all.
 type pass struct {
 	known, local *tokenSet
+	credentials  *tokenSet
 	budget       int      // HMACs left for confirming private tokens
 	secrets      []string // words of the credentials masked so far
 	label        bool     // the text is a label, which an overflow does not put in doubt
@@ -89,7 +93,9 @@ const (
 	bytesPerHMAC = 8
 )
 
-func (s *Scrubber) newPass() *pass { return &pass{known: s.known, budget: baseHMACs} }
+func (s *Scrubber) newPass() *pass {
+	return &pass{known: s.known, credentials: s.credentials, budget: baseHMACs}
+}
 
 func (p *pass) learn(raw string) {
 	if !hasPrivateTag(raw) {
@@ -139,8 +145,11 @@ type finding struct {
 	private    bool   // it holds a private token, so not even the vault may keep it
 }
 
-// isCredential is false for a number that is only masked: talk of payments is full of test cards, and the rest of it is worth keeping.
-func (f finding) isCredential() bool { return f.rule != "" && f.rule != ruleCard && f.rule != ruleIBAN }
+// isCredential is false for what is only masked, since the rest of its text is worth keeping: a bare repeat, or
+// a number, for talk of payments is full of test cards.
+func (f finding) isCredential() bool {
+	return f.rule != "" && f.rule != ruleCard && f.rule != ruleIBAN && f.rule != ruleRepeat
+}
 
 func (f finding) mask() string {
 	if f.rule == "" {
@@ -152,7 +161,9 @@ func (f finding) mask() string {
 // find returns what to mask, in order and without overlaps. It looks for private
 // tokens and credentials in the same text, since masking one first could hide the other.
 func (p *pass) find(text string) []finding {
-	find := func(text string) []finding { return append(p.findTokens(text), findCredentials(text)...) }
+	find := func(text string) []finding {
+		return slices.Concat(p.findTokens(text), findCredentials(text), p.findRepeats(text))
+	}
 	return merge(append(find(text), withoutTerminalCodes(text).find(find)...))
 }
 
