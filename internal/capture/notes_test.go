@@ -69,6 +69,21 @@ func TestForgettingANoteOrItsTurnLeavesNoneOfItsWords(t *testing.T) {
 	}
 }
 
+func TestACorrectedOrRetiredNoteIsNotToldThroughItsTurn(t *testing.T) {
+	t.Parallel()
+	for _, change := range [][]string{{"--content", "We deploy from main."}, {"--retire"}} {
+		u := installed(t)
+		u.Play(u.start("one").Prompt("How do we deploy?").Reply("I looked at the workflow.\n\nWe decided to deploy from the release branch because QA signs off there.\n\n" +
+			"The deploy workflow is in .github/workflows/deploy.yml and has three jobs. Let me know if you want more.").End())
+		u.Tacit(u.repo, append([]string{"edit", u.noteWith("release branch").ID}, change...)...)
+		told := u.Play(u.start("two").Prompt("which branch does the deploy workflow use, release?"))
+		wantLacks(t, "what is told", told[0].Context+told[1].Context, "from the release")
+		if len(change) > 1 {
+			wantContains(t, "the search", u.Tacit(u.repo, "search", "deploy branch"), "from main")
+		}
+	}
+}
+
 func TestOnlyTheFinalTruthOfASessionIsTold(t *testing.T) {
 	everyWay(t, func(t *testing.T, u *user, play func(*scripted.Session)) {
 		s := u.start("one")
@@ -77,10 +92,11 @@ func TestOnlyTheFinalTruthOfASessionIsTold(t *testing.T) {
 		s.Prompt("Isolate the browser.").Reply("We decided to run the browser agent in Docker, because it needs its own display.")
 		s.Prompt("Plan it again.").Call("PostToolUse", "ExitPlanMode", scripted.Fields{},
 			scripted.Fields{"plan": "# Sandbox\n\nWe use Podman instead of Docker, because the daemon needs root."}).Reply("Started.")
+		s.Prompt("Add caching.").Reply("I chose Redis for the product cache because it expires keys by itself.").Prompt("revert that").Reply("Reverted.")
 		play(s.End())
 		brief := u.brief("next")
 		wantContains(t, "the brief", brief, "truncates the float sum")
-		wantLacks(t, "the brief", brief, "outdated grinder", "agent in Docker")
+		wantLacks(t, "the brief", brief, "outdated grinder", "agent in Docker", "chose Redis")
 	})
 }
 

@@ -70,6 +70,13 @@ func noteOrPassage(query *search.Query, turn pick, notes []memory.Memory) (_ pic
 			best.Memory, covered = note, own
 		}
 	}
+	// If a person has reworded one of its notes, nothing else of the turn can be trusted.
+	if slices.ContainsFunc(notes, func(n memory.Memory) bool { return n.Vouched && n.WrittenBy == memory.ByUser }) {
+		return best, best.ID != turn.ID
+	}
+	if title := strings.TrimRight(turn.Title, ".…"); slices.ContainsFunc(notes, func(n memory.Memory) bool { return !n.Live() && strings.Contains(n.Gist, title) }) {
+		turn.Title = "" // it would say again what has been taken out of use
+	}
 	words, match := passage(query, turn, notes, extract.StandsAlone)
 	if best.ID != turn.ID && (words == "" || 2*covered >= query.Covered(match)) {
 		return best, true

@@ -263,7 +263,8 @@ func (s Service) rankBatches(ctx context.Context, query *search.Query, shortlist
 	return picks, nil
 }
 
-// oneOfEachTurn makes a turn and its notes one hit, at the place of the best of them. A note that matches nearly as well is shown for its turn.
+// oneOfEachTurn makes a turn and its notes one hit, at the place of the best of them. A note that matches nearly as well,
+// or that a person has vouched for, is shown for its turn.
 func oneOfEachTurn(picks []pick) []pick {
 	const nearly = 0.6
 	hits, places := picks[:0], make(map[string]int, len(picks))
@@ -272,7 +273,7 @@ func oneOfEachTurn(picks []pick) []pick {
 		at, seen := places[turn]
 		if !seen {
 			places[turn], hits = len(hits), append(hits, p)
-		} else if hit := &hits[at]; hit.ID == turn && p.tier == hit.tier && p.score >= nearly*hit.score {
+		} else if hit := &hits[at]; hit.ID == turn && (p.Vouched || p.tier == hit.tier && p.score >= nearly*hit.score) {
 			hit.Candidate, hit.match = p.Candidate, p.match
 		}
 	}
