@@ -79,7 +79,7 @@ func settleBy(ctx context.Context, tx *store.Tx, earlier []claim.Claim, turns []
 		switch {
 		case successor >= 0:
 			_, err = supersede(ctx, tx, note.Memory, own[successor], Update)
-		case typed.Drops(note) || note.WrittenBy != memory.ByCommit && typed.Denies(note, note.TurnID == previous.ID):
+		case typed.Drops(note) || typed.Undoes(note, note.TurnID == previous.ID) || note.WrittenBy != memory.ByCommit && typed.Denies(note, note.TurnID == previous.ID):
 			err = retireBy(ctx, tx, note.Memory, turn, byUsersWords)
 		case isDone(note.Memory, turns):
 			err = retireBy(ctx, tx, note.Memory, turn, byLaterWork)

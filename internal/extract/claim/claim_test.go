@@ -294,6 +294,28 @@ func TestOnlyAnObjectionDeniesTheAnswerBefore(t *testing.T) {
 	}
 }
 
+func TestAChoiceIsUndoneByNameOrInAnswerToIt(t *testing.T) {
+	chosen := note("I chose Redis for the product cache because it expires keys by itself.", "a")
+	chosen.Type = memory.TypeDecision
+	for prompt, want := range map[string][2]bool{ // in answer to it, and later
+		"revert that":                                {true, false},
+		"undo that, we don't need Redis":             {true, true},
+		"scrap the Redis idea, use an in-memory map": {true, true},
+		"no, not Redis. Use memcached":               {true, true},
+		"remove the Redis cache again":               {true, true},
+		"remove the Redis logging":                   {},
+		"revert the README":                          {},
+		"remove it":                                  {},
+		"should we remove Redis?":                    {},
+		"don't revert that":                          {},
+	} {
+		remark := claim.ReadRemark(prompt, true)
+		if got := [2]bool{remark.Undoes(chosen, true), remark.Undoes(chosen, false)}; got != want {
+			t.Errorf("%q: %v", prompt, got)
+		}
+	}
+}
+
 func TestOnlyAToDoIsDoneByWorkThatMentionsIt(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"The backoff still needs a jitter.", "Added the jitter."}:                        true,

@@ -11,6 +11,7 @@ type rule struct {
 	forbids   bool
 	proviso   termSet // of "unless I ask" or "without asking"; all words for asking are one term
 	inPlaceOf bool    // it says "instead", and not of what
+	rejected  phrase  // "spaces" in "use tabs, not spaces"
 }
 
 // ruleWords make a sentence a rule or a permission, and say nothing of its subject.
@@ -22,8 +23,8 @@ const askingWords = "ask asks asked asking permission approval approve confirmat
 func asking() termSet { return termSet{{plain: "ask"}} }
 
 func ruleIn(s phrase) rule {
-	p := s.main().withoutRejected()
-	r := rule{inPlaceOf: p.hasAmong("instead stattdessen")}
+	p, rejected := s.main().withoutRejected()
+	r := rule{inPlaceOf: p.hasAmong("instead stattdessen"), rejected: rejected}
 	if before, after, ok := p.find("unless", "without", "ohne"); ok && len(before.contentWords()) > 0 {
 		p, r.proviso = before, after.terms()
 		if after.hasAmong(askingWords) {
@@ -43,17 +44,20 @@ func ruleIn(s phrase) rule {
 }
 
 // withoutRejected turns "use tabs, not spaces, for Go" into "use tabs for Go".
-func (p phrase) withoutRejected() phrase {
+func (p phrase) withoutRejected() (kept, rejected phrase) {
 	before, after, ok := p.find("instead of", "rather than", "statt")
 	if !ok {
 		before, after, ok = p.find("not", "nicht")
 		ok = ok && len(before) > 0 && before[len(before)-1].pause == ','
 	}
 	rejected, rest := after.leading()
-	if !ok || len(rejected) == 0 || len(before.except(ruleWords).contentWords()) == 0 {
-		return p
+	if len(rejected) == 0 && len(after) > 1 { // a command may open with an everyday word, as "make lint" does
+		rejected, rest = after[1:].leading()
 	}
-	return slices.Concat(before, rest)
+	if !ok || len(rejected) == 0 || len(before.except(ruleWords).contentWords()) == 0 {
+		return p, nil
+	}
+	return slices.Concat(before, rest), rejected
 }
 
 // Reverses reports whether one rule allows what another forbids, or the other way round, or asks for its alternative.
@@ -70,7 +74,30 @@ func (r rule) reverses(old rule) bool {
 	case old.forbids:
 		return old.rulesOut(r)
 	}
-	return r.isAlternativeTo(old) || r.inPlaceOf && r.variesOneName(old)
+	return r.isAlternativeTo(old) || r.inPlaceOf && r.variesOneName(old) || r.rejects(old) || r.variesOneNumber(old)
+}
+
+// rejects reports whether an old rule asks for what this one turns down, and otherwise for the same.
+func (r rule) rejects(old rule) bool {
+	now, then := r.demand.terms(), old.demand.terms()
+	dropped := r.rejected.terms().without(now)
+	return len(dropped) > 0 && dropped.within(then) && then.without(dropped).within(now)
+}
+
+// variesOneNumber reports whether two rules differ in a single value: "use Node 18" and "use Node 22".
+func (r rule) variesOneNumber(old rule) bool {
+	now, then := r.demand.terms(), old.demand.terms()
+	added, lost := now.without(then), then.without(now)
+	if len(added) != 1 || len(lost) != 1 || len(now) < 2 {
+		return false
+	}
+	unit := func(t term) (string, bool) {
+		rest := strings.TrimLeft(t.plain, "0123456789.")
+		return rest, rest != t.plain
+	}
+	newUnit, isNumber := unit(added[0])
+	oldUnit, wasNumber := unit(lost[0])
+	return isNumber && wasNumber && newUnit == oldUnit
 }
 
 // rulesOut reports whether a prohibition leaves no room for a rule on the same subject.

@@ -17,6 +17,11 @@ const (
 func TestARuleIsReversedOnlyOnItsOwnSubject(t *testing.T) {
 	for want, pairs := range map[bool][][2]string{
 		true: {
+			{"Always run make lint before committing.", "From now on run make check instead of make lint before committing."},
+			{"Always open PRs against develop.", "From now on open PRs against main, not develop."},
+			{"Always use Node 18.", "Always use Node 22 from now on."},
+			{"Always use 4-space indentation.", "From now on use 2-space indentation."},
+			{"Always keep lines under 80 characters.", "From now on keep lines under 120 characters."},
 			{"Don't commit anything unless I ask.", "From now on you can commit without asking."},
 			{"Always squash commits.", "Please stop squashing commits."},
 			{noCommit, "From now on, commit after every change without asking."},
@@ -66,6 +71,10 @@ func TestARuleIsReversedOnlyOnItsOwnSubject(t *testing.T) {
 			{"Always use pnpm in this repo.", "Always use uv in this repo."},
 			{"Always use zap for logging.", "Always use JSON for logging."},
 			{"Always use zap for logging.", "Use slog for tracing instead."},
+			{"Always open hotfix PRs against develop.", "From now on open PRs against main, not develop."},
+			{"Always use Node 18.", "Always use Python 3.12."},
+			{"Never use port 80.", "Never use port 8080."},
+			{"Always keep lines under 80 characters.", "Always keep functions under 40 lines."},
 		},
 	} {
 		for _, pair := range pairs {

@@ -3,6 +3,8 @@ package claim
 import (
 	"slices"
 	"strings"
+
+	"github.com/tacit/tacit/internal/memory"
 )
 
 // Within one session the subject is known, so less evidence is needed that something said later outdates a note.
@@ -11,6 +13,7 @@ import (
 type Remark struct {
 	changes    []change
 	objections []phrase // each says that something is wrong or did not work, and has what follows it
+	undoings   []phrase // each has what the user wants gone; it is empty for "revert that"
 }
 
 // ReadRemark reads what the user typed, a plan or a note. Only the user's objections count.
@@ -26,6 +29,9 @@ func ReadRemark(prose string, byUser bool) Remark {
 		}
 		if byUser && i < 2 && s.objects() {
 			r.objections = append(r.objections, s.phrase)
+		}
+		if byUser && i < 2 {
+			r.undoings = append(r.undoings, s.undoings()...)
 		}
 	}
 	return r
@@ -69,6 +75,37 @@ func (r Remark) Denies(note Claim, answersIt bool) bool {
 		}
 	}
 	return false
+}
+
+// undoings returns what the clauses of a sentence ask to have taken out again.
+func (p phrase) undoings() (undone []phrase) {
+	for len(p) > 0 {
+		end := slices.IndexFunc(p, func(w word) bool { return w.pause != 0 }) + 1
+		if end == 0 {
+			end = len(p)
+		}
+		clause := p[:end]
+		p = p[end:]
+		if rest, ok := clause.opensWith("revert", "undo", "roll back", "scrap"); ok && len(rest.except("that this it the last change changes please").contentWords()) == 0 {
+			undone = append(undone, nil)
+		} else if rest, ok := clause.opensWith("revert", "undo", "scrap", "remove", "drop", "ditch", "get rid of", "not", "we don't need", "no need for"); ok {
+			if named := rest.except("idea approach again please").contentWords(); len(named) > 0 {
+				undone = append(undone, named)
+			}
+		}
+	}
+	return undone
+}
+
+// Undoes reports whether the remark asks to undo the choice that a note reports: by naming what was chosen, or by being the answer to it.
+func (r Remark) Undoes(note Claim, answersIt bool) bool {
+	chosen, isPick := note.pick()
+	return slices.ContainsFunc(r.undoings, func(named phrase) bool {
+		if len(named) == 0 {
+			return answersIt && note.Type == memory.TypeDecision
+		}
+		return isPick && chosen.name.isVariantOf(named) && named.terms().within(note.terms())
+	})
 }
 
 // Drops reports whether the remark gives up something that a note chose or set up, for something that the note does not know of.
