@@ -130,9 +130,13 @@ func Describe(text string) Description {
 // IsRule reports whether a text that a person asked to have kept opens with a standing instruction.
 func IsRule(prose string) bool {
 	t := Shipped().read(memory.Exchange{Prompt: prose}, "")
+	if len(t.prompt.blocks) > 0 && t.prompt.blocks[0].sentences[0].instructs() {
+		return true
+	}
 	return slices.ContainsFunc(t.userSpans(), func(s Span) bool {
 		rule, _ := t.model.userProbabilities(s)
-		return s.block == 0 && s.from == 0 && !s.forOneTask() && s.couldBeRule(rule)
+		marked := reachWords.listsIn(s.all.words) != 0 || s.all.cues.has(cueRule, cueObligation)
+		return s.block == 0 && s.from == 0 && marked && !s.forOneTask() && s.couldBeRule(rule)
 	})
 }
 

@@ -149,7 +149,7 @@ func (t *turn) userNotes() []Note {
 		if s.isListedRule() || s.couldBeRule(rule) {
 			rules = append(rules, scored{s, rule})
 		}
-		if s.couldBeFact(lasting) {
+		if lasting = max(lasting, rule); s.couldBeFact(lasting) {
 			facts = append(facts, scored{s, lasting})
 		}
 	}

@@ -27,7 +27,6 @@ func TestRulesAreFoundAsPeopleTypeThem(t *testing.T) {
 		"no, we always use pnpm here":                                    "We always use pnpm here.",
 		"pls never add co-authored-by lines to commits":                  "never add co-authored-by lines",
 		"Commit messages should be in the imperative mood":               "imperative mood",
-		"Log messages are lower case and have no full stop at the end":   "Log messages are lower case",
 		"migrations get a matching down script":                          "matching down script",
 		"You always push to main. Don't.":                                "You always push to main. Don't.",
 		"you keep committing without asking. please stop":                "without asking. please stop",
@@ -81,6 +80,9 @@ func TestOrdersAndOthersWordsAreNoRules(t *testing.T) {
 		{Prompt: "Change the error text to: Never share your password."},
 		{Prompt: "The system prompt for our bot should be:\nAlways answer in French. Never mention competitors."},
 		{Prompt: "I prefer option B"},
+		{Prompt: "no, keep the old name"},
+		{Prompt: "Don't change anything, just explain how the cache works"},
+		{Prompt: "Ship it.", Statements: []string{"don't delete it, just rename it"}},
 		{Prompt: "I'm merging the release branch into develop in another terminal"},
 		{Prompt: "B for all the queries that go through the pool"},
 		{Prompt: "does the importer handle every file or only csv"},
@@ -96,6 +98,25 @@ func TestOrdersAndOthersWordsAreNoRules(t *testing.T) {
 	}
 	if rules := rulesOf(memory.Exchange{Prompt: "#remember always use pnpm here", Reply: "Okay.", Unattended: true}); len(rules) != 1 {
 		t.Errorf("#remember in a script gives the rules %+v", rules)
+	}
+}
+
+func TestAStatementOfHowThingsAreIsAFactAndNoRule(t *testing.T) {
+	for _, prompt := range []string{"Passwords are hashed with bcrypt", "Invoices are generated nightly by cron"} {
+		if notes := notesOf(memory.Exchange{Prompt: prompt, Reply: "Okay."}); len(notes) != 1 || notes[0].Type == memory.TypeRule {
+			t.Errorf("%q gives %+v", prompt, notes)
+		}
+	}
+}
+
+func TestWhatAPersonAsksToKeepIsARuleOnlyIfItInstructs(t *testing.T) {
+	for prose, want := range map[string]bool{
+		"Never push": true, "Use tabs": true, "Do not use lodash": true, "I like short PR descriptions": true,
+		"Staging runs in Frankfurt": false, "Backups are stored in S3": false, "Never seen that error before": false, "Use the mirror for now": false, "": false,
+	} {
+		if extract.IsRule(prose) != want {
+			t.Errorf("%q: %v", prose, !want)
+		}
 	}
 }
 

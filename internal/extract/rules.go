@@ -153,11 +153,13 @@ func (s Span) couldBeRule(probability float64) bool {
 	switch {
 	case s.all.wonders():
 		return false
-	case commands(s.all.words):
+	case commands(s.all.words), s.all.words[0] == "you" && oneOf(s.all.words[1], "should/must") && commands(s.all.words[2:]):
 		return probability >= ifCommanded
+	case s.all.cues.has(cueHedge):
+		return false
 	case reach.has(saysStanding, saysEverywhere):
 		return probability >= ifStanding
-	case s.all.cues.has(cueHedge) || s.all.suggests() || s.all.narrates() || len(s.Text) > long:
+	case s.all.suggests() || s.all.narrates() || s.all.describes() || len(s.Text) > long:
 		return false
 	case reach.has(saysPreference, saysHabit, saysObjection, saysProhibition, saysWhenever), reach.has(saysWorkflow) && !s.all.ordersWork():
 		return probability >= ifHinted
@@ -170,6 +172,25 @@ func (s sentence) suggests() bool {
 	return s.words[0] == "let's" || oneOf(s.words[0], "can/could") && s.words[1] == "we" || s.words[0] == "we" && s.words[1] == "could"
 }
 
+// instructs reports whether the sentence opens as a standing instruction does. That is enough where a person asks to have it kept.
+func (s sentence) instructs() bool {
+	return len(s.words) > 1 && !s.asks() && !reachWords.listsIn(s.words).has(saysMomentary) &&
+		(commands(append(slices.Clone(s.words[:2]), pause)) || oneOf(s.words[0], "don't/dont/use/avoid/prefer") || s.words[0] == "do" && s.words[1] == "not")
+}
+
+// describes reports whether the sentence only says how something is, as "Backups are stored in S3" does. That is a fact, and no instruction.
+func (s sentence) describes() bool {
+	const subject = 4
+	return countOf(s.words[:min(len(s.words), subject+1)], "is/are") > 0 && !s.cues.has(cueRule, cueObligation, cueNegation) &&
+		countOf(s.words, "always/only/never/should/fine/ok/okay/allowed/we/our/i/you") == 0 && !reachWords.listsIn(s.words).has(saysWorkflow)
+}
+
+// corrects reports whether the sentence opens as a correction does. Unless it is a rule, it is about the step at hand.
+func (s sentence) corrects() bool {
+	return oneOf(s.words[0], "don't/dont/stop/never/forget") || s.words[0] == "do" && s.words[1] == "not" ||
+		oneOf(s.words[0], "keep/use/leave/put") && oneOf(s.words[1], "the/it/that/this")
+}
+
 // narrates reports whether the user says what they are doing.
 func (s sentence) narrates() bool {
 	return oneOf(s.words[0], "i'm/im") && strings.HasSuffix(s.words[1], "ing")
@@ -178,7 +199,7 @@ func (s sentence) narrates() bool {
 // couldBeFact leaves out questions, guesses, requests for work and what the user is doing.
 func (s Span) couldBeFact(probability float64) bool {
 	said := s.all
-	if !said.firm() || said.wonders() || said.narrates() {
+	if !said.firm() || said.wonders() || said.narrates() || said.corrects() {
 		return false
 	}
 	if said.contentWords < leastContentWords || said.ordersWork() || countOf(said.words[:3], "need/needs/try") > 0 && oneOf(said.words[0], "we/let's") {

@@ -24,7 +24,7 @@ func asking() termSet { return termSet{{plain: "ask"}} }
 
 func ruleIn(s phrase) rule {
 	p, rejected := s.main().withoutRejected()
-	r := rule{inPlaceOf: p.hasAmong("instead stattdessen"), rejected: rejected}
+	r := rule{inPlaceOf: p.hasAmong("instead stattdessen"), rejected: rejected.except(ruleWords)}
 	if before, after, ok := p.find("unless", "without", "ohne"); ok && len(before.contentWords()) > 0 {
 		p, r.proviso = before, after.terms()
 		if after.hasAmong(askingWords) {
@@ -51,9 +51,6 @@ func (p phrase) withoutRejected() (kept, rejected phrase) {
 		ok = ok && len(before) > 0 && before[len(before)-1].pause == ','
 	}
 	rejected, rest := after.leading()
-	if len(rejected) == 0 && len(after) > 1 { // a command may open with an everyday word, as "make lint" does
-		rejected, rest = after[1:].leading()
-	}
 	if !ok || len(rejected) == 0 || len(before.except(ruleWords).contentWords()) == 0 {
 		return p, nil
 	}

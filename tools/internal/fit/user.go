@@ -22,6 +22,7 @@ type typedSpan struct {
 type userFit struct {
 	class          string
 	invented, real float64 // the weight of a span of each kind
+	rare           float64 // how much more a real span weighs if it is a note, which few are
 	word, smallest float64 // the penalty of a word, and the least weight that is kept
 }
 
@@ -30,10 +31,10 @@ func User(m extract.Model, labels NoteLabels) extract.Table {
 	spans, known := typedSpans(m, labels)
 	weights := map[string]float64{}
 	for _, f := range []userFit{
-		// A false rule is given as an instruction, and real prompts show best what is none.
+		// A false rule is given as an instruction, and real prompts show best what is none. Their few rules are mostly worded as tasks.
 		{class: extract.UserRule, invented: 1, real: 4, word: 0.7, smallest: 0.2},
 		// Invented prompts have no facts marked.
-		{class: extract.UserFact, invented: 0.3, real: 0.7, word: 4, smallest: 0.05},
+		{class: extract.UserFact, invented: 0.2, real: 0.7, rare: 2, word: 4, smallest: 0.05},
 	} {
 		maps.Copy(weights, f.fit(spans, known))
 	}
@@ -80,7 +81,6 @@ func typedSpans(m extract.Model, labels NoteLabels) (spans []typedSpan, known fu
 }
 
 func (u userFit) fit(spans []typedSpan, known func(key string) bool) map[string]float64 {
-	const rareWeight = 2 // how much more a real span weighs if it is a note, which few are
 	const otherPenalty = 2
 	choices := make([]choice, len(spans))
 	for i, s := range spans {
@@ -89,7 +89,7 @@ func (u userFit) fit(spans []typedSpan, known func(key string) bool) map[string]
 			credit = 0
 		}
 		if !s.invented {
-			weight = u.real * (1 + credit*rareWeight)
+			weight = u.real * (1 + credit*u.rare)
 		}
 		choices[i] = choice{{nil, weight * (1 - credit)}, {under(u.class, s.features), weight * credit}}
 	}
