@@ -210,16 +210,3 @@ func minimal(o memory.Occurrence) (memory.Occurrence, bool) {
 	}
 	return o, len(o.Checks)+len(o.Remedies)+len(o.Files) > 0 || o.StashBefore != 0 || o.StashAfter != 0 || o.Commit != ""
 }
-
-// commitIn returns the last commit that git reports having made, as in "[main 4d63aee] Subject".
-func commitIn(lines []line) string {
-	for _, l := range slices.Backward(lines) {
-		if inside, ok := match("[@] *", l.text); ok {
-			sha := inside[strings.LastIndexByte(inside, ' ')+1:]
-			if sha != inside && len(sha) >= 7 && len(sha) <= 64 && strings.Trim(sha, "0123456789abcdef") == "" {
-				return strings.Clone(sha)
-			}
-		}
-	}
-	return ""
-}

@@ -10,18 +10,20 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Messages returns the commit messages and pull request texts that a shell command writes, each as git
-// has it: a subject, an empty line and a body. One in a variable is not seen, nor one in a file, unless
-// the same command wrote that from a heredoc.
-func Messages(command string) []string {
-	if !strings.Contains(command, "commit") && !strings.Contains(command, " create") && !strings.Contains(command, "describe") {
-		return nil
-	}
+// A message is the text of a commit or a pull request as git has it: a subject, an empty line and a body.
+type message struct {
+	text        string
+	pullRequest bool
+}
+
+// writtenMessages returns the messages in a shell command. One in a variable is not seen,
+// nor one in a file, unless the same command wrote that from a heredoc.
+func writtenMessages(command string) []message {
 	file := parse(command)
 	if file == nil {
 		return nil
 	}
-	var messages []string
+	var messages []message
 	files := map[string]string{}
 	for node := range syntax.Preorder(file) {
 		stmt, _ := node.(*syntax.Stmt)
@@ -34,8 +36,8 @@ func Messages(command string) []string {
 				args[i] = writtenText(command, word.Parts, false)
 			}
 			files["-"] = heredocText(command, stmt)
-			if message := messageOf(args, files); message != "" {
-				messages = append(messages, message)
+			if m := messageOf(args, files); m.text != "" {
+				messages = append(messages, m)
 			}
 			noteWrites(files, command, stmt, args)
 		}
@@ -63,17 +65,20 @@ func noteWrites(files map[string]string, source string, stmt *syntax.Stmt, args 
 	}
 }
 
-func messageOf(args []string, files map[string]string) string {
+func messageOf(args []string, files map[string]string) message {
+	var m message
 	var parts []string
 	switch program := path.Base(args[0]); {
 	case len(args) < 3 || slices.Contains(args, "--dry-run"):
 	case (program == "git" || program == "hg" || program == "jj") && (slices.Contains(args, "commit") || args[1] == "describe"):
 		parts = optionValues(args, files, "--message", "--file", 'm', 'F')
 	case (program == "gh" && args[1] == "pr" || program == "glab" && args[1] == "mr") && args[2] == "create":
+		m.pullRequest = true
 		parts = slices.Concat(optionValues(args, nil, "--title", "", 't', 0),
 			optionValues(args, files, "--body", "--body-file", 'b', 'F'), optionValues(args, nil, "--description", "", 0, 0))
 	}
-	return strings.TrimSpace(strings.Join(parts, "\n\n"))
+	m.text = strings.TrimSpace(strings.Join(parts, "\n\n"))
+	return m
 }
 
 // optionValues returns the values of an option that takes text, and the known contents for its twin that takes a file.

@@ -82,6 +82,9 @@ func (r *run) provenPassed() []bool {
 	if r.shows(gitDone | gitFailed) {
 		prove(r.first(memory.ActivityGit))
 	}
+	if strings.Contains(r.out.text, "failed to push some refs") {
+		prove(slices.IndexFunc(r.steps, func(s step) bool { return s.runner == "git push" }))
+	}
 	if r.shows(migrated | migrationFailed) {
 		prove(r.first(memory.ActivityMigration))
 	}
@@ -141,7 +144,7 @@ func (r *run) outcome(i int) memory.Outcome {
 	case memory.ActivityMigration:
 		return r.inferOutcome(i, migrationFailed, migrated)
 	case memory.ActivityGit:
-		if !r.shows(gitDone) && containsAny(r.out.text, "nothing to commit|no changes added to commit|nothing added to commit") && !r.runs("git status") {
+		if !r.shows(gitDone) && containsAny(r.out.text, nothingToCommit) && !r.runs("git status") {
 			return fail
 		}
 		return r.inferOutcome(i, gitFailed, gitDone)

@@ -22,6 +22,7 @@ type step struct {
 	screened   privacy.Screened // its Skip is also set for what took place in an excluded folder, or in a pause
 	opens      bool             // it is the first that is known of its turn
 	messages   []string         // of the commits and pull requests that the call made
+	commit     string           // the subject of its last commit
 	occurrence *memory.Occurrence
 }
 
@@ -43,7 +44,7 @@ func (s *Service) prepare(ctx context.Context, ses *session, observations []agen
 				s.learnCredentials(ctx, ses, o.Call.Command)
 			}
 			st.occurrence = classify(ses.scrubber, o.Call, s.worktree(ses, o.Dir).Root, o.Dir)
-			st.messages = messagesOf(ses, o.Call)
+			st.messages, st.commit = committed(ses.scrubber, o.Call)
 			st.Call.Command, st.Call.Output = "", ""
 		}
 		for _, dir := range [...]string{o.Dir, o.Call.Path} {
@@ -58,15 +59,12 @@ func (s *Service) prepare(ctx context.Context, ses *session, observations []agen
 	return steps
 }
 
-func messagesOf(ses *session, call memory.ToolCall) []string {
-	if call.Ending != memory.Succeeded {
-		return nil
-	}
-	messages := activity.Messages(call.Command)
+func committed(scrubber *privacy.Scrubber, call memory.ToolCall) (messages []string, subject string) {
+	messages, subject = activity.Committed(call)
 	for i, message := range messages {
-		messages[i] = clip(ses.scrubber.Scrub(message).Text, maxPieceBytes)
+		messages[i] = clip(scrubber.Scrub(message).Text, maxPieceBytes)
 	}
-	return messages
+	return messages, clip(scrubber.Scrub(subject).Text, maxPieceBytes)
 }
 
 // takesMarkers reports whether a skip marker counts in a text of this kind.

@@ -83,6 +83,7 @@ func (t *turn) call(st *step) {
 	for _, message := range st.messages {
 		t.Exchange.Messages = gather(t.Exchange.Messages, message)
 	}
+	t.Exchange.Commit = cmp.Or(st.commit, t.Exchange.Commit)
 	if st.SubagentID != "" {
 		return
 	}

@@ -73,8 +73,8 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 		written = slices.DeleteFunc(written, func(n Note) bool { return newSentence(n.Text).orders() })
 	}
 	notes = withWritten(notes, written, x)
-	v := Verdict{Keep: r.keep, Type: r.kind, Trigger: r.trigger, Score: t.score, Reason: r.reason, Cause: t.cause(), Handover: t.handover()}
-	v.Substantive = r.keep || t.substantive() || v.Handover.Commit != ""
+	v := Verdict{Keep: r.keep, Type: r.kind, Trigger: r.trigger, Score: t.score, Reason: r.reason, Cause: t.cause(), Handover: t.handover(x)}
+	v.Substantive = r.keep || t.substantive() || x.Commit != "" || len(x.Messages) > 0
 	if v.Substantive {
 		if r.gist.text == "" {
 			r.gist = t.anyGist(true)

@@ -11,8 +11,8 @@ import (
 const maxHandoverPart = 200
 
 // handover returns what a later session needs of this turn if it is among the last.
-func (t *turn) handover() memory.Handover {
-	h := memory.Handover{Open: t.reply.stillToDo()}
+func (t *turn) handover(x memory.Exchange) memory.Handover {
+	h := memory.Handover{Open: t.reply.stillToDo(), Commit: text.Clip(text.Plain(x.Commit), maxHandoverPart/2)}
 	if task := t.prompt.task(); task.text != "" {
 		h.Task = strings.TrimRight(task.text, ": ")
 		asks := requestWords.listsIn(task.words)
@@ -22,10 +22,6 @@ func (t *turn) handover() memory.Handover {
 	}
 	if n := len(t.plan.blocks); n > 0 && t.plan.blocks[0].form == formHeading && t.plan.blocks[0].sentences[0].contentWords >= leastContentWords {
 		h.Task, h.Question, h.Remark, h.Begins = text.Clip(t.plan.blocks[0].text, maxHandoverPart), false, false, true
-	}
-	for _, message := range t.messages {
-		subject, _, _ := strings.Cut(message, "\n")
-		h.Commit = text.Clip(text.Plain(subject), maxHandoverPart/2)
 	}
 	return h
 }

@@ -177,7 +177,7 @@ func TestAHandoverHasTheTaskAndWhatIsLeft(t *testing.T) {
 	}{
 		{
 			memory.Exchange{
-				Prompt: "ok, add rate limiting to the login endpoint", Messages: []string{"Limit logins\n\nBody."},
+				Prompt: "ok, add rate limiting to the login endpoint", Commit: "Limit logins",
 				Reply: "I added the limiter.\n\n## Next steps\n\n- Cover the burst case in `limiter_test.go`\n- Update the docs",
 			},
 			memory.Handover{Task: "Add rate limiting to the login endpoint", Begins: true, Commit: "Limit logins", Open: "Cover the burst case in `limiter_test.go`."},

@@ -83,6 +83,7 @@ type Exchange struct {
 	Earlier    []string `json:"earlier,omitempty"`    // the assistant's texts before the reply
 	Reply      string   `json:"reply,omitempty"`      // the final message
 	Messages   []string `json:"messages,omitempty"`   // of the commits and pull requests that it made
+	Commit     string   `json:"commit,omitempty"`     // the subject of its last commit
 	UsedTools  bool     `json:"used_tools,omitempty"` // it edited, wrote or ran a command
 	Remember   bool     `json:"remember,omitempty"`   // the user asked for it to be kept
 	Subagent   bool     `json:"subagent,omitempty"`   // the reply is a subagent's report
