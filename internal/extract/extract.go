@@ -50,6 +50,7 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 	if skip {
 		return Verdict{Reason: "the user asked to skip it"}
 	}
+	x.Remember = x.Remember || remember
 	var written []Note
 	if rules.Mode == memory.ModeAuto && !x.Subagent {
 		x, written = withoutMemoryLines(x)
@@ -60,7 +61,7 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 	switch {
 	case t.user+t.earlier+t.replyText == "" && len(t.messages) == 0:
 		r = dropped("the turn has no text")
-	case remember || x.Remember:
+	case x.Remember:
 		r, notes = t.remembered(t.agentNotes(t.scoredSpans(), true))
 	case rules.Mode == memory.ModePatterns:
 		r = byPatterns(t.whole(), x.UsedTools, rules)

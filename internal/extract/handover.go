@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -13,7 +14,9 @@ const maxHandoverPart = 200
 // handover returns what a later session needs of this turn if it is among the last.
 func (t *turn) handover(x memory.Exchange) memory.Handover {
 	h := memory.Handover{Open: t.reply.stillToDo(), Commit: text.Clip(text.Plain(x.Commit), maxHandoverPart/2)}
-	if task := t.prompt.task(); task.text != "" {
+	task, setsTerms := t.task(x)
+	h.Remark = setsTerms
+	if task.text != "" {
 		h.Task = strings.TrimRight(task.text, ": ")
 		asks := requestWords.listsIn(task.words)
 		h.Question = task.asks() && !oneOf(task.words[0], "can/could/would/will/kannst/koenntest") || asks.has(asksForAnswer)
@@ -26,14 +29,43 @@ func (t *turn) handover(x memory.Exchange) memory.Handover {
 	return h
 }
 
-// task returns the first typed sentences that say what is wanted. A prompt such as "yes, do that and commit" has none.
-func (d *document) task() sentence {
-	var said sentence
+// task looks for what is wanted behind the user's rules, prohibitions and statements to remember, and reports whether any came first.
+func (t *turn) task(x memory.Exchange) (task sentence, setsTerms bool) {
+	notes := t.userNotes()
+	isRule := func(s sentence) bool {
+		return slices.ContainsFunc(notes, func(n Note) bool { return n.Type == memory.TypeRule && n.quotes(s) })
+	}
+	isStatement := func(s sentence) bool {
+		return x.Remember && !s.asks() && !s.ordersWork() && requestWords.listsIn(s.words) == 0
+	}
+	task, setsTerms = t.prompt.task(func(s sentence) bool { return isRule(s) || isStatement(s) || s.forbids() })
+	if task.text == "" && setsTerms && x.UsedTools && !x.Remember { // "Don't show the banner on phones" was the task
+		task, _ = t.prompt.task(func(sentence) bool { return false })
+	}
+	return task, setsTerms
+}
+
+func (n Note) quotes(s sentence) bool {
+	return strings.Contains(strings.ToLower(n.Text), strings.ToLower(strings.TrimRight(s.text, ".!:")))
+}
+
+func (s sentence) forbids() bool { return forbiddingWords.listsIn(s.words) != 0 }
+
+var forbiddingWords = phraseMatcher{lists: []phraseList{`^don't/dont/never, ^do not, ^please don't/dont/never, ^please do not`}}
+
+// task returns the first typed sentences that say what is wanted, and whether it passed over an aside to get there.
+// A prompt such as "yes, do that and commit" has none.
+func (d *document) task(isAside func(sentence) bool) (said sentence, passed bool) {
 	for _, i := range d.typedBlocks() {
 		for _, s := range d.blocks[i].sentences {
 			if said.text == "" {
 				s = newSentence(withoutPreamble(s.text))
-				if s.contentWords >= 2 && (s.opensAlone() || s.asks() && !s.refersBack()) && text.Length(s.text) <= maxHandoverPart {
+				if first, rest, _ := strings.Cut(s.text, " "); passed && oneOf(strings.ToLower(strings.TrimSuffix(first, ",")), "now/then/jetzt/dann") {
+					s = newSentence(capitalized(rest)) // it follows on from the aside, and not from earlier work
+				}
+				if len(s.words) > 0 && isAside(s) {
+					passed = true
+				} else if s.contentWords >= 2 && (s.opensAlone() || s.asks() && !s.refersBack()) && text.Length(s.text) <= maxHandoverPart {
 					said = s
 				}
 				continue
@@ -48,9 +80,9 @@ func (d *document) task() sentence {
 		}
 	}
 	if said.contentWords < leastContentWords || said.followsUp() {
-		return sentence{}
+		return sentence{}, passed
 	}
-	return said
+	return said, passed
 }
 
 // followsUp reports whether a request leans on the conversation, or is a chore or a pasted command, so that an earlier one says what the work is.

@@ -26,9 +26,10 @@ const (
 func Title(turns []memory.Turn) string {
 	fallback := ""
 	for _, t := range first(turns, TitleTurns) {
+		onlySetsTerms := t.Handover.Remark && t.Handover.Task == "" // as a rule does, which the task may follow
 		for _, sentence := range slices.Concat(text.Sentences(t.Handover.Task), text.Sentences(t.Request), text.Sentences(t.Gist)) {
 			title := withoutCourtesies(text.Plain(sentence.Text))
-			if tellsTopic(title) {
+			if tellsTopic(title) && !onlySetsTerms {
 				return asTitle(title)
 			}
 			if fallback == "" {
