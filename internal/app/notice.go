@@ -20,7 +20,8 @@ const noticeChars = 100
 func (a App) Notice(ctx context.Context, p agent.Payload, reaction Reaction) (string, error) {
 	inSight := slices.Contains([]agent.Moment{agent.AtStart, agent.AtPrompt, agent.BeforeEdit, agent.AfterCall, agent.AtStop}, p.Moment)
 	kept, hits := worthANotice(reaction.Judgements), reaction.Injection.Hits
-	if !inSight || p.SubagentID != "" || p.Attendance == agent.Unattended || len(kept)+len(hits) == 0 {
+	unmet := unmetLine(reaction.Judgements)
+	if !inSight || p.SubagentID != "" || p.Attendance == agent.Unattended || len(kept)+len(hits)+len(unmet) == 0 {
 		return "", nil
 	}
 	if p.Attendance == "" { // its transcript may have told
@@ -30,7 +31,7 @@ func (a App) Notice(ctx context.Context, p agent.Payload, reaction Reaction) (st
 		}
 	}
 	offer, err := a.offerPersonal(ctx, kept)
-	return strings.TrimSpace(keptLine(kept) + offer + "\n" + recalledLine(hits)), err
+	return strings.TrimSpace(unmet + keptLine(kept) + offer + "\n" + recalledLine(hits)), err
 }
 
 // worthANotice returns the new notes, and whatever became of a turn that was to be remembered. The agent's own lines are in sight already.
@@ -40,13 +41,23 @@ func worthANotice(judgements []capture.Judgement) []retain.Result {
 		m, isNew := j.Result.Memory, j.Result.Decision != retain.Noop
 		told := func(r retain.Result) bool { return r.Memory.ID == m.ID || r.Memory.KeptTurnID == m.ID }
 		switch {
-		case !m.Live() || slices.ContainsFunc(results, told):
+		case m.ID == "" || !m.Live() || slices.ContainsFunc(results, told):
 		case isNew && m.WrittenBy == memory.ByAgent:
 		case isNew && (m.Form == memory.FormNote || j.Asked), j.Asked && m.TurnID != j.TurnID:
 			results = append(results, j.Result)
 		}
 	}
 	return results
+}
+
+// unmetLine says why nothing was kept of a turn that was to be remembered.
+func unmetLine(judgements []capture.Judgement) string {
+	for _, j := range judgements {
+		if j.Asked && j.Result.Decision == "" {
+			return "Tacit kept nothing: " + j.Reason + ".\n"
+		}
+	}
+	return ""
 }
 
 func keptLine(results []retain.Result) string {

@@ -74,6 +74,9 @@ func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 	if err := r.withdrawOthers(ctx, t, made, source.ID, again); err != nil {
 		return err
 	}
+	if verdict.MeansEarlier {
+		return r.rememberAnswerBefore(ctx, t, again)
+	}
 	if len(made) > 0 {
 		return r.keep(ctx, made, t)
 	}

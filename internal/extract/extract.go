@@ -39,6 +39,8 @@ type Verdict struct {
 	Handover memory.Handover
 	// LineMissed says that the reply plainly settled something, and has no Memory: line.
 	LineMissed bool
+	// MeansEarlier says that what the user asked to have remembered is the answer of the turn before.
+	MeansEarlier bool
 }
 
 // Judge judges a turn whose text is already scrubbed.
@@ -62,7 +64,11 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 	case t.user+t.earlier+t.replyText == "" && len(t.messages) == 0:
 		r = dropped("the turn has no text")
 	case x.Remember:
-		r, notes = t.remembered(t.agentNotes(t.scoredSpans(), true))
+		picked := t.agentNotes(t.scoredSpans(), true)
+		if len(written) == 0 && t.meansEarlierAnswer(picked) {
+			return Verdict{Reason: "the user asked to remember the answer before it", MeansEarlier: true}
+		}
+		r, notes = t.remembered(picked)
 	case rules.Mode == memory.ModePatterns:
 		r = byPatterns(t.whole(), x.UsedTools, rules)
 	case rules.Mode == memory.ModeMarkers:
@@ -81,7 +87,7 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 			r.gist = t.anyGist(true)
 		}
 		v.Title, v.Gist = cmp.Or(r.title, r.gist.headline()), r.gist.text
-	} else if x.UsedTools { // the hand-over reads only turns with a gist, and this one may have finished the work
+	} else if x.UsedTools || slices.Contains(t.reply.words(), name) { // it may have finished the work, or be a command that the user will want kept
 		v.Gist = verbatim(t.replyText).text
 	}
 	v.Notes, v.Whole = notes, len(notes) > 0 && t.saysNoMoreThan(notes)

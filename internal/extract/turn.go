@@ -39,6 +39,8 @@ const (
 	importanceRemembered = 0.9
 )
 
+const reasonRemembered = "the user asked to remember it"
+
 // importance follows the model's score, and favours what stays true over accounts of work.
 func importance(score float64, r outcome) float64 {
 	value := 0.1 + 0.72*score*score + 0.05*score
@@ -149,7 +151,7 @@ func (t *turn) substantive() bool {
 // remembered keeps a turn at the user's request, and returns its note. A statement of theirs
 // is the note, as they typed it. After a task or a question, the best of the reply is.
 func (t *turn) remembered(picked []Note) (outcome, []Note) {
-	r := kept(memory.TypeContext, memory.TriggerRemember, "the user asked to remember it")
+	r := kept(memory.TypeContext, memory.TriggerRemember, reasonRemembered)
 	r.floor, r.essential = importanceRemembered, t.user
 	said, typed := parse(t.user), t.userNotes()
 	notes := slices.Concat(typed, picked)

@@ -24,7 +24,7 @@ type Turn struct {
 	TurnSummary
 
 	Request string `json:"request,omitempty"` // the opening of the prompt
-	Gist    string `json:"gist,omitempty"`    // of a reply that is substantive or follows work, kept or not
+	Gist    string `json:"gist,omitempty"`    // of a reply that is substantive, names code or follows work, kept or not
 	Cause   string `json:"cause,omitempty"`   // a root cause, as the assistant stated it
 	Verdict string `json:"verdict,omitempty"` // why its text was or was not kept, in words
 	Dropped string `json:"dropped,omitempty"` // the privacy rule that dropped its text
