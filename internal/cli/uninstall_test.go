@@ -101,3 +101,39 @@ func TestUninstallLeavesTheUsersOwnEmptyListsAndFiles(t *testing.T) {
 		t.Error("a file that the install made is left")
 	}
 }
+
+func TestUninstallRemovesTheFilesThatInstallMade(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	repo := home.Repo("shop")
+	for range 2 {
+		home.Tacit(repo, "install", "--scope", "project", "--agent", "claude,codex,gemini,opencode", "--allow-recall")
+	}
+	home.Tacit(repo, "uninstall")
+	if left := home.Git(repo, "status", "--short", "-uall"); strings.TrimSpace(left) != "" {
+		t.Errorf("left:\n%s", left)
+	}
+}
+
+func TestUninstallLeavesTheUsersOwnEntriesForTacit(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{
+		".codex/config.toml":    "[mcp_servers.tacit] # mine\ncommand = \"tacit\"\nargs = [\"mcp\", \"--dir\", \"/x\"]\n",
+		".gemini/settings.json": `{"mcpServers":{"tacit":{"command":"tacit","args":["mcp"]}}}`,
+		".claude/settings.json": `{"permissions":{"allow":["mcp__tacit__recall","Bash(ls)"]}}`,
+	}
+	home := testenv.NewHome(t)
+	for path, content := range files {
+		home.WriteFile(path, content)
+	}
+	home.Tacit(".", "install")
+	home.Tacit(".", "install", "--allow-recall")
+	for range 2 {
+		home.Tacit(".", "uninstall")
+		for path, content := range files {
+			if got := home.ReadFile(path); got != content {
+				t.Errorf("%s is left as %q", path, got)
+			}
+		}
+	}
+}
