@@ -163,6 +163,9 @@ func sortOutImports(a *env, service *capture.Service, args []string) (transcript
 		if err != nil {
 			return nil, nil, fmt.Errorf("cannot import %s: %w", arg, errors.Unwrap(err))
 		}
+		if !info.IsDir() && info.Size() == 0 {
+			a.warnf("%s is empty", arg)
+		}
 		path, _ := filepath.Abs(arg)
 		found, err := service.Find(path)
 		transcripts = append(transcripts, found...)

@@ -31,7 +31,7 @@ func (a Agent) Find(path string) ([]string, error) {
 	if info.IsDir() {
 		return jsonl.Under(path)
 	}
-	ours := info.Size() == 0
+	ours := info.Size() == 0 && strings.HasSuffix(path, jsonl.Suffix)
 	err = jsonl.Scan(path, new(agent.LineCount), func(line []byte) bool {
 		e, kind := parseEntry(line)
 		ours = kind == jsonl.Known || e.SessionID != ""
