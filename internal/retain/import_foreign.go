@@ -42,13 +42,16 @@ func (im *importer) addForeign(ctx context.Context, foreign exports.Row) error {
 	if err != nil {
 		return err
 	}
-	// The id leaves out where a row of no project lands, so that an import from another folder adds nothing either.
+	// The id leaves out where a row that names no project lands, so that another folder or a later export adds nothing either.
 	named := strings.ToLower(foreign.Memory.Project)
+	unplaced := named == "" && !im.options.Force
 	if im.options.Force {
 		named = project.Name
+	} else if foreign.Guessed {
+		named = ""
 	}
 	m.ID, m.ProjectID = memory.DeriveID("foreign", named, foreign.Key), project.ID
-	return im.queue(ctx, pendingRow{clean: scrubbed(m.Classified()), foreign: true, unplaced: named == ""})
+	return im.queue(ctx, pendingRow{clean: scrubbed(m.Classified()), foreign: true, unplaced: unplaced})
 }
 
 // takesForeignUpdate reports whether a later export may change a memory. What was decided about it here stands.

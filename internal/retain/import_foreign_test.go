@@ -91,3 +91,14 @@ func TestTacitsOwnRowsStayVouchedInAList(t *testing.T) {
 		t.Errorf("%+v", m)
 	}
 }
+
+func TestALaterExportDoesNotAddARowToTheProjectItSuggests(t *testing.T) {
+	t.Parallel()
+	const tagged = `{"content":"Invoices round half up","content_hash":"a","tags":["billing"],"created_at":1767603600}`
+	d := newDesk(t, storetest.SQLite(t), "shop")
+	d.restore(`{"export_metadata":{},"memories":[` + tagged + `]}`)
+	got, _ := d.restore(`{"export_metadata":{},"memories":[` + tagged + `,{"content":"New","content_hash":"b","tags":["project:billing"]}]}`)
+	if got != (retain.Imported{Added: 1, Present: 1}) {
+		t.Errorf("%+v", got)
+	}
+}

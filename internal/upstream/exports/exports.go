@@ -28,6 +28,8 @@ type Row struct {
 
 	Memory memory.Memory // with its project's name, if the row tells it
 	Key    string        // the same in every export that holds the row
+	// Guessed says that the project comes from the file's other rows, so another export may not give it.
+	Guessed bool
 
 	Fields Fields // of a row that is no other tool's
 

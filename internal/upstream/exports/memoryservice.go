@@ -116,7 +116,7 @@ func findProjectsInTags(rows []Row) {
 		m := &rows[i].Memory
 		for _, tag := range m.Tags {
 			if m.Project == "" && projects[strings.ToLower(tag)] {
-				m.Project = strings.ToLower(tag)
+				m.Project, rows[i].Guessed = strings.ToLower(tag), true
 			}
 		}
 	}
