@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tacit/tacit/internal/testenv"
 )
@@ -36,4 +37,25 @@ func TestRecapTellsOfAFixedFailureWithNoErrorLine(t *testing.T) {
 	home.Play(home.NewSession("one", shop).Start("startup").Prompt("Make the suite green").
 		Run(command, "FAIL\nFAIL\tex/shop\t0.01s\nFAIL").Edit("cart.go", "a", "b").Run(command, "ok  \tex/shop\t0.01s").Reply("Done.").End())
 	mustMatch(t, home.Tacit(shop, "recap", "--since", "2000-01-01"), `Fixed\n  - Tests in ex/shop failed`)
+}
+
+func TestRecapLeavesOutWhatALaterSessionDealtWith(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	shop := home.Repo("shop")
+	first := home.NewSession("one", shop).Start("startup").Prompt("Add CSV export to the orders page").Edit("export.go", "a", "b").
+		Fail("go test ./...", "--- FAIL: TestExport\nFAIL").Reply("Added the CSV export.\n\nStill to do: add a header row to the CSV file.").End()
+	home.Play(first)
+	recapAfter := func(name, dir, task, command string) string {
+		s := home.NewSession(name, dir)
+		s.Now = first.Now.Add(time.Second)
+		home.Play(s.Start("startup").Prompt(task).Edit("export.go", "b", "c").Run(command, "ok  \tex/shop\t0.01s").Reply("Done.").End())
+		return home.Tacit(shop, "recap", "--all")
+	}
+	const header, open = "Add the header row to the CSV file", "last test run failed.*header row"
+	mustMatch(t, recapAfter("elsewhere", home.Repo("blog"), header, "go test ./..."), open)
+	mustMatch(t, recapAfter("unrelated", shop, "Rename the cart's total", "go test -run TestCart ./..."), open)
+	if got := recapAfter("two", shop, header, "go test ./..."); strings.Contains(got, "Left open") {
+		t.Errorf("got %s", got)
+	}
 }

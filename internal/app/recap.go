@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/internal/activity/insight"
+	"github.com/tacit/tacit/internal/extract/claim"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -34,7 +35,7 @@ type RecapLine struct {
 
 // Recap tells what was worked on, decided, fixed and left open since a time, the latest day first.
 func (a App) Recap(ctx context.Context, scope store.Scope, since time.Time) ([]Day, error) {
-	r := recap{since: since, days: map[string]*Day{}, fixedIn: map[string]bool{}}
+	r := recap{since: since, days: map[string]*Day{}, fixedIn: map[string]bool{}, turnsIn: map[string][]memory.Turn{}}
 	memories, err := a.Store.Memories(ctx, store.Filter{
 		Scope: scope, Since: since, Statuses: []memory.Status{memory.StatusActive},
 		Types: []memory.Type{memory.TypeDecision, memory.TypeRule, memory.TypeError},
@@ -49,11 +50,15 @@ func (a App) Recap(ctx context.Context, scope store.Scope, since time.Time) ([]D
 	if err != nil {
 		return nil, err
 	}
-	for _, session := range slices.Backward(sessions) {
-		turns, err := a.Store.Turns(ctx, session.ID)
-		if err != nil {
+	turnsOf := map[string][]memory.Turn{}
+	for _, session := range sessions {
+		if turnsOf[session.ID], err = a.Store.Turns(ctx, session.ID); err != nil {
 			return nil, err
 		}
+		r.turnsIn[session.Project] = append(r.turnsIn[session.Project], turnsOf[session.ID]...)
+	}
+	for _, session := range slices.Backward(sessions) {
+		turns := turnsOf[session.ID]
 		fixes, err := a.fixesOf(ctx, session.ID, turns)
 		if err != nil {
 			return nil, err
@@ -91,7 +96,8 @@ func (a App) fixesOf(ctx context.Context, sessionID string, turns []memory.Turn)
 type recap struct {
 	since   time.Time
 	days    map[string]*Day
-	fixedIn map[string]bool // the turns whose fix a note tells of
+	fixedIn map[string]bool          // the turns whose fix a note tells of
+	turnsIn map[string][]memory.Turn // by project
 }
 
 func (r recap) day(at time.Time) *Day {
@@ -133,7 +139,7 @@ func (r recap) addWork(session memory.Session, turns []memory.Turn) {
 		worked := line
 		worked.Text, worked.Branch, worked.Summary = cmp.Or(insight.Title(ofDay), session.Title), last.Branch, insight.SummarizeSession(ofDay)
 		day.Worked = append(day.Worked, worked)
-		line.Text = leftOpen(turns)
+		line.Text = leftOpen(turns, r.turnsIn[session.Project])
 		if line.Text != "" && last.ID == turns[len(turns)-1].ID {
 			day.Open = append(day.Open, line)
 		}
@@ -151,20 +157,25 @@ func (r recap) addFixes(session memory.Session, fixes []memory.Fix) {
 	}
 }
 
-// leftOpen says what a session left to do, as far as its turns tell.
-func leftOpen(turns []memory.Turn) string {
+// leftOpen says what a session left to do, as far as its turns tell, and the project's later work on that branch has not done.
+func leftOpen(turns, ofProject []memory.Turn) string {
+	since := func(t memory.Turn, is func(memory.Turn) bool) bool {
+		return slices.ContainsFunc(ofProject, func(later memory.Turn) bool {
+			return later.Branch == t.Branch && later.StartedAt.After(t.StartedAt) && is(later)
+		})
+	}
 	var open []string
 	for _, t := range slices.Backward(turns) {
 		if t.TestsPassed+t.TestsFailed == 0 {
 			continue
 		}
-		if t.TestsPassed == 0 || t.LastTest == memory.OutcomeFail {
+		if endedFailing(t) && !since(t, passedAllTests) {
 			open = append(open, "The last test run failed.")
 		}
 		break
 	}
 	for _, t := range slices.Backward(turns) {
-		if t.Handover.Open != "" {
+		if t.Handover.Open != "" && !since(t, func(later memory.Turn) bool { return did(later, t.Handover.Open) }) {
 			open = append(open, t.Handover.Open)
 		}
 		if t.Handover.Open != "" || len(t.FilesModified) > 0 || t.Handover.Commit != "" { // later work may have done it
@@ -172,4 +183,15 @@ func leftOpen(turns []memory.Turn) string {
 		}
 	}
 	return strings.Join(open, " ")
+}
+
+func endedFailing(t memory.Turn) bool { return t.TestsPassed == 0 || t.LastTest == memory.OutcomeFail }
+
+func passedAllTests(t memory.Turn) bool {
+	return !endedFailing(t) && !t.TestLimits.Partial && !t.TestLimits.Unrepeated
+}
+
+// did reports whether a turn edited files for a to-do, and did not leave it to do again.
+func did(t memory.Turn, toDo string) bool {
+	return len(t.FilesModified) > 0 && claim.Mentions(t.Handover.Task+"\n\n"+t.Gist, toDo) && !claim.Mentions(t.Handover.Open, toDo)
 }
