@@ -39,7 +39,8 @@ func (t *turn) task(x memory.Exchange) (task sentence, setsTerms bool) {
 		return x.Remember && !s.asks() && !s.ordersWork() && requestWords.listsIn(s.words) == 0
 	}
 	task, setsTerms = t.prompt.task(func(s sentence) bool { return isRule(s) || isStatement(s) || s.forbids() })
-	if task.text == "" && setsTerms && x.UsedTools && !x.Remember { // "Don't show the banner on phones" was the task
+	actedOn := x.UsedTools || t.reply.size > shortReply
+	if task.text == "" && setsTerms && actedOn && !x.Remember { // "Don't show the banner on phones" was the task
 		task, _ = t.prompt.task(func(sentence) bool { return false })
 	}
 	return task, setsTerms
