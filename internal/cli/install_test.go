@@ -216,7 +216,7 @@ func TestInstallInARepository(t *testing.T) {
 
 	home.Tacit(repo, "uninstall")
 	for _, file := range []string{"app/.claude/settings.json", "app/.claude/settings.local.json", "app/.mcp.json", clientState} {
-		if text := home.ReadFile(file); strings.Contains(text, "tacit") {
+		if text, _ := os.ReadFile(home.Path(file)); strings.Contains(string(text), "tacit") {
 			t.Errorf("%s still has %s", file, text)
 		}
 	}

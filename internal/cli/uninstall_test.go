@@ -38,7 +38,8 @@ func TestWhatHappensWhileUninstalledIsNeverCaughtUp(t *testing.T) {
 			home.Tacit(".", "uninstall")
 			unwatched(home, running, "We decided to buy Zanzibar Ltd.")
 			unwatched(home, home.NewSession("between", repo), "We decided to close the Quito office.")
-			if examine(t, home, "--fix"); strings.Contains(home.ReadFile(userSettings), "tacit") {
+			examine(t, home, "--fix")
+			if _, err := os.Stat(home.Path(userSettings)); err == nil {
 				t.Error("doctor undid the uninstall")
 			}
 

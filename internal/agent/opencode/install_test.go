@@ -40,7 +40,7 @@ func TestInstall(t *testing.T) {
 		t.Errorf("with another version:\n%s", report)
 	}
 	home.Tacit(".", "uninstall")
-	if _, err := os.Stat(home.Path(pluginFile)); err == nil {
+	if home.ReadFile(pluginFile) != "" {
 		t.Error("uninstall left the plugin")
 	}
 }
