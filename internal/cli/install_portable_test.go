@@ -45,7 +45,7 @@ func TestSettingsFromOneHomeWorkInAnother(t *testing.T) {
 			wantHookWorks(t, second, "sh", settings)
 			wantText(t, second.Tacit(".", "doctor"), "ok       registration")
 			second.Tacit(".", "uninstall")
-			if left, _ := os.ReadFile(second.Path(userSettings)); strings.Contains(string(left), "tacit") {
+			if left := second.ReadFile(userSettings); strings.Contains(left, "tacit") {
 				t.Errorf("left behind: %s", left)
 			}
 		})

@@ -38,8 +38,7 @@ func TestWhatHappensWhileUninstalledIsNeverCaughtUp(t *testing.T) {
 			home.Tacit(".", "uninstall")
 			unwatched(home, running, "We decided to buy Zanzibar Ltd.")
 			unwatched(home, home.NewSession("between", repo), "We decided to close the Quito office.")
-			examine(t, home, "--fix")
-			if _, err := os.Stat(home.Path(userSettings)); err == nil {
+			if examine(t, home, "--fix"); strings.Contains(home.ReadFile(userSettings), "tacit") {
 				t.Error("doctor undid the uninstall")
 			}
 

@@ -187,8 +187,7 @@ func (s sentence) describes() bool {
 
 // corrects reports whether the sentence opens as a correction does. Unless it is a rule, it is about the step at hand.
 func (s sentence) corrects() bool {
-	return oneOf(s.words[0], "don't/dont/stop/never/forget") || s.words[0] == "do" && s.words[1] == "not" ||
-		oneOf(s.words[0], "keep/use/leave/put") && oneOf(s.words[1], "the/it/that/this")
+	return s.forbids() || oneOf(s.words[0], "stop/forget") || oneOf(s.words[0], "keep/use/leave/put") && oneOf(s.words[1], "the/it/that/this")
 }
 
 // narrates reports whether the user says what they are doing.

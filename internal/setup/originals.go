@@ -20,7 +20,8 @@ func (s *Setup) originalPath(removal agent.Edit) string {
 	return filepath.Join(s.Paths.DataDir, "settings-originals", memory.DeriveID(removal.Path, string(removal.After)))
 }
 
-// noFile is saved as the original of a file that the install made.
+// noFile is saved as the original of a file that the install made in a repository, where an empty one would show as a change.
+// Elsewhere the file stays, since scripts may go on reading it.
 const noFile = "\x00"
 
 // unregister is [agent.Installer.Unregister], with the saved originals put back.
@@ -59,10 +60,11 @@ func (s *Setup) applyRegistration(plan registration, options Options, result *Re
 	err := s.apply(plan.Plan, Registered, options, result)
 	after, _ := plan.installer.Unregister(options.Scope)
 	for _, edit := range after.Edits {
-		if original := originals[edit.Path]; !same(original, edit.After) {
-			if original == nil {
-				original = []byte(noFile)
-			}
+		original := originals[edit.Path]
+		if original == nil && edit.After != nil && options.Scope == agent.ScopeProject {
+			original = []byte(noFile)
+		}
+		if original != nil && !same(original, edit.After) {
 			err = errors.Join(err, atomicfile.Write(s.originalPath(edit), original, 0o600))
 		} else if removeErr := os.Remove(s.originalPath(edit)); !errors.Is(removeErr, fs.ErrNotExist) { // that of an earlier install
 			err = errors.Join(err, removeErr)
