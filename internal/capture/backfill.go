@@ -138,7 +138,7 @@ func (r *recorder) noteKeptTurn(ctx context.Context, kept memory.Memory, notes [
 		source := memory.Memory{
 			ID: kept.ID, ProjectID: kept.ProjectID, Project: kept.Project, TurnID: kept.TurnID, Branch: kept.Branch, Files: kept.Files, Anchors: kept.Anchors,
 			SourceKind: kept.SourceKind, SourceRef: kept.SourceRef, Agent: kept.Agent, Author: kept.Author, Origin: kept.Origin,
-			CreatedAt: kept.CreatedAt, UpdatedAt: kept.CreatedAt,
+			CreatedAt: kept.CreatedAt, UpdatedAt: kept.CreatedAt, CapturedAt: kept.CreatedAt,
 		}
 		if err := r.addNotes(ctx, notes, source); err != nil {
 			return err

@@ -60,9 +60,6 @@ var errTurnGone = errors.New("a turn was forgotten or rewound while the model re
 // KeepDistilled stores a model's notes of some turns, all or none, and marks the turns as distilled. It returns how many it kept.
 func (s *Service) KeepDistilled(ctx context.Context, record store.SessionRecord, turns []DistilledTurn) (kept int, err error) {
 	ses := s.storedSession(record)
-	if record.Fresh {
-		ses.origin = memory.OriginLive
-	}
 	if err := s.loadPrivate(ctx, ses); err != nil {
 		return 0, err
 	}

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -118,7 +119,7 @@ func (r *recorder) promote(ctx context.Context, history insight.History) error {
 	}
 	drafts := insight.Promote(history, thresholds)
 	for _, draft := range drafts {
-		if err := retain.PutDraft(ctx, r.tx, r.scrubber.Memory(r.stamp(draft))); err != nil {
+		if err := r.putDraft(ctx, draft); err != nil {
 			return err
 		}
 	}
@@ -133,6 +134,15 @@ func (r *recorder) promote(ctx context.Context, history insight.History) error {
 	r.tally.Drafts += max(0, len(now)-len(earlier))
 	r.tally.EditCounts += max(0, countEditCounts(now)-countEditCounts(earlier))
 	return err
+}
+
+func (r *recorder) putDraft(ctx context.Context, draft memory.Memory) error {
+	t, err := r.tx.TurnRecord(ctx, draft.TurnID)
+	if _, err := present(err); err != nil {
+		return err
+	}
+	draft.CapturedAt = cmp.Or(t.WatchedAt, draft.CreatedAt)
+	return retain.PutDraft(ctx, r.tx, r.scrubber.Memory(r.stamp(draft)))
 }
 
 func countEditCounts(drafts []memory.Memory) (n int) {

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strconv"
@@ -96,6 +97,7 @@ func (r *recorder) judgeTurn(ctx context.Context, t *turn) error {
 func (r *recorder) asMemory(t *turn) memory.Memory {
 	return r.stamp(memory.Memory{
 		ID: memory.DeriveID("memory", t.Turn.ID), TurnID: t.Turn.ID, Branch: t.Turn.Branch, Files: t.Turn.FilesModified, CreatedAt: t.Turn.StartedAt,
+		CapturedAt: cmp.Or(t.WatchedAt, t.Turn.StartedAt),
 	})
 }
 
@@ -145,6 +147,7 @@ func (r *recorder) judgeReport(ctx context.Context, st *step) error {
 	}
 	source := r.asMemory(t)
 	source.ID, source.Branch, source.CreatedAt, source.UpdatedAt = memory.DeriveID("report", r.record.ID, st.hash), st.Branch, st.At, st.At
+	source.CapturedAt = cmp.Or(t.WatchedAt, st.At)
 	made, err := r.memoriesOf(ctx, verdict, source)
 	if err != nil {
 		return err

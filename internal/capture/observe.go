@@ -104,7 +104,10 @@ func (s *Service) record(ctx context.Context, ses *session, observations []agent
 	case agent.Paused:
 		_, err := s.catchUp(ctx, ses, ses.record.Transcript, readOptions{})
 		return err
-	case agent.Stopped, agent.Reported:
+	case agent.Stopped:
+		ses.stop = &first
+		return s.recordAfterCatchUp(ctx, ses, observations, outcome)
+	case agent.Reported:
 		return s.recordAfterCatchUp(ctx, ses, observations, outcome)
 	default:
 		err := s.recordHook(ctx, ses, observations, outcome, first.Kind.IsPrompt())

@@ -25,6 +25,8 @@ type session struct {
 	attendance agent.Attendance
 	briefsLate bool // its prompt stands in for a start that the agent did not report
 	ask        Ask  // what this run's hook is to say about Memory: lines
+	// stop is the end of a turn that this run's hook reports, if it does.
+	stop *agent.Observation
 
 	scrubber *privacy.Scrubber
 	keyed    bool             // the scrubber can learn
@@ -54,6 +56,9 @@ func (s *Service) load(ctx context.Context, from Source, origin memory.Origin) (
 // storedSession prepares a session that is in the store for work on its earlier turns.
 func (s *Service) storedSession(record store.SessionRecord) *session {
 	ses := &session{agent: s.agentNamed(record.Agent), record: record, place: s.Place(record.Dir), origin: memory.OriginImport, scrubber: &privacy.Scrubber{}}
+	if record.Fresh {
+		ses.origin = memory.OriginLive
+	}
 	ses.settings = s.Settings(ses.place.Root)
 	return ses
 }

@@ -24,6 +24,9 @@ func (t *turn) change(change memory.TurnChange) {
 // switchTo finishes with the current turn, judging it if it has ended, and makes another current.
 func (r *recorder) switchTo(ctx context.Context, next *turn) error {
 	if t := r.turn; t != nil {
+		if err := r.noteWatched(ctx, t); err != nil {
+			return err
+		}
 		if err := r.judgeIfEnded(ctx, t); err != nil {
 			return err
 		}
@@ -33,6 +36,17 @@ func (r *recorder) switchTo(ctx context.Context, next *turn) error {
 	}
 	r.turn = next
 	return nil
+}
+
+// noteWatched dates a turn by the store's clock, if it is about to be judged for the first time and its end is what this hook reports.
+func (r *recorder) noteWatched(ctx context.Context, t *turn) (err error) {
+	if r.stop == nil || t.State != memory.TurnEnded || t.JudgedHash != "" {
+		return nil
+	}
+	if alias := r.stop.TurnAlias; alias == "" || t.Alias == "" || alias == t.Alias {
+		t.WatchedAt, err = r.tx.StoringTime(ctx, r.record.ProjectID)
+	}
+	return err
 }
 
 // settle judges the current turn for good and drops its text.

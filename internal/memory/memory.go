@@ -68,6 +68,8 @@ type Memory struct {
 	Cues []string `json:"-"`
 	// Replaces is what a new note says that it takes the place of. It is acted on, and not stored.
 	Replaces []Replacement `json:"-"`
+	// CapturedAt is set on a new memory from a session: the time of its turn, which decides whether it leaves unasked. It is not read back.
+	CapturedAt time.Time `json:"-"`
 	// Unnoted is set on a kept turn that no notes were looked for in. Until they are, it can stand in the brief itself.
 	Unnoted bool `json:"-"`
 	// Metadata is a client's own JSON object, kept for it and never interpreted.

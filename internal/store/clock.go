@@ -26,9 +26,9 @@ func (r Reader) StoredBetween(ctx context.Context, projectID int64) (Span, error
 	return one(ctx, r, spanFields, "SELECT MIN(stored_at), MAX(stored_at) FROM memories WHERE project_id = ?", projectID)
 }
 
-// storingTime is the time to record for a memory that is stored now. It is never before the
+// StoringTime is the time to record for a memory that is stored now. It is never before the
 // start of one of the project's links, so that the memory is sent even if the clock has been set back.
-func (r Reader) storingTime(ctx context.Context, projectID int64) (time.Time, error) {
+func (r Reader) StoringTime(ctx context.Context, projectID int64) (time.Time, error) {
 	at := time.Now()
 	links, err := r.ProjectLinks(ctx, projectID)
 	for _, link := range links {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
@@ -205,10 +204,7 @@ func (tx *Tx) AddMemory(ctx context.Context, clean privacy.Clean[memory.Memory])
 	if err != nil {
 		return err
 	}
-	storedAt := time.Now()
-	if tx.held(m.ProjectID).linked {
-		storedAt, err = tx.storingTime(ctx, m.ProjectID)
-	}
+	storedAt, err := tx.sharingTime(ctx, m)
 	if err != nil {
 		return err
 	}

@@ -45,6 +45,8 @@ type TurnMarks struct {
 	JudgedHash string `json:"judged_hash,omitempty"` // of the text that was last judged
 	Distilled  bool   `json:"distilled,omitempty"`   // a model has written the notes of that text
 	Notes      string `json:"notes,omitempty"`       // the ids that its last judgement made; empty if that was before there were notes
+	// WatchedAt is when a hook that reported its end had it judged. It is zero for a turn that was caught up with later.
+	WatchedAt time.Time `json:"watched_at,omitzero"`
 }
 
 // Reply says how far the assistant has come with a turn.

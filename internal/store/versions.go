@@ -56,7 +56,7 @@ func (tx *Tx) advanceVersions(ctx context.Context, m memory.Memory, only ...memo
 		change.By = tx.lastRevision.Actor
 	}
 	if !tx.local {
-		now, err := tx.storingTime(ctx, m.ProjectID)
+		now, err := tx.StoringTime(ctx, m.ProjectID)
 		if err != nil {
 			return err
 		}

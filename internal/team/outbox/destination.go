@@ -11,6 +11,7 @@
 //
 // A memory of a chosen project leaves once its turn has closed, if it was captured or
 // written here after the choice, or was asked for with [Request]. From then on all its changes follow.
+// What is made of a turn later goes by the time of the turn.
 package outbox
 
 import (
