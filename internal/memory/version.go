@@ -172,13 +172,18 @@ type Version struct {
 	By     string `json:"by,omitempty" jsonschema:"the name of the token that made the change"`
 	// MadeAt is when the change was made in this store, in microseconds. It is 0 for one that was received.
 	MadeAt int64 `json:"made_at,omitempty" jsonschema:"never sent"`
+	// Redacts is set on a change that was made in this store only to take out the words of an erased memory.
+	Redacts bool `json:"redacts,omitempty" jsonschema:"never sent"`
 }
+
+// BeforeAnyLink is the MadeAt of a change that is meant for this store alone.
+const BeforeAnyLink = 1
 
 // Versions holds the version of each field that has ever changed.
 type Versions map[Field]Version
 
 // Advanced returns the versions after a change of some fields that has left the memory as m.
-// The new versions have the By and MadeAt of change.
+// The new versions have all but their number from change.
 func (v Versions) Advanced(changed []Field, m Memory, change Version) Versions {
 	changed = slices.Clone(changed)
 	among := func(fields ...Field) bool {

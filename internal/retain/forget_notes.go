@@ -49,7 +49,7 @@ func eraseWithTurn(ctx context.Context, tx *store.Tx, m memory.Memory, tombstone
 	for _, r := range history { // an edited note no longer has its turn's words
 		said += "\n\n" + r.Previous.Gist
 	}
-	return rewrite(ctx, tx, turn, tombstone.At, func(turn memory.Memory) memory.Memory {
+	return rewrite(ctx, tx, turn, tombstone.At, tx.PutRedacted, func(turn memory.Memory) memory.Memory {
 		content := WithoutSentences(turn.Content, said, forgottenMask)
 		if content != turn.Content || WithoutSentences(turn.Gist, said, forgottenMask) != turn.Gist {
 			described := extract.Describe(content)

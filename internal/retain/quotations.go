@@ -120,7 +120,7 @@ func eraseCause(ctx context.Context, tx *store.Tx, t store.TurnRecord, at time.T
 		return err
 	}
 	for _, draft := range slices.DeleteFunc(drafts, func(m memory.Memory) bool { return !promoted(m) }) {
-		err := rewrite(ctx, tx, draft, at, func(m memory.Memory) memory.Memory {
+		err := rewrite(ctx, tx, draft, at, tx.PutRedacted, func(m memory.Memory) memory.Memory {
 			m.Content, m.Gist = unquote(m.Content, cause), unquote(m.Gist, cause)
 			return m
 		})
@@ -137,8 +137,10 @@ const forgottenMask = "[forgotten]"
 func unquote(text, cause string) string { return insight.Unquote(text, cause, forgottenMask) }
 
 // rewrite passes a memory and its earlier versions through change and the
-// privacy step, leaving no copy of what they were.
-func rewrite(ctx context.Context, tx *store.Tx, m memory.Memory, at time.Time, change func(memory.Memory) memory.Memory) error {
+// privacy step, leaving no copy of what they were. put stores the result.
+func rewrite(ctx context.Context, tx *store.Tx, m memory.Memory, at time.Time,
+	put func(context.Context, privacy.Clean[memory.Memory]) error, change func(memory.Memory) memory.Memory,
+) error {
 	history, err := tx.Revisions(ctx, m.ID)
 	if err != nil {
 		return err
@@ -155,7 +157,7 @@ func rewrite(ctx context.Context, tx *store.Tx, m memory.Memory, at time.Time, c
 		return nil
 	}
 	rewritten.UpdatedAt = after(m.UpdatedAt, at)
-	return tx.PutMemory(ctx, scrubbed(rewritten))
+	return put(ctx, scrubbed(rewritten))
 }
 
 // sameText reports whether two versions of a memory agree in every field that holds users' text.

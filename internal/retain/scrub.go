@@ -164,7 +164,7 @@ func (r *scrubRun) scrubMemory(ctx context.Context, m memory.Memory) error {
 			return err
 		}
 		// Dated just after the version that it masks, it loses to any edit that a teammate has made since.
-		return rewrite(ctx, tx, m, m.UpdatedAt, func(m memory.Memory) memory.Memory { return m })
+		return rewrite(ctx, tx, m, m.UpdatedAt, tx.PutMemory, func(m memory.Memory) memory.Memory { return m })
 	})
 	if errors.Is(err, store.ErrNotFound) { // forgotten meanwhile
 		return nil

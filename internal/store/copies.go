@@ -76,6 +76,11 @@ func (tx *Tx) PutCopy(ctx context.Context, c Copy) error {
 		c.Remote, c.MemoryID, c.Seq, c.Shared, c.Base, c.Ref, c.Source, c.Ordinal, c.Refusals, micros(c.RetryAt), c.Reason, versionsJSON(c.Allowed))
 }
 
+// DeleteCopy drops what is known of a memory on a remote.
+func (tx *Tx) DeleteCopy(ctx context.Context, c Copy) error {
+	return tx.run(ctx, "DELETE FROM copies WHERE remote = ? AND memory_id = ?", c.Remote, c.MemoryID)
+}
+
 // NextOrdinal returns the first number that no memory of a source has had on a remote.
 func (r Reader) NextOrdinal(ctx context.Context, remote, source string) (int, error) {
 	return one(ctx, r, column[int], "SELECT COALESCE(MAX(ordinal), 0) + 1 FROM copies WHERE remote = ? AND source = ? AND source <> ''", remote, source)

@@ -102,6 +102,7 @@ type Tx struct {
 	purgeBackups bool
 	locked       []int64 // the projects whose locks it holds
 	local        bool    // see [Tx.KeepLocal]
+	redacting    bool    // see [Tx.PutRedacted]
 	lastRevision Revision
 }
 

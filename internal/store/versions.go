@@ -33,9 +33,6 @@ func versionsJSON(versions memory.Versions) string {
 // KeepLocal keeps the erasures and changes that the transaction goes on to make from reaching any remote.
 func (tx *Tx) KeepLocal() { tx.local = true }
 
-// beforeAnyLink dates a change so that no link sends it unasked.
-const beforeAnyLink = 1
-
 // advanceVersions gives a new version to each field that is about to change: to any of m's, or to those named.
 // It credits them to the actor of the revision that the transaction has just added to the memory's history.
 func (tx *Tx) advanceVersions(ctx context.Context, m memory.Memory, only ...memory.Field) error {
@@ -51,7 +48,7 @@ func (tx *Tx) advanceVersions(ctx context.Context, m memory.Memory, only ...memo
 	if len(changed) == 0 {
 		return nil
 	}
-	change := memory.Version{MadeAt: beforeAnyLink}
+	change := memory.Version{MadeAt: memory.BeforeAnyLink, Redacts: tx.redacting}
 	if tx.lastRevision.MemoryID == m.ID {
 		change.By = tx.lastRevision.Actor
 	}

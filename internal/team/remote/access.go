@@ -55,8 +55,12 @@ func (r *run) refetchDropped(ctx context.Context) error {
 	}
 	return r.write(ctx, func(tx *store.Tx, link *store.Link) error {
 		dropped, err := tx.RefetchDropped(ctx, *link)
+		if err != nil {
+			return err
+		}
+		redacted, err := replica.RefetchRedacted(ctx, tx, *link)
 		link.Refetch = false
-		if dropped > 0 {
+		if dropped+redacted > 0 {
 			link.Pulled, link.Withheld = 0, max(0, link.Withheld-dropped)
 		}
 		return err

@@ -102,6 +102,15 @@ func (r *run) sendOne(ctx context.Context, to sink, m *memory.Memory, known *sto
 	if digest == known.Base {
 		return nil
 	}
+	if digest != "" && known.Base != "" {
+		own, err := r.Store.Versioned(ctx, m.ID)
+		if err == nil && own.Versions[memory.FieldContent].MadeAt == memory.BeforeAnyLink { // words of it were erased only here
+			return nil
+		}
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+	}
 	done := false
 	var err error
 	if server, ok := to.(replacer); ok && digest != "" && known.Ref != "" && known.Base != unanswered+digest {

@@ -160,6 +160,10 @@ func (r *run) settleUnsent(o replica.Offer) (store.Copy, bool) {
 	if len(o.Withheld) > 0 && !o.Needed {
 		r.link.Withheld++
 	}
+	if o.Needed && len(o.Redacted) > 0 && r.link.Protocol == replica.ProtocolUnversioned {
+		return r.refuse(o.Before, "it lacks words that you erased only here, and this older server takes a memory only whole; "+
+			"`tacit remote add` brings them back"), true
+	}
 	if o.Needed && len(o.Withheld) > 0 && r.link.Protocol == replica.ProtocolUnversioned {
 		return r.refuse(o.Before, "it also has changes from when you could not write, and this older server takes a memory only whole; "+
 			"`tacit remote send "+r.to.Name+" "+memory.ShortID(o.ID)+"` sends them too"), true

@@ -33,7 +33,7 @@ func (r Receiver) follow(ctx context.Context, link *store.Link, c Change) error 
 	if err != nil {
 		return err
 	}
-	agreed, err := r.take(ctx, c, &known)
+	agreed, err := r.take(ctx, *link, c, &known)
 	if errors.Is(err, ErrTaken) { // two projects here share one on the server, and the other has it
 		return nil
 	}
@@ -53,7 +53,7 @@ func (r Receiver) follow(ctx context.Context, link *store.Link, c Change) error 
 }
 
 // take applies a change and brings known up to date. It reports whether the client then has nothing to tell the server of the memory.
-func (r Receiver) take(ctx context.Context, c Change, known *store.Copy) (agreed bool, err error) {
+func (r Receiver) take(ctx context.Context, link store.Link, c Change, known *store.Copy) (agreed bool, err error) {
 	last, err := r.Last(ctx, c.ID)
 	switch {
 	case err != nil:
@@ -62,18 +62,18 @@ func (r Receiver) take(ctx context.Context, c Change, known *store.Copy) (agreed
 		known.Shared, known.Base, known.Allowed = true, store.BaseErased, nil
 		return true, r.Erase(ctx, c.ID)
 	case last.Kind == store.ChangeErased:
-		return r.takeErased(ctx, c, last, known)
+		return r.takeErased(ctx, link, c, last, known)
 	case c.Kind == store.ChangeWithdrawn:
 		return r.takeWithdrawal(ctx, last, known)
 	case last.Kind == store.ChangeWithdrawn && known.Shared && known.Seq != last.Seq && !c.Memory.Vouched:
 		return false, nil // the server has yet to hear that it was withdrawn
 	}
-	return r.takeStored(ctx, c, known, false)
+	return r.takeStored(ctx, link, c, known, false)
 }
 
 // takeErased is for a memory that was erased here and not on the server. An erasure that was made while the server
 // was known to hold it either follows or is withheld. Any other was of this store's copy only, which now comes back.
-func (r Receiver) takeErased(ctx context.Context, c Change, last store.Change, known *store.Copy) (agreed bool, err error) {
+func (r Receiver) takeErased(ctx context.Context, link store.Link, c Change, last store.Change, known *store.Copy) (agreed bool, err error) {
 	madeWhileLinked, err := r.Tx.HasCopy(ctx, known.Remote, c.ID)
 	if err != nil || madeWhileLinked || c.Kind != store.ChangeStored {
 		return last.Local || !known.Shared, err
@@ -81,7 +81,7 @@ func (r Receiver) takeErased(ctx context.Context, c Change, last store.Change, k
 	if err := r.Tx.DeleteTombstone(ctx, c.ID); err != nil {
 		return false, err
 	}
-	return r.takeStored(ctx, c, known, true)
+	return r.takeStored(ctx, link, c, known, true)
 }
 
 func (r Receiver) takeWithdrawal(ctx context.Context, last store.Change, known *store.Copy) (agreed bool, err error) {
@@ -97,7 +97,7 @@ func (r Receiver) takeWithdrawal(ctx context.Context, last store.Change, known *
 	return last.Kind == store.ChangeWithdrawn, err
 }
 
-func (r Receiver) takeStored(ctx context.Context, c Change, known *store.Copy, returning bool) (agreed bool, err error) {
+func (r Receiver) takeStored(ctx context.Context, link store.Link, c Change, known *store.Copy, returning bool) (agreed bool, err error) {
 	theirs := c.versioned()
 	old, found, err := r.find(ctx, theirs.Memory)
 	if err != nil {
@@ -121,6 +121,7 @@ func (r Receiver) takeStored(ctx context.Context, c Change, known *store.Copy, r
 		}
 		arrived = theirs
 	}
+	ours = unredacted(ours, arrived, *known, link)
 	merged := Merge(b.fingerprint(), arrived, ours)
 	claimOwn(merged, arrived, ours)
 

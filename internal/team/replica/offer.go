@@ -15,6 +15,8 @@ type Offer struct {
 	Needed bool // the server lacks some of it
 	// Withheld lists the fields that were changed while the client was not connected, or not allowed to write. The change leaves them out.
 	Withheld []memory.Field
+	// Redacted lists the fields that lack words which were erased only here. The change leaves them out too, even on request.
+	Redacted []memory.Field
 
 	// What is known of the server's copy before the change is sent, while it is on its way, and once it has arrived.
 	Before, Sending, After store.Copy
@@ -42,29 +44,30 @@ func OfferOf(ctx context.Context, db store.Reader, link store.Link, last store.C
 	}
 	b := baseOf(known)
 	m = b.rebase(m)
-	o.Withheld = withheld(m.Versions, known, link)
+	if known.Shared { // a memory that leaves for the first time leaves whole
+		o.Redacted = localRedactions(m.Versions, b, link)
+		o.Withheld = slices.DeleteFunc(withheld(m.Versions, known, link), func(f memory.Field) bool { return slices.Contains(o.Redacted, f) })
+	}
+	omitted := slices.Concat(o.Withheld, o.Redacted)
 	o.Sending.Allowed = maps.Clone(m.Versions)
 	for _, f := range o.Withheld {
 		o.Sending.Allowed[f] = known.Allowed[f]
 	}
-	next := b.after(m, o.Withheld)
+	next := b.after(m, omitted)
 	o.After = o.Sending.Delivered(last.Seq)
 	o.After.Base = next.encode()
 	o.Needed = b.fingerprint() == nil || len(next.Versions.Ahead(b.Versions)) > 0 ||
-		b.Digests == nil && b.Fingerprint != next.Fingerprint && len(o.Withheld) == 0
-	if !o.Needed && len(o.Withheld) > 0 {
+		b.Digests == nil && b.Fingerprint != next.Fingerprint && len(omitted) == 0
+	if !o.Needed && len(omitted) > 0 {
 		o.After.Base = known.Base
 	}
-	o.Change = pushOf(m, o.Withheld)
+	o.Change = pushOf(m, omitted)
 	o.Base = b.fingerprint()
 	return o, nil
 }
 
-// withheld returns the fields that were changed here before the link began. A memory that leaves for the first time leaves whole.
+// withheld returns the fields that were changed here before the link began.
 func withheld(versions memory.Versions, known store.Copy, link store.Link) []memory.Field {
-	if !known.Shared {
-		return nil
-	}
 	return slices.DeleteFunc(versions.Ahead(known.Allowed), func(f memory.Field) bool {
 		return versions[f].MadeAt == 0 || versions[f].MadeAt >= link.Since.UnixMicro()
 	})

@@ -87,7 +87,7 @@ func admitDetail(d Detail) (Detail, error) {
 func changeOf(m store.Versioned) Change {
 	detail := Detail{Versions: memory.Versions{}, Type: m.Type, Cues: m.Cues, Unnoted: m.Unnoted}
 	for f, version := range m.Versions {
-		version.MadeAt = 0
+		version.MadeAt, version.Redacts = 0, false
 		detail.Versions[f] = version
 	}
 	m.Type = m.Type.Released()
