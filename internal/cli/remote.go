@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -203,88 +202,6 @@ func (s *sharing) ensureProject(ctx context.Context, place memory.Place) (p memo
 		return err
 	})
 	return p, err
-}
-
-func newRemoteRemoveCommand(a *env) *cobra.Command {
-	command := &cobra.Command{
-		Use:     "remove NAME",
-		Aliases: []string{"rm"},
-		Short:   "Stop sharing with a remote",
-		Long: `Removes a remote with its key and its backlog. No memory is erased, here or there.
-What you erase or change afterwards stays on this machine, also if you add the remote again.`,
-		Example: `  tacit remote remove team
-  tacit remote remove team --project shop`,
-		Args: needArgs(1, 1),
-	}
-	names := command.Flags().StringSlice("project", nil, "stop sharing only this project, by its `name`")
-	command.RunE = func(command *cobra.Command, args []string) error {
-		s, err := openSharing(command.Context(), a, remote.Lock)
-		if err != nil {
-			return err
-		}
-		if len(*names) > 0 {
-			return s.unshare(command.Context(), args[0], *names)
-		}
-		return s.remove(command.Context(), args[0])
-	}
-	return command
-}
-
-func (s *sharing) remove(ctx context.Context, name string) error {
-	d, unknown := s.find(name)
-	state, err := s.db.RemoteState(ctx, name)
-	if err != nil {
-		return err
-	}
-	if unknown != nil && state.Kind == "" {
-		return unknown
-	}
-	if d.CarriedOver && d.Kind == config.RemoteZekra {
-		return errors.New("this remote comes from the environment; unset ZEKRA_CAPTURE and CABRAIN_CAPTURE, also in your agent's settings")
-	}
-	if err := s.save(ctx, name, nil); err != nil {
-		return err
-	}
-	// The other system's file is not ours to edit, so an entry with no projects stands in its way.
-	if carried, err := s.find(name); err == nil && carried.Fault == "" {
-		if err := s.save(ctx, name, &config.Remote{Kind: carried.Kind, URL: carried.URL, Projects: []string{}}); err != nil {
-			return err
-		}
-	}
-	if err := s.db.Write(ctx, func(tx *store.Tx) error { return tx.DeleteRemote(ctx, name) }); err != nil {
-		return err
-	}
-	s.env.printf("Nothing more goes to %s. What it has, and what came from it, stays.", oneLine(name))
-	return nil
-}
-
-func (s *sharing) unshare(ctx context.Context, name string, names []string) error {
-	d, err := s.find(name)
-	if err != nil {
-		return err
-	}
-	if d.TakesAll() || d.CarriedOver {
-		return fmt.Errorf("%s does not go by project; remove it, and add it again for those that it is to get", name)
-	}
-	entry := s.env.loaded.Remotes[name]
-	for _, project := range names {
-		chosenAs := project
-		if p, err := s.env.findProject(ctx, project); err == nil {
-			link, _ := s.db.Link(ctx, name, p.ID) // without one, no entry matches
-			chosenAs = link.ChosenAs
-		}
-		i := slices.Index(entry.Projects, chosenAs)
-		if i < 0 {
-			return fmt.Errorf("the project %s is not shared with %s; `tacit remote` lists what is", project, name)
-		}
-		entry.Projects = slices.Delete(entry.Projects, i, i+1)
-		delete(entry.Names, chosenAs)
-	}
-	if err := s.save(ctx, name, &entry); err != nil {
-		return err
-	}
-	s.env.printf("No longer sharing %s with %s.", oneLine(strings.Join(names, ", ")), oneLine(name))
-	return nil
 }
 
 // save writes a remote to the settings, or with nil removes it, and puts the result in force.

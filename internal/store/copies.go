@@ -142,7 +142,8 @@ const ofProject = "memory_id IN (SELECT id FROM (" + selectChanges + "project_id
 // An Unsent is a change that a remote does not have yet.
 type Unsent struct {
 	Change
-	Held bool // its turn is open, or it is superseded by a memory that has not been shared
+	Shared bool // the remote may hold the memory
+	Held   bool // its turn is open, or it is superseded by a memory that has not been shared
 
 	Refusals int
 	RetryAt  time.Time
@@ -163,12 +164,12 @@ func (r Reader) Unsent(ctx context.Context, l Link, offer Offer) ([]Unsent, erro
 	}
 	link := []any{l.Remote, l.ProjectID, l.Settled}
 	return all(ctx, r, func(u *Unsent) []any {
-		return append(changeFields(&u.Change), &u.Held, &u.Refusals, timeField{&u.RetryAt}, &u.Reason)
+		return append(changeFields(&u.Change), &u.Shared, &u.Held, &u.Refusals, timeField{&u.RetryAt}, &u.Reason)
 	},
-		`SELECT g.id, g.project_id, g.seq, g.kind, FALSE, FALSE, c.refusals, c.retry_at, c.reason FROM (`+removals+`) g
+		`SELECT g.id, g.project_id, g.seq, g.kind, FALSE, TRUE, FALSE, c.refusals, c.retry_at, c.reason FROM (`+removals+`) g
 			JOIN copies c ON c.remote = ? AND c.memory_id = g.id WHERE g.project_id = ? AND g.seq > ? AND c.shared AND c.seq <> g.seq
 			AND NOT g.kept_local
-		UNION ALL SELECT m.id, m.project_id, m.seq, 'stored', FALSE,
+		UNION ALL SELECT m.id, m.project_id, m.seq, 'stored', FALSE, COALESCE(c.shared, FALSE),
 			EXISTS (SELECT 1 FROM turns WHERE id = m.turn_id AND stage = 'open') OR `+awaitsSuccessor+`,
 			COALESCE(c.refusals, 0), c.retry_at, COALESCE(c.reason, '')
 			FROM memories m LEFT JOIN copies c ON c.remote = ? AND c.memory_id = m.id

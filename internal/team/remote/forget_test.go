@@ -128,3 +128,28 @@ func TestAnErasureOnTheServerOutlivesItsRestore(t *testing.T) {
 	ann.sync()
 	holds(t, ann.Store)
 }
+
+func TestRemovingARemoteSendsItsErasuresAndEditsFirst(t *testing.T) {
+	t.Parallel()
+	for _, args := range []string{"remote remove team", "remote remove team --project shop"} {
+		c := newCrew(t, readWrite("shop"))
+		c.home.Tacit("shop", "forget", c.ids[0])
+		c.home.Tacit("shop", "edit", c.ids[1], "--content", limit99)
+		c.home.Tacit("shop", "remember", "This one was never sent.")
+		c.home.Tacit("shop", strings.Fields(args)...)
+		holds(t, c.db, limit99, "Invoices are rounded to cents.")
+	}
+}
+
+func TestRemovingARemoteThatFailsSaysWhatIsUnsent(t *testing.T) {
+	t.Parallel()
+	c := newCrew(t, readWrite("shop"))
+	c.home.Tacit("shop", "forget", c.ids[0])
+	c.home.Tacit("shop", "edit", c.ids[1], "--content", limit99)
+	c.revoke("bob")
+	result := c.home.Run("shop", "", "remote", "remove", "team")
+	contains(t, result.Stderr, "1 erasure ("+c.ids[0][:8], "1 edit ("+c.ids[1][:8])
+	if result.ExitCode != 0 || !strings.HasPrefix(result.Stdout, "Nothing more goes to team.") {
+		t.Errorf("got %+v", result)
+	}
+}

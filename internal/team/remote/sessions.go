@@ -21,7 +21,7 @@ func (r *run) reportSessions(ctx context.Context) error {
 		case err != nil:
 		case session.State == store.SessionOff:
 			err = r.eraseSession(ctx, session.ID)
-		case r.to.Sessions:
+		case r.to.Sessions && !r.OwedOnly:
 			switch err = r.reportSession(ctx, session); statusOf(err) {
 			case http.StatusGone:
 				err = r.unroute(ctx, session.ID)

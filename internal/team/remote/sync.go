@@ -26,6 +26,10 @@ type Syncer struct {
 	Patient bool
 	// Probe makes a patient syncer try a destination that has failed all the same.
 	Probe bool
+	// OwedOnly sends just the changes to what a remote holds already.
+	OwedOnly bool
+	// Projects, if set, are the only ones that are synced.
+	Projects []int64
 	// Here is the project that the environment belongs to, or 0.
 	Here int64
 	Now  func() time.Time // nil: the clock
@@ -141,6 +145,9 @@ func (s Syncer) syncLinks(ctx context.Context, d outbox.Destination, result *Res
 	c := newClient(d, s.Timeout)
 	var fault error
 	for _, p := range projects {
+		if len(s.Projects) > 0 && !slices.Contains(s.Projects, p.ID) {
+			continue
+		}
 		link, err := s.Store.Link(ctx, d.Name, p.ID)
 		// Another project's environment may hold another account's key for the same server.
 		if errors.Is(err, store.ErrNotFound) || err == nil && d.Routed && link.KeyDigest != d.KeyDigest() && p.ID != s.Here {
@@ -239,7 +246,7 @@ func (r *run) drain(ctx context.Context, send func(context.Context, []store.Unse
 			r.link.Settled = settled
 		}
 		due := slices.DeleteFunc(unsent, func(u store.Unsent) bool {
-			return u.Held || r.refused[u.ID] || r.Patient && outbox.Waiting(r.now(), u.RetryAt)
+			return u.Held || r.OwedOnly && !u.Shared || r.refused[u.ID] || r.Patient && outbox.Waiting(r.now(), u.RetryAt)
 		})
 		if len(due) == 0 {
 			return nil
