@@ -3,6 +3,8 @@ package capture
 import (
 	"context"
 	"io/fs"
+	"slices"
+	"time"
 
 	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/memory"
@@ -29,12 +31,33 @@ func (s *Service) Reread(ctx context.Context, record store.SessionRecord, visit 
 	if err := s.loadPrivate(ctx, ses); err != nil {
 		return err
 	}
+	turns, err := s.Store.RecentTurns(ctx, record.ID, 0)
+	if err != nil {
+		return err
+	}
+	for _, t := range slices.Backward(turns) { // oldest first
+		if t.State == memory.TurnForgotten {
+			visit = withoutMessagesSince(t.Turn.StartedAt, visit)
+			break
+		}
+	}
 	for _, path := range append(earlierTranscripts(owner, record.Transcript), record.Transcript) {
 		if err := s.rereadTranscript(ctx, ses, path, visit); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// withoutMessagesSince leaves out the messages of commits and pull requests from a time on. One turn often
+// drafts what a later one commits, and nothing is left of a forgotten turn to compare them with.
+func withoutMessagesSince(since time.Time, visit func(TurnText) error) func(TurnText) error {
+	return func(t TurnText) error {
+		if !t.Turn.StartedAt.Before(since) {
+			t.Exchange.Messages = nil
+		}
+		return visit(t)
+	}
 }
 
 func (s *Service) rereadTranscript(ctx context.Context, ses *session, path string, visit func(TurnText) error) error {

@@ -52,3 +52,26 @@ func TestAReleasedStoreGetsItsNotesInTheBackground(t *testing.T) {
 		t.Errorf("the brief is:\n%s", brief)
 	}
 }
+
+func TestWhatWasForgottenDoesNotReturnFromTheNextTurnsCommit(t *testing.T) {
+	t.Parallel()
+	const reason = "We chose Postgres for the job queue, because jobs and orders must commit together."
+	for _, forgotten := range []bool{false, true} {
+		home := releaseHome(t)
+		home.Repo("shop")
+		session := home.NewSession("one", "shop").Start("startup")
+		if forgotten {
+			session.Prompt("#remember Draft the commit message.").Reply(reason)
+		}
+		home.Play(session.Prompt("Commit it.").
+			Run(`git commit -m "Move the job queue" -m "`+reason+`"`, "[main 1a2b3c4] Move the job queue").Reply("Done.").End())
+		if forgotten {
+			home.Tacit("shop", "forget", idsOf(home, "search", "Postgres")[0])
+		}
+		home.Binary = ""
+		home.Tacit("shop", "upkeep")
+		if kept := home.Tacit("shop", "export"); strings.Contains(kept, "commit together") == forgotten {
+			t.Errorf("forgotten: %t; the store has %s", forgotten, kept)
+		}
+	}
+}
