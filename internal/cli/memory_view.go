@@ -117,7 +117,7 @@ func (a *env) printHeading(m memory.Memory, withProject bool) {
 		facts = append(facts, "in "+m.Project)
 	}
 	if m.Author != "" {
-		facts = append(facts, "by "+m.Author)
+		facts = append(facts, m.Byline())
 	}
 	a.printf("%s  %s", a.paint(yellow, memory.ShortID(m.ID)), a.paint(dim, oneLine(strings.Join(facts, ", "))))
 }

@@ -50,7 +50,7 @@ func heading(m memory.Memory, withProject bool) string {
 	if !withProject || m.Scope == memory.ScopePersonal {
 		m.Project = ""
 	}
-	for _, field := range [...][2]string{{"in ", m.Project}, {"on branch ", m.Branch}, {"by ", m.Author}, {"may be stale: ", m.Stale}} {
+	for _, field := range [...][2]string{{"in ", m.Project}, {"on branch ", m.Branch}, {"", m.Byline()}, {"may be stale: ", m.Stale}} {
 		if field[1] != "" {
 			parts = append(parts, field[0]+label(field[1], maxNameChars))
 		}

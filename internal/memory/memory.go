@@ -68,6 +68,8 @@ type Memory struct {
 	Cues []string `json:"-"`
 	// Replaces is what a new note says that it takes the place of. It is acted on, and not stored.
 	Replaces []Replacement `json:"-"`
+	// Wording is the version of the gist, which any change of the text advances. It is read only for a memory with an author.
+	Wording Version `json:"-"`
 	// CapturedAt is set on a new memory from a session: the time of its turn, which decides whether it leaves unasked. It is not read back.
 	CapturedAt time.Time `json:"-"`
 	// Unnoted is set on a kept turn that no notes were looked for in. Until they are, it can stand in the brief itself.
@@ -78,6 +80,20 @@ type Memory struct {
 
 // Live reports whether the memory may be found and injected.
 func (m Memory) Live() bool { return m.Status == StatusActive || m.Status == StatusDraft }
+
+// Byline says whose words a memory with an author now has, and is empty for any other.
+func (m Memory) Byline() string {
+	switch editor := m.Wording.By; {
+	case m.Author == "":
+		return ""
+	case editor == "" || editor == m.Author:
+		return "by " + m.Author
+	case m.Wording.MadeAt != 0:
+		return "reworded here"
+	default:
+		return "reworded by " + editor
+	}
+}
 
 // Labels that open the two halves of a captured turn's content.
 const (

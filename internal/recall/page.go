@@ -150,7 +150,7 @@ func (p *page) describe(m memory.Memory) string {
 	}
 	label += ", " + Age(p.now.Sub(m.CreatedAt)) + p.otherBranch(m.Branch)
 	if m.Author != "" {
-		label += ", by " + asLabel(m.Author)
+		label += ", " + asLabel(m.Byline())
 	}
 	if m.Stale != "" {
 		label += ", may be stale (" + asLabel(m.Stale) + ")"

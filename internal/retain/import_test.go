@@ -66,7 +66,7 @@ func TestEveryFieldSurvivesExportAndImport(t *testing.T) {
 		var originals []memory.Memory
 		unset := map[string]bool{}
 		for field := range reflect.TypeFor[memory.Memory]().Fields() {
-			unset[field.Name] = field.Name != "Stale" && field.Name != "Replaces" // neither is stored
+			unset[field.Name] = !slices.Contains([]string{"Stale", "Replaces", "CapturedAt", "Wording"}, field.Name) // none is stored as given
 		}
 		storetest.Write(t, from.Store, func(tx *store.Tx) error {
 			for n := range 120 {

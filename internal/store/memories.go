@@ -17,7 +17,7 @@ const memoryColumns = `m.id, m.project_id, (SELECT name FROM projects WHERE id =
 	m.status, m.importance, m.pinned, m.vouched, m.reinforced, m.helpful, m.unhelpful, m.created_at, m.updated_at,
 	m.superseded_by, m.source_kind, m.source_ref, m.turn_id, m.origin, m.author, m.branch, m.signature,
 	m.tags, m.files, m.anchors, m.title, m.gist, m.reason, m.metadata, m.content,
-	` + formColumns + `, m.written_by, m.agent, m.kept_turn_id, m.cues`
+	` + formColumns + `, m.written_by, m.agent, m.kept_turn_id, m.cues, CASE m.author WHEN '' THEN '' ELSE m.versions END`
 
 // isNote holds for a note. What a person stands behind is one for as long as they do, whatever its stored form.
 const isNote = "(m.form = 'note' OR m.vouched OR m.pinned)"
@@ -42,6 +42,11 @@ func (f projectField) Scan(value any) error {
 	return err
 }
 
+// gistVersion picks one field out of a memory's versions.
+type gistVersion struct {
+	Gist *memory.Version `json:"gist"`
+}
+
 const selectMemories = "SELECT " + memoryColumns + " FROM memories m WHERE "
 
 func memoryFields(m *memory.Memory) []any {
@@ -51,7 +56,7 @@ func memoryFields(m *memory.Memory) []any {
 		timeField{&m.CreatedAt}, timeField{&m.UpdatedAt},
 		&m.SupersededBy, &m.SourceKind, &m.SourceRef, &m.TurnID, &m.Origin, &m.Author, &m.Branch, &m.Signature,
 		asJSON(&m.Tags), asJSON(&m.Files), asJSON(&m.Anchors), &m.Title, &m.Gist, &m.Reason, asJSON(&m.Metadata), &m.Content,
-		&m.Form, &m.Unnoted, &m.WrittenBy, &m.Agent, &m.KeptTurnID, asJSON(&m.Cues),
+		&m.Form, &m.Unnoted, &m.WrittenBy, &m.Agent, &m.KeptTurnID, asJSON(&m.Cues), asJSON(&gistVersion{&m.Wording}),
 	}
 }
 

@@ -52,7 +52,9 @@ func TestMemoryKeepsEveryField(t *testing.T) {
 		want.Agent, want.KeptTurnID, want.Cues = "codex", "kept", []string{"size"}
 		want.UpdatedAt = noon.Add(time.Microsecond)
 		putMemories(t, s, want)
-		if got, err := s.Memory(t.Context(), want.ID); err != nil || !reflect.DeepEqual(got, want) {
+		got, err := s.Memory(t.Context(), want.ID)
+		want.Wording = memory.Version{Number: 1, MadeAt: got.Wording.MadeAt}
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %+v, %v\nwant %+v", got, err, want)
 		}
 	})

@@ -325,3 +325,20 @@ func TestTheRemoteCommand(t *testing.T) {
 		t.Errorf("the settings are now %q", got)
 	}
 }
+
+func TestTheBriefCreditsWhoeverRewordedAMemory(t *testing.T) {
+	t.Parallel()
+	tm, home := newTeam(t, storetest.SQLite(t)), newHome(t)
+	ann, bob := tm.join("ann"), tm.join("bob")
+	reworded, pinned := ann.keep(limit30), ann.keep("Deploys run from main.")
+	syncAll(ann, bob)
+	bob.edit(reworded, limit99)
+	bob.pin(pinned)
+	bob.sync()
+	home.Repo("shop")
+	home.Tacit("shop", "remote", "add", "team", tm.url, "--key", tm.token("cy", readWrite("shop")))
+	brief := home.Play(home.NewSession("one", "shop").Start("startup"))[0].Context
+	contains(t, brief, "reworded by bob: "+limit99, "by ann: Deploys")
+	home.Tacit("shop", "edit", pinned, "--content", "Deploys run from a tag.")
+	contains(t, home.Tacit("shop", "search", "deploys"), "reworded here")
+}
