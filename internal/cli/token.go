@@ -108,10 +108,15 @@ A project or an organisation that does not exist yet is created.`,
 	return command
 }
 
-// confirmSideEffects tells of what a new token would change for the others of its name. A person is asked; a script goes on.
+// confirmSideEffects tells of what a new token would change for its name. If other tokens change, a person is asked; a script goes on.
 func confirmSideEffects(ctx context.Context, a *env, service *access.Service, owner access.Principal, request access.TokenRequest) error {
 	holder, err := service.Holder(ctx, owner, request.Name)
-	changed := holder.SideEffects(request).Changed
+	effects := holder.SideEffects(request)
+	if len(effects.Dropped) > 0 {
+		a.warnf("%s loses what its revoked token had (%s), since this one has grants of its own; `tacit token grant %[1]s` gives it back",
+			inert(holder.Name), inert(access.Describe(false, effects.Dropped)))
+	}
+	changed := effects.Changed
 	if err != nil || len(changed) == 0 {
 		return err
 	}

@@ -87,6 +87,7 @@ func (h Holder) leftOver() []store.Grant {
 type SideEffects struct {
 	Changed   []store.Grant // what the name's other tokens would get in place of what they have
 	Inherited []store.Grant // what the token would get that was not asked for
+	Dropped   []store.Grant // what outlived the name's last token, and goes because other grants were asked for
 }
 
 // SideEffects says what follows for a request from tokens of one name sharing their grants.
@@ -110,7 +111,11 @@ func (h Holder) SideEffects(request TokenRequest) SideEffects {
 	}
 	for _, grant := range h.Grants {
 		_, replaced := asked[grant.Project]
-		if !request.Admin && !replaced && (len(asked) == 0 || !slices.Contains(h.leftOver(), grant)) {
+		switch {
+		case request.Admin || replaced:
+		case len(asked) > 0 && slices.Contains(h.leftOver(), grant):
+			effects.Dropped = append(effects.Dropped, grant)
+		default:
 			effects.Inherited = append(effects.Inherited, grant)
 		}
 	}
