@@ -52,9 +52,10 @@ func TestACredentialIsMaskedWhereTheSessionRepeatsItBare(t *testing.T) {
 		const typed, run = "Kp7vWq2x9Lm", "Zt4nBc8r5Yd"
 		s := u.start("one").Prompt("The staging password is "+typed+", log in").Fail("./login.sh admin "+typed, "error: "+typed+" was refused").Reply("It failed.")
 		s.Prompt("Why?").Fail("mysql -p"+run+" shop", "error: access denied").
-			Reply("The root cause was that " + typed + " and " + run + " had expired, so the staging login was refused.")
+			Run("kubectl create secret generic app --from-literal=DB=orders_production --from-literal=REGION=eu-central-1", "").
+			Reply("The root cause was that " + typed + " and " + run + " had expired, so orders_production in eu-central-1 refused the login.")
 		play(s.End())
-		u.wantMemories("[redacted] and [redacted] had expired")
+		u.wantMemories("[redacted] and [redacted] had expired, so orders_production in eu-central-1")
 		u.wantNoTrace(typed, run)
 	})
 }

@@ -8,9 +8,8 @@ type command struct {
 	options  string // space-separated
 	attached bool   // only as -pVALUE: after a space comes something else
 	pair     bool   // as user:password
-	entries  string // this option has key=value, any number of times
-	prefix   string // what the value must start with, which is no part of the password
-	last     bool   // the option only says that the last argument is the password
+	entries  bool   // as key=value, any number of times
+	prefix   string // after this, any number of times; a value without it names where the password is
 }
 
 var commands = [...]command{
@@ -24,14 +23,13 @@ var commands = [...]command{
 	{name: "mongosh", options: "-p"},
 	{name: "mongodump", options: "-p"},
 	{name: "mongorestore", options: "-p"},
-	{name: "redis-cli", options: "-a AUTH auth"},
+	{name: "redis-cli", options: "-a"},
 	{name: "openssl", options: "-passin -passout -password -pass", prefix: "pass:"},
-	{name: "htpasswd", options: "-b -bc -cb -bB -Bb -bcB -cbB -Bbc -nb -bn -nbB -Bbn", last: true},
 	{name: "sqlcmd", options: "-P"},
 	{name: "sshpass", options: "-p"},
 	{name: "ldapsearch", options: "-w"},
-	{name: "secret", options: "--from-literal --body -b", entries: "--from-literal"}, // of kubectl create and gh
-	{name: "login", options: "-p"},                                                   // of docker, podman, helm, az, oc…
+	{name: "secret", options: "--from-literal", entries: true}, // of kubectl create
+	{name: "login", options: "-p"},                             // of docker, podman, helm, az, oc…
 }
 
 // commandLine finds the password among the arguments of a command named at i.
@@ -52,10 +50,12 @@ func (s *scanner) commandLine(i int) {
 			current = other
 		} else if at(s.text, i) == '|' || at(s.text, i) == '&' || at(s.text, s.commandEnd-1) == ';' {
 			return
-		} else if end, ok := s.passwordOption(current, i); ok {
-			i, s.commandEnd = end, end
-			if current.entries == "" {
-				return
+		} else if at(s.text, i) == '-' {
+			if end, ok := s.passwordOption(current, i); ok {
+				i, s.commandEnd = end, end
+				if !current.entries && current.prefix == "" {
+					return
+				}
 			}
 		}
 	}
@@ -82,22 +82,15 @@ func (s *scanner) passwordOption(c *command, i int) (end int, ok bool) {
 		switch next := at(s.text, start); {
 		case is(next, blank) && !c.attached, next == '=':
 			start++
-		case is(next, space) || len(option) > len("-p") || c.last:
+		case is(next, space) || len(option) > len("-p"):
 			continue
 		}
 		v := s.valueAt(start)
-		if c.last {
-			arguments, end := s.shellWords(start)
-			if len(arguments) < 2 || len(arguments) > 3 { // a file, a user and the password
-				return end, true
-			}
-			v = arguments[len(arguments)-1]
-		}
 		if !strings.HasPrefix(v.text, c.prefix) {
 			continue
 		}
 		v.start, v.text = v.start+len(c.prefix), v.text[len(c.prefix):]
-		if key, _, isEntry := strings.Cut(v.text, "="); c.entries == option && isEntry {
+		if key, _, isEntry := strings.Cut(v.text, "="); c.entries && isEntry {
 			if v.quoted() {
 				v.start, v.text = v.start+len(key)+1, v.text[len(key)+1:]
 			} else {

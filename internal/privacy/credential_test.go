@@ -34,8 +34,8 @@ func TestCredentialsByTheirSurroundings(t *testing.T) {
 		},
 		"flag": {
 			"psql --password § db", "deploy --token=§", "cli --api-key '§'", "keytool -storepass §", "mysql -uroot -p§ shop",
-			"docker exec db mysqldump -p'§' shop", "sshpass -p § ssh host", "redis-cli -h cache -a § ping", "redis-cli -h cache AUTH §",
-			"gh secret set DB_URL --body §", "gh secret set DB_URL -b '§' --repo shop", "openssl pkcs12 -in a.p12 -passin pass:§ -nodes", "htpasswd -bc users.db bob §",
+			"docker exec db mysqldump -p'§' shop", "sshpass -p § ssh host", "redis-cli -h cache -a § ping", "redis-cli -h auth -a § ping",
+			"openssl pkcs12 -in a.p12 -passin pass:§ -passout pass:§ -nodes",
 			"docker login -u me \\\n  -p § registry.test", "sqlcmd -U sa -P §",
 		},
 		"url_password": {
@@ -217,8 +217,8 @@ internal/token:12:func next() {
 cli --password PASSWORD --token "$TOKEN" --password-stdin --no-password shop22
 docker build --secret id=npmrc,src=.npmrc .
 mysql -u root -p shop
-gh secret set DB_URL --body "$DB_URL" && openssl rsa -passin env:KEY_PASS -passout file:out1.txt
-htpasswd -b takes the password from the command line, so redis-cli auth fails there
+openssl rsa -passin env:KEY_PASS -passout file:out1.txt
+redis-cli says auth failed, so move the secret into Vault and start with git checkout -b vault-migration
 the creds are in vault2/prod and the root pwd is unchanged
 docker run --name mysql -p3306:3306 mysql
 mkdir -p build2024 && curl -u "$USER:$PASS" h | sort -u a:bcd

@@ -32,7 +32,7 @@ func (s *Scrubber) LearnCredentials(raw string) []Digest {
 	s.credentials.prepare()
 	digester := s.credentials.newDigester()
 	var digests []Digest
-	for _, secret := range p.secrets {
+	for _, secret := range slices.DeleteFunc(p.secrets, couldBeName) {
 		for _, piece := range piecesOf(secret) {
 			if !digester.knows(piece) {
 				digests = append(digests, digester.digest(piece))
@@ -41,6 +41,15 @@ func (s *Scrubber) LearnCredentials(raw string) []Digest {
 		}
 	}
 	return digests
+}
+
+// couldBeName reports whether a masked value reads like "orders_production" or "eu-central-1". Such settings are stored beside secrets.
+func couldBeName(value string) bool {
+	const joints = "-_./:"
+	if isRandom(value) || strings.ContainsFunc(value, func(r rune) bool { return isNotAlphanumeric(r) && !strings.ContainsRune(joints, r) }) {
+		return false
+	}
+	return !has(value, digit) || strings.ContainsAny(value, joints) && (!has(value, capital) || !has(value, small))
 }
 
 // ruleRepeat finds a credential that the session has had before.
