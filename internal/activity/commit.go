@@ -28,7 +28,7 @@ func Committed(call memory.ToolCall) (messages []string, subject string) {
 	for _, m := range writtenMessages(call.Command) {
 		first, _, _ := strings.Cut(m.text, "\n")
 		// A hook may have added to the subject.
-		isReported := slices.ContainsFunc(reported, func(said string) bool { return strings.Contains(said, strings.TrimSpace(first)) })
+		isReported := slices.ContainsFunc(reported, func(said string) bool { return strings.Contains(said, strings.TrimSpace(first)) }) || isLogged(first, call.Output)
 		if m.pullRequest && failed || !m.pullRequest && !made && !isReported {
 			continue
 		}
@@ -38,6 +38,20 @@ func Committed(call memory.ToolCall) (messages []string, subject string) {
 		}
 	}
 	return messages, subject
+}
+
+// isLogged reports whether output lists a commit as `git log --oneline` does, which is how agents check one whose report they hid.
+func isLogged(subject, output string) bool {
+	for l := range strings.Lines(output) {
+		if sha, rest, _ := strings.Cut(strings.TrimSpace(l), " "); isSHA(sha) && strings.HasSuffix(rest, strings.TrimSpace(subject)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isSHA(s string) bool {
+	return len(s) >= 7 && len(s) <= 64 && strings.Trim(s, "0123456789abcdef") == ""
 }
 
 func isCommit(s step) bool { return s.runner == "git commit" && s.job == commits }
@@ -94,7 +108,7 @@ func commitIn(lines []line) string {
 func commitReport(text string) (sha, subject string) {
 	inside, subject, closed := strings.Cut(text, "] ")
 	sha = inside[strings.LastIndexByte(inside, ' ')+1:]
-	if !closed || !strings.HasPrefix(inside, "[") || len(sha) < 7 || len(sha) > 64 || strings.Trim(sha, "0123456789abcdef") != "" {
+	if !closed || !strings.HasPrefix(inside, "[") || !isSHA(sha) {
 		return "", ""
 	}
 	return sha, subject

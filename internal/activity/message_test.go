@@ -49,6 +49,8 @@ func TestOnlyACommitThatWasMadeCounts(t *testing.T) {
 		{"git commit -qm One; git status --short", "nothing to commit, working tree clean", memory.Succeeded, "", 0},
 		{"git commit -qm One && git status", "nothing to commit, working tree clean", memory.Succeeded, "One", 1},
 		{"git commit -qm One; git log --oneline -1", "4d63aee One", memory.Succeeded, "One", 1},
+		{"git commit -m One >c.log 2>&1; git log --oneline -1", "4d63aee One", memory.Succeeded, "One", 1},
+		{"git commit -m One >c.log 2>&1; git log --oneline -1", "4d63aee Earlier", memory.Succeeded, "", 0},
 		{"git commit -m One; git commit -m Two", "[main 4d63aee] One\n 1 file changed\nnothing to commit", memory.Failed, "One", 1},
 		{"git commit -F notes.txt", "[main (root-commit) 4d63aee] One", memory.Succeeded, "One", 0},
 		{"git commit -m One && gh pr create -t Two", "[main 4d63aee] SHOP-1 One", memory.Succeeded, "SHOP-1 One", 2},
