@@ -298,16 +298,20 @@ func TestAChoiceIsUndoneByNameOrInAnswerToIt(t *testing.T) {
 	chosen := note("I chose Redis for the product cache because it expires keys by itself.", "a")
 	chosen.Type = memory.TypeDecision
 	for prompt, want := range map[string][2]bool{ // in answer to it, and later
-		"revert that":                                {true, false},
-		"undo that, we don't need Redis":             {true, true},
-		"scrap the Redis idea, use an in-memory map": {true, true},
-		"no, not Redis. Use memcached":               {true, true},
-		"remove the Redis cache again":               {true, true},
-		"remove the Redis logging":                   {},
-		"revert the README":                          {},
-		"remove it":                                  {},
-		"should we remove Redis?":                    {},
-		"don't revert that":                          {},
+		"revert that":                                    {true, false},
+		"undo that, we don't need Redis":                 {true, true},
+		"scrap the Redis idea, use an in-memory map":     {true, true},
+		"no, not Redis. Use memcached":                   {true, true},
+		"remove the Redis cache again":                   {true, true},
+		"remove the Redis logging":                       {},
+		"revert the README":                              {},
+		"If they fail, revert it.":                       {},
+		"If it gets slow, drop Redis.":                   {},
+		"Undo that last change, the typo in the README.": {},
+		"Not Redis, the login page is what is slow.":     {},
+		"remove it":               {},
+		"should we remove Redis?": {},
+		"don't revert that":       {},
 	} {
 		remark := claim.ReadRemark(prompt, true)
 		if got := [2]bool{remark.Undoes(chosen, true), remark.Undoes(chosen, false)}; got != want {

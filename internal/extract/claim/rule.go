@@ -11,7 +11,9 @@ type rule struct {
 	forbids   bool
 	proviso   termSet // of "unless I ask" or "without asking"; all words for asking are one term
 	inPlaceOf bool    // it says "instead", and not of what
-	rejected  phrase  // "spaces" in "use tabs, not spaces"
+	changes   bool    // it says "from now on" or the like, and not "also"
+	rejected  phrase  // "spaces" in "use tabs, not spaces, for Go"
+	purpose   phrase  // "for Go" there
 }
 
 // ruleWords make a sentence a rule or a permission, and say nothing of its subject.
@@ -23,8 +25,10 @@ const askingWords = "ask asks asked asking permission approval approve confirmat
 func asking() termSet { return termSet{{plain: "ask"}} }
 
 func ruleIn(s phrase) rule {
-	p, rejected := s.main().withoutRejected()
-	r := rule{inPlaceOf: p.hasAmong("instead stattdessen"), rejected: rejected.except(ruleWords)}
+	before, rejected, after := s.main().aroundRejected()
+	p := slices.Concat(before, after)
+	r := rule{inPlaceOf: p.hasAmong("instead stattdessen"), rejected: rejected.except(ruleWords), purpose: after}
+	r.changes = p.hasAmong("now forward instead future jetzt sofort stattdessen") && !s.hasAmong("also too well auch")
 	if before, after, ok := p.find("unless", "without", "ohne"); ok && len(before.contentWords()) > 0 {
 		p, r.proviso = before, after.terms()
 		if after.hasAmong(askingWords) {
@@ -43,18 +47,18 @@ func ruleIn(s phrase) rule {
 	return r
 }
 
-// withoutRejected turns "use tabs, not spaces, for Go" into "use tabs for Go".
-func (p phrase) withoutRejected() (kept, rejected phrase) {
+// aroundRejected parts "use tabs, not spaces, for Go" into "use tabs", "spaces" and "for Go".
+func (p phrase) aroundRejected() (before, rejected, rest phrase) {
 	before, after, ok := p.find("instead of", "rather than", "statt")
 	if !ok {
 		before, after, ok = p.find("not", "nicht")
 		ok = ok && len(before) > 0 && before[len(before)-1].pause == ','
 	}
-	rejected, rest := after.leading()
+	rejected, rest = after.leading()
 	if !ok || len(rejected) == 0 || len(before.except(ruleWords).contentWords()) == 0 {
-		return p, nil
+		return p, nil, nil
 	}
-	return slices.Concat(before, rest), rejected
+	return before, rejected, rest
 }
 
 // Reverses reports whether one rule allows what another forbids, or the other way round, or asks for its alternative.
@@ -71,14 +75,14 @@ func (r rule) reverses(old rule) bool {
 	case old.forbids:
 		return old.rulesOut(r)
 	}
-	return r.isAlternativeTo(old) || r.inPlaceOf && r.variesOneName(old) || r.rejects(old) || r.variesOneNumber(old)
+	return r.isAlternativeTo(old) || r.inPlaceOf && r.variesOneName(old) || r.rejects(old) || r.changes && r.variesOneNumber(old)
 }
 
-// rejects reports whether an old rule asks for what this one turns down, and otherwise for the same.
+// rejects reports whether an old rule asks for what this one turns down, and otherwise for the same. With a narrower purpose it is an exception.
 func (r rule) rejects(old rule) bool {
 	now, then := r.demand.terms(), old.demand.terms()
 	dropped := r.rejected.terms().without(now)
-	return len(dropped) > 0 && dropped.within(then) && then.without(dropped).within(now)
+	return len(dropped) > 0 && dropped.within(then) && then.without(dropped).within(now) && r.purpose.except(ruleWords).terms().within(then)
 }
 
 // variesOneNumber reports whether two rules differ in a single value: "use Node 18" and "use Node 22".

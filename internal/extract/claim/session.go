@@ -30,7 +30,7 @@ func ReadRemark(prose string, byUser bool) Remark {
 		if byUser && i < 2 && s.objects() {
 			r.objections = append(r.objections, s.phrase)
 		}
-		if byUser && i < 2 {
+		if byUser && i < 2 && !s.has(isHedge) {
 			r.undoings = append(r.undoings, s.undoings()...)
 		}
 	}
@@ -79,6 +79,8 @@ func (r Remark) Denies(note Claim, answersIt bool) bool {
 
 // undoings returns what the clauses of a sentence ask to have taken out again.
 func (p phrase) undoings() (undone []phrase) {
+	bare := len(p.except("revert undo roll scrap no nope nah that this it the last change changes please").contentWords()) == 0
+	refuses := len(p) > 0 && p[0].among("no nope nah")
 	for len(p) > 0 {
 		end := slices.IndexFunc(p, func(w word) bool { return w.pause != 0 }) + 1
 		if end == 0 {
@@ -86,9 +88,9 @@ func (p phrase) undoings() (undone []phrase) {
 		}
 		clause := p[:end]
 		p = p[end:]
-		if rest, ok := clause.opensWith("revert", "undo", "roll back", "scrap"); ok && len(rest.except("that this it the last change changes please").contentWords()) == 0 {
+		if _, ok := clause.opensWith("revert", "undo", "roll back", "scrap"); ok && bare {
 			undone = append(undone, nil)
-		} else if rest, ok := clause.opensWith("revert", "undo", "scrap", "remove", "drop", "ditch", "get rid of", "not", "we don't need", "no need for"); ok {
+		} else if rest, ok := clause.opensWith("revert", "undo", "scrap", "remove", "drop", "ditch", "get rid of", "not", "we don't need", "no need for"); ok && (refuses || !clause[0].among("not")) {
 			if named := rest.except("idea approach again please").contentWords(); len(named) > 0 {
 				undone = append(undone, named)
 			}
