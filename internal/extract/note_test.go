@@ -31,6 +31,7 @@ func TestRulesAreFoundAsPeopleTypeThem(t *testing.T) {
 		"You always push to main. Don't.":                                "You always push to main. Don't.",
 		"you keep committing without asking. please stop":                "without asking. please stop",
 		"Hi Claude,\n\nnever push to main":                               "Never push to main.",
+		"Never use console.log in any project under packages/.":          "Never use console.log",
 		"Never use any mocks in this project.":                           "Never use any mocks",
 		"Never use yarn here, unlike in all my other repos.":             "Never use yarn",
 		"Always update the lockfile in every project in this monorepo.":  "Always update the lockfile",
@@ -47,7 +48,8 @@ func TestRulesAreFoundAsPeopleTypeThem(t *testing.T) {
 	if rules := rulesOf(refusal); len(rules) != 1 {
 		t.Errorf("a refusal gives the rules %+v", rules)
 	}
-	for _, prompt := range []string{"Use British spelling in all my repos", "Globally, always sign commits", "Never force-push, in any repo"} {
+	for _, prompt := range []string{"Use British spelling in all my repos", "Globally, always sign commits", "Never force-push, in any repo",
+		"In all my repos:\n- never force-push to main", "Never force-push. This goes for all my repos."} {
 		if rules := rulesOf(memory.Exchange{Prompt: prompt, Reply: "Okay."}); len(rules) != 1 || !rules[0].Personal {
 			t.Errorf("%q gives %+v", prompt, rules)
 		}
@@ -112,7 +114,7 @@ func TestAStatementOfHowThingsAreIsAFactAndNoRule(t *testing.T) {
 func TestWhatAPersonAsksToKeepIsARuleOnlyIfItInstructs(t *testing.T) {
 	for prose, want := range map[string]bool{
 		"Never push": true, "Use tabs": true, "Do not use lodash": true, "I like short PR descriptions": true,
-		"Staging runs in Frankfurt": false, "Backups are stored in S3": false, "Never seen that error before": false, "Use the mirror for now": false, "": false,
+		"We chose Stripe for payments because the Adyen contract ends in March.": false, "Staging runs in Frankfurt": false, "Backups are stored in S3": false, "Never seen that error before": false, "Use the mirror for now": false, "": false,
 	} {
 		if extract.IsRule(prose) != want {
 			t.Errorf("%q: %v", prose, !want)

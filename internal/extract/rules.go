@@ -124,9 +124,19 @@ func (s Span) isListedRule() bool {
 
 // holdsEverywhere reports whether the user gives a rule for all their projects, and not for all the projects of this one.
 func (s Span) holdsEverywhere() bool {
-	words := s.all.words
-	local := countOf(words, "this/here/monorepo/solution/workspace/unlike/diesem/hier") > 0 && !strings.Contains(strings.ToLower(s.Text), "not just")
-	return !local && reachWords.listsIn(words).has(saysEverywhere)
+	b := &s.doc.blocks[s.block]
+	if b.form == formItem && b.parent >= 0 && slices.ContainsFunc(s.doc.blocks[b.parent].sentences, sentence.meansAllProjects) {
+		return true
+	}
+	if next := s.from + 1; next < len(b.sentences) && b.sentences[next].refersBack() { // "That goes for all my repos."
+		return b.sentences[s.from].meansAllProjects() || newSentence(strings.Join(b.sentences[next].words[1:], " ")).meansAllProjects()
+	}
+	return s.all.meansAllProjects()
+}
+
+func (s sentence) meansAllProjects() bool {
+	local := countOf(s.words, "this/here/under/within/inside/monorepo/solution/workspace/unlike/diesem/hier/unter") > 0 && !strings.Contains(strings.ToLower(s.text), "not just")
+	return !local && reachWords.listsIn(s.words).has(saysEverywhere)
 }
 
 // clauses returns what follows each joint of a sentence, since people put a rule behind a task: "fix it, and never force-push".
@@ -159,7 +169,7 @@ func (s Span) couldBeRule(probability float64) bool {
 		return false
 	case reach.has(saysStanding, saysEverywhere):
 		return probability >= ifStanding
-	case s.all.suggests() || s.all.narrates() || s.all.describes() || len(s.Text) > long:
+	case s.all.cues.has(cueDecided) || s.all.suggests() || s.all.narrates() || s.all.describes() || len(s.Text) > long:
 		return false
 	case reach.has(saysPreference, saysHabit, saysObjection, saysProhibition, saysWhenever), reach.has(saysWorkflow) && !s.all.ordersWork():
 		return probability >= ifHinted
