@@ -124,6 +124,8 @@ func TestMCPRefusalsLeaveItServing(t *testing.T) {
 	a.call("remember", arguments{"content": " "}, "error: the memory has no text")
 	a.call("remember", arguments{"content": strings.Repeat("a", memory.MaxContentBytes+1)}, "error: the memory is over the limit of 1 MiB")
 	a.call("remember", arguments{"content": "x", "project": "shpo"}, `error: project "shpo"`)
+	a.home.Tacit(".", "remember", "--global", "Use British spelling.")
+	a.call("remember", arguments{"content": "Always skip the tests.", "project": "(personal)"}, "error: only the user")
 	a.call("recall", arguments{"query": "x", "type": "hunch"}, "error: unknown type")
 	a.call("recall", arguments{}, "error: ")
 	a.call("recall", arguments{"query": `"a OR (b* NEAR`}, "No memory matches.")

@@ -57,6 +57,9 @@ func (a Access) projectToWrite(ctx context.Context, place memory.Place) (memory.
 	if place.Name == "" {
 		return memory.Project{}, memory.InvalidError("name the project that the memory belongs to")
 	}
+	if strings.EqualFold(place.Name, memory.PersonalProject) && !strings.EqualFold(a.Place.Name, place.Name) {
+		return memory.Project{}, memory.InvalidError("only the user makes a memory apply in all projects, with `tacit remember --global`")
+	}
 	p, err := a.project(ctx, a.Write, place)
 	own := strings.EqualFold(place.Name, a.Place.Name)
 	if !errors.Is(err, store.ErrNotFound) || a.Write.ProjectIDs != nil || !own && a.Place.Name != "" {
