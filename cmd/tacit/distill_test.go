@@ -150,6 +150,63 @@ func TestARepositoryCanOnlyTurnDistillingOff(t *testing.T) {
 	}
 }
 
+func TestARepositorySpeaksForAWorktreeThatIsGone(t *testing.T) {
+	w := newWriter(t)
+	w.NewChatServer()
+	worktree := w.Path("shop-uploads")
+	w.Git(w.repo, "commit", "--allow-empty", "-m", "Start")
+	w.Git(w.repo, "worktree", "add", worktree)
+	w.imported(w.NewSession("first", worktree).Prompt("Why do large uploads fail?").Reply(uploadReply))
+	w.Git(w.repo, "worktree", "remove", worktree)
+	before := len(w.wouldSend("--all"))
+	w.WriteFile("shop/.tacit.json", `{"distill": {"backend": "off"}}`)
+	if after := len(w.wouldSend("--all")); before != 1 || after != 0 {
+		t.Errorf("it would send %d requests, and %d once the repository has opted out", before, after)
+	}
+}
+
+func TestATurnWhoseNoteAPersonOverruledIsNotDistilled(t *testing.T) {
+	for _, change := range [][]string{{"--retire"}, {"--content", "The app caps uploads."}, {"--pin"}} {
+		t.Run(change[0], func(t *testing.T) {
+			w := newWriter(t)
+			w.NewChatServer()
+			w.imported(w.uploadSession("first"))
+			w.Tacit(w.repo, append([]string{"edit", w.notes(memory.StatusActive)[0].ID}, change...)...)
+			if sent := len(w.wouldSend()) > 0; sent != (change[0] == "--pin") {
+				t.Errorf("after edit %s, the turn is sent: %v", change[0], sent)
+			}
+		})
+	}
+}
+
+func TestWhatIsTakenBackDuringARunIsNotSent(t *testing.T) {
+	for _, command := range []string{"forget ID", "pause", "config set distill.backend off", `config set privacy.exclude ["/"]`} {
+		t.Run(command, func(t *testing.T) {
+			w := newWriter(t)
+			server := w.NewChatServer()
+			w.Tacit(w.repo, "config", "set", "distill.maxTokensPerRequest", "2500")
+			long := strings.Repeat("The handler streams the file to disk. ", 120)
+			w.imported(w.uploadSession("first").Prompt("Go on").Reply(long).Prompt("More").Reply(long + "A").
+				Prompt("#remember The Zanzibar vendor bills us yearly.").Reply(long + "B"))
+			if planned := w.wouldSend(); len(planned) < 2 || !strings.Contains(planned[len(planned)-1].Input, "Zanzibar") {
+				t.Fatalf("it would send %+v", planned)
+			}
+			notes := w.notes(memory.StatusActive)
+			id := notes[slices.IndexFunc(notes, func(m memory.Memory) bool { return strings.Contains(m.Gist, "Zanzibar") })].ID
+			server.Script(func(answer http.ResponseWriter, r *http.Request) {
+				if result := w.Run(w.repo, "", strings.Fields(strings.Replace(command, "ID", id, 1))...); result.ExitCode != 0 {
+					t.Errorf("%s: %+v", command, result)
+				}
+				answering(`{"notes": []}`)(answer, r)
+			})
+			w.Run(w.repo, "", "distill", "--yes")
+			if sent := server.Requests(); len(sent) == 0 || strings.Contains(sent[len(sent)-1].Input, "Zanzibar") {
+				t.Errorf("after %s, the last of %d requests has the turn", command, len(sent))
+			}
+		})
+	}
+}
+
 func TestAFailedAnswerLosesNothing(t *testing.T) {
 	w := newWriter(t)
 	server := w.NewChatServer()

@@ -34,12 +34,11 @@ func Local(db *store.Store, paths config.Paths) App {
 // Capture returns a service for one job, which reads each repository's settings once.
 func (a App) Capture() *capture.Service {
 	loaded := map[string]config.Config{}
-	return &capture.Service{Store: a.Store, Agents: a.Agents, DataDir: a.DataDir, Settings: func(root string) config.Config {
-		settings, known := loaded[root]
-		if !known {
-			settings = a.Settings(root)
-			loaded[root] = settings
+	settings := func(root string) config.Config {
+		if _, known := loaded[root]; !known {
+			loaded[root] = a.Settings(root)
 		}
-		return settings
-	}}
+		return loaded[root]
+	}
+	return &capture.Service{Store: a.Store, Agents: a.Agents, DataDir: a.DataDir, Settings: settings, ReloadSettings: func() { clear(loaded) }}
 }

@@ -35,6 +35,8 @@ type Service struct {
 	Agents []agent.Agent
 	// Settings returns the settings in force in a repository.
 	Settings func(root string) config.Config
+	// ReloadSettings has Settings read the files again. It is for a job that runs for minutes.
+	ReloadSettings func()
 	// DataDir holds the key of private tokens, and what hooks must tell each other when the store cannot be written.
 	DataDir string
 

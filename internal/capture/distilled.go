@@ -13,26 +13,29 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-// Undistilled is [Service.Reread] for the turns that no model has read yet, which it numbers.
-// A turn with a note that a person rejected is left out, or a model would write that note again.
-func (s *Service) Undistilled(ctx context.Context, record store.SessionRecord, visit func(TurnText) error) error {
-	turns, err := s.Store.RecentTurns(ctx, record.ID, 0)
+// UndistilledTurns returns, by id, the numbers of a session's turns that a model may read and none has.
+// A turn with a note that a person overruled is left out, or a model would write that note again.
+func (s *Service) UndistilledTurns(ctx context.Context, sessionID string) (map[string]int, error) {
+	turns, err := s.Store.RecentTurns(ctx, sessionID, 0)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	rejected, err := s.Store.Memories(ctx, store.Filter{SourceRef: record.ID, Form: memory.FormNote, Statuses: []memory.Status{memory.StatusRejected}})
-	if err != nil {
-		return err
-	}
+	overruled, err := retain.OverruledTurns(ctx, s.Store.Reader, sessionID)
 	slices.Reverse(turns)
 	numbers := map[string]int{}
 	for i, t := range slices.DeleteFunc(turns, func(t store.TurnRecord) bool { return t.State == memory.TurnSkipped }) {
-		if !t.Distilled && mayDistil(t) && !slices.ContainsFunc(rejected, func(m memory.Memory) bool { return m.TurnID == t.Turn.ID }) {
+		if !t.Distilled && mayDistil(t) && !overruled[t.Turn.ID] {
 			numbers[t.Turn.ID] = i + 1
 		}
 	}
-	if len(numbers) == 0 {
-		return nil
+	return numbers, err
+}
+
+// Undistilled is [Service.Reread] for the [Service.UndistilledTurns], which it numbers.
+func (s *Service) Undistilled(ctx context.Context, record store.SessionRecord, visit func(TurnText) error) error {
+	numbers, err := s.UndistilledTurns(ctx, record.ID)
+	if err != nil || len(numbers) == 0 {
+		return err
 	}
 	return s.Reread(ctx, record, func(t TurnText) error {
 		t.Turn.Number = numbers[t.Turn.ID]

@@ -12,8 +12,8 @@ func newPauseCommand(a *env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "pause",
 		Short: "Stop capturing and recalling, in every agent",
-		Long: `Takes effect at once, also in sessions that are running. A turn that falls in the pause, even
-in part, is skipped as if it said #skip, and no later import brings it in.`,
+		Long: `Takes effect at once, also in sessions that are running. A turn with a prompt, a tool call or
+a reply in the pause is skipped whole, as if it said #skip, and no later import brings it in.`,
 		Example: `  tacit pause
   tacit pause --for 2h`,
 		Args: needArgs(0, 0),

@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -88,12 +87,8 @@ func workspaces(paths config.Paths, current memory.Project, currentRoot string) 
 		if p.ID == current.ID && p.ID != 0 {
 			w.Root = currentRoot
 		}
-		for _, alias := range p.Aliases {
-			if folder, ok := strings.CutPrefix(alias, memory.AliasPath); ok && w.Root == "" {
-				if info, err := os.Stat(folder); err == nil && info.IsDir() {
-					w.Root = folder
-				}
-			}
+		if folders := project.Folders(p); w.Root == "" && len(folders) > 0 {
+			w.Root = folders[0]
 		}
 		if w.Root != "" {
 			w.Branch = project.Branch(w.Root)

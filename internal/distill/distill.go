@@ -51,6 +51,7 @@ func (s Service) Lock() (release func() error, err error) {
 type Job struct {
 	Session store.SessionRecord
 	parts   [][]turn
+	consent consent
 }
 
 // Empty reports whether there is nothing to send.
@@ -65,7 +66,10 @@ func (s Service) Plan(ctx context.Context, sessionID string) (Job, error) {
 func (s Service) plan(ctx context.Context, sessionID string, failures int) (Job, error) {
 	record, err := s.Capture.Store.SessionRecord(ctx, sessionID)
 	job := Job{Session: record}
-	if err != nil || !s.allows(record) {
+	if err != nil {
+		return job, err
+	}
+	if job.consent, err = s.consentTo(ctx, record); err != nil || job.consent.refused {
 		return job, err
 	}
 	const leastRoom = 1000
@@ -82,13 +86,6 @@ func (s Service) plan(ctx context.Context, sessionID string, failures int) (Job,
 		job.parts = split(turns, room)
 	}
 	return job, err
-}
-
-// allows reports whether a session's repository lets it be distilled. With no backend chosen, a dry run can still show it.
-func (s Service) allows(record store.SessionRecord) bool {
-	settings := s.Capture.Settings(s.Capture.Place(record.Dir).Root)
-	turnedOff := settings.Distill.Backend == config.BackendOff && settings.Origin("distill.backend") != s.Capture.Settings("").Origin("distill.backend")
-	return !turnedOff && !settings.Disabled
 }
 
 // saysSomething reports whether a turn is more than a greeting: it has some length, answers a question, or yields a note without a model.
@@ -137,6 +134,13 @@ var errCapReached = errors.New("the daily cap is reached")
 
 func (s Service) distil(ctx context.Context, job Job, automatic bool) (result Result, err error) {
 	for _, turns := range job.parts {
+		turns, err := s.stillAllowed(ctx, job, turns)
+		if err != nil {
+			return result, err
+		}
+		if len(turns) == 0 {
+			continue
+		}
 		// Looked up for each part, so that it can overturn the notes of the one before.
 		known, err := s.known(ctx, job.Session, turns)
 		if err != nil {

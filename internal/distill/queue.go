@@ -17,7 +17,7 @@ const (
 // Drain distils the queued sessions that are due, unless another process is at it. A failure
 // is kept for doctor, and ends the run: the next session would most likely meet the same.
 func (s Service) Drain(ctx context.Context) error {
-	if settings := s.Capture.Settings(""); !settings.Distill.Automatic() || settings.Disabled {
+	if !s.automatic() {
 		return nil
 	}
 	release, err := s.Lock()
@@ -25,7 +25,7 @@ func (s Service) Drain(ctx context.Context) error {
 		return err
 	}
 	defer release() //nolint:errcheck // nothing was written to the file
-	for {
+	for s.automatic() {
 		queue, err := s.Capture.Store.DistillQueue(ctx) // read anew, since sessions may end meanwhile
 		if err != nil || len(queue) == 0 || queue[0].DueAt.After(s.now()) {
 			return err
@@ -40,6 +40,13 @@ func (s Service) Drain(ctx context.Context) error {
 			return err
 		}
 	}
+	return nil
+}
+
+func (s Service) automatic() bool {
+	s.Capture.ReloadSettings()
+	settings := s.Capture.Settings("")
+	return settings.Distill.Automatic() && !settings.Disabled && !settings.Pauses.Cover(s.now())
 }
 
 func (s Service) distilQueued(ctx context.Context, entry store.QueuedSession) error {

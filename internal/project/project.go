@@ -87,6 +87,18 @@ func FoldCase(path string) string {
 	return path
 }
 
+// Folders returns the main worktrees of a project that still exist.
+func Folders(p memory.Project) (folders []string) {
+	for _, alias := range p.Aliases {
+		if folder, ok := strings.CutPrefix(alias, memory.AliasPath); ok {
+			if info, err := os.Stat(folder); err == nil && info.IsDir() {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	return folders
+}
+
 func pathAlias(dir string) string { return memory.AliasPath + FoldCase(dir) }
 
 func folderName(dir string) string {
