@@ -32,6 +32,8 @@ func TestRulesAreFoundAsPeopleTypeThem(t *testing.T) {
 		"you keep committing without asking. please stop":                "without asking. please stop",
 		"Hi Claude,\n\nnever push to main":                               "Never push to main.",
 		"Never use console.log in any project under packages/.":          "Never use console.log",
+		"Always deploy to eu-central-1.":                                 "Always deploy",
+		"Going forward, use the v2 client.":                              "the v2 client",
 		"Never use any mocks in this project.":                           "Never use any mocks",
 		"Never use yarn here, unlike in all my other repos.":             "Never use yarn",
 		"Always update the lockfile in every project in this monorepo.":  "Always update the lockfile",

@@ -155,14 +155,18 @@ func clauses(prose string) []string {
 	return found
 }
 
+var announcesRule = phraseMatcher{lists: []phraseList{`^from now/here on, ^going forward ;, ^in future ;, ^ab jetzt/sofort`}}
+
 // couldBeRule wants the more of the model the less a span says of its own reach. A mistake costs most here: a rule is given as an instruction.
 func (s Span) couldBeRule(probability float64) bool {
-	const ifCommanded, ifStanding, ifHinted, ifUnmarked = 0.25, 0.5, 0.55, 0.75
+	const ifAnnounced, ifCommanded, ifStanding, ifHinted, ifUnmarked = 0.05, 0.25, 0.5, 0.55, 0.75
 	const long = 200
 	reach := reachWords.listsIn(s.all.words)
 	switch {
 	case s.all.wonders():
 		return false
+	case announcesRule.listsIn(s.all.words) != 0 || commands(s.all.words[:3]) && oneOf(s.all.words[0], "always/never"):
+		return probability >= ifAnnounced
 	case commands(s.all.words), s.all.words[0] == "you" && oneOf(s.all.words[1], "should/must") && commands(s.all.words[2:]):
 		return probability >= ifCommanded
 	case s.all.cues.has(cueHedge):
