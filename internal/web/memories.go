@@ -31,6 +31,7 @@ type memoriesPage struct {
 	Total       int                   // 0 if it is not known
 	Cut         bool                  // there is more than the last page
 	EditCounts  int                   // that match too, and are folded into a line
+	Unsearched  bool                  // those were too many to hold against the query
 	Writable    bool                  // some of the rows are
 	OutOfUse    bool                  // some of the rows are
 	Repeated    []retain.RepeatedRule // above the rules
@@ -77,7 +78,7 @@ func (d *Dashboard) memories(v *visit) error {
 			return err
 		}
 	}
-	if page.EditCounts, err = d.countFolded(v, filter, page.Query); err != nil {
+	if page.EditCounts, page.Unsearched, err = d.countFolded(v, filter, page.Query); err != nil {
 		return err
 	}
 	if page.Agents, err = d.agents(v, page.Rows); err != nil {
@@ -102,18 +103,24 @@ func (d *Dashboard) agents(v *visit, rows []memoryRow) ([]string, error) {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" }), err
 }
 
-// countFolded counts the edit counts that a list leaves out.
-func (d *Dashboard) countFolded(v *visit, filter store.Filter, query string) (int, error) {
+// mostFoldedSearched is how many edit counts are searched just to be counted. More would take longer than the page's own search.
+const mostFoldedSearched = 200
+
+// countFolded counts the edit counts that a list leaves out, unless there are too many to search.
+func (d *Dashboard) countFolded(v *visit, filter store.Filter, query string) (n int, unsearched bool, err error) {
 	if filter.EditCounts == store.OnlyEditCounts {
-		return 0, nil
+		return 0, false, nil
 	}
-	n, err := d.store.CountEditCounts(v.ctx, filter)
+	n, err = d.store.CountEditCounts(v.ctx, filter)
 	if err != nil || n == 0 || query == "" {
-		return n, err
+		return n, false, err
 	}
-	filter.EditCounts, filter.Limit, filter.Offset = store.OnlyEditCounts, pageSize*lastPage, 0
-	hits, err := d.recall().Search(v.ctx, recall.Query{Text: query, Filter: filter, Prefix: true})
-	return len(hits), err
+	if n > mostFoldedSearched {
+		return n, true, nil
+	}
+	filter.EditCounts, filter.Limit, filter.Offset = store.OnlyEditCounts, n, 0
+	hits, err := d.recall().Search(v.ctx, recall.Query{Text: query, Filter: filter, Prefix: true, NoSnippets: true})
+	return len(hits), false, err
 }
 
 func (d *Dashboard) browse(v *visit, filter store.Filter) ([]memoryRow, error) {

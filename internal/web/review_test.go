@@ -155,3 +155,15 @@ func TestEditCountsAreFoldedAndTheCountsAgree(t *testing.T) {
 		v.get(review.find(`href="([^"]*)">Go through the 2 files`)).shows("cart.go was edited", "2 sessions", "tax.go").hides("old.go")
 	})
 }
+
+func TestManyEditCountsAreSearchedOnlyOnRequest(t *testing.T) {
+	s := newSite(t, storetest.SQLite(t))
+	files := []string{"cart.go"}
+	for i := range 200 {
+		files = append(files, fmt.Sprintf("part%d.go", i))
+	}
+	s.editCounts("shop", 0, files...)
+	v := s.owner()
+	list := v.get("/memories?q=cart").shows("Not searched: 201 drafts")
+	v.get(list.find(`href="([^"]*)">Search them`)).shows("1 memory", "cart.go was edited")
+}

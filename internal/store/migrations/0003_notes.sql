@@ -61,3 +61,8 @@ postgres: CREATE INDEX memories_by_tag ON memories USING gin (CAST(lower(tags) A
 
 ALTER TABLE secrets ADD COLUMN updated_by TEXT NOT NULL DEFAULT '';
 UPDATE secrets SET updated_by = created_by WHERE updated_at = created_at;
+
+-- Lists leave out the drafts that only count edits, unless a person has vouched for one.
+DROP INDEX memories_by_kind;
+sqlite: CREATE INDEX memories_by_kind ON memories (project_id, status, type, created_at, num, pinned, vouched, tags) WHERE type <> '';
+postgres: CREATE INDEX memories_by_kind ON memories (project_id, status, type, created_at, num, pinned, vouched) WHERE type <> '';
