@@ -135,11 +135,15 @@ func (t *turn) keepsAlone(s scored) bool {
 
 // userProbabilities returns how likely a typed span is a rule, and how likely a rule or a fact.
 func (m Model) userProbabilities(s Span) (rule, lasting float64) {
-	return sigmoid(m.User.scoreUnder(UserRule+"/", s.Features)), sigmoid(m.User.scoreUnder(UserFact+"/", s.Features))
+	rule = sigmoid(m.User.scoreUnder(UserRule+"/", s.Features))
+	return rule, max(rule, sigmoid(m.User.scoreUnder(UserFact+"/", s.Features)))
 }
 
-// userNotes returns the user's rules, what they say of the project, and their answers to the agent's questions.
-func (t *turn) userNotes() []Note {
+// userNotes returns a copy of [turn.findUserNotes], which both the verdict and the hand-over need.
+func (t *turn) userNotes() []Note { return slices.Clone(t.typedNotes()) }
+
+// findUserNotes returns the user's rules, what they say of the project, and their answers to the agent's questions.
+func (t *turn) findUserNotes() []Note {
 	var rules, facts []scored
 	for _, s := range t.userSpans() {
 		if s.forOneTask() {
@@ -149,16 +153,17 @@ func (t *turn) userNotes() []Note {
 		if s.isListedRule() || s.couldBeRule(rule) {
 			rules = append(rules, scored{s, rule})
 		}
-		if lasting = max(lasting, rule); s.couldBeFact(lasting) {
+		if s.couldBeFact(lasting) {
 			facts = append(facts, scored{s, lasting})
 		}
 	}
+	const evenOdds = 0.5 // a rule that was taken on less weighs no less
 	var notes []Note
 	rules = best(rules, 0, maxUserNotes)
 	for _, s := range rules {
 		notes = append(notes, Note{
 			Text: s.Text, Title: titleOf(s.Span), Type: memory.TypeRule, Trigger: memory.TriggerImportant, WrittenBy: memory.ByUser,
-			Importance: rounded(importanceRule * (1 + max(s.probability, 0.5)) / 2), Reason: "the user gave a standing instruction",
+			Importance: rounded(importanceRule * (1 + max(s.probability, evenOdds)) / 2), Reason: "the user gave a standing instruction",
 			Personal: s.holdsEverywhere(),
 		})
 	}

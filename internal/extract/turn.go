@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/text"
@@ -67,6 +68,7 @@ type turn struct {
 	earlierTexts []document
 	messages     []string
 	unattended   bool
+	typedNotes   func() []Note
 	scores       []float64 // of the reply's blocks
 	score        float64
 }
@@ -76,6 +78,7 @@ const languageSample = 1000
 
 func (m Model) read(x memory.Exchange, marker string) *turn {
 	t := &turn{model: m, replyText: clean(x.Reply), messages: x.Messages, unattended: x.Unattended}
+	t.typedNotes = sync.OnceValue(t.findUserNotes)
 	prompt := withoutMarker(clean(x.Prompt), marker)
 	for _, prose := range x.Statements {
 		t.statements = append(t.statements, withoutMarker(clean(prose), marker))
