@@ -18,7 +18,11 @@ const overtakenWithin = 5
 // Wording cannot tell whether it did, so such a note stays in use, and is given as stale.
 func markOvertaken(ctx context.Context, tx *store.Tx, earlier []claim.Claim, turns []memory.Turn, own []memory.Memory) error {
 	last, recent := turns[len(turns)-1], turns[max(0, len(turns)-1-overtakenWithin):len(turns)-1]
-	if !changedCode(last) || !slices.ContainsFunc(recent, func(t memory.Turn) bool { return !changedCode(t) }) {
+	mayBeOvertaken := func(note claim.Claim) bool {
+		return note.WrittenBy == memory.ByReply && note.Type != memory.TypeDecision && !note.Overtaken() &&
+			slices.ContainsFunc(recent, func(t memory.Turn) bool { return t.ID == note.TurnID && !changedCode(t) })
+	}
+	if !changedCode(last) || !slices.ContainsFunc(earlier, mayBeOvertaken) {
 		return nil
 	}
 	said := last.Request + "\n\n" + last.Gist
@@ -27,9 +31,7 @@ func markOvertaken(ctx context.Context, tx *store.Tx, earlier []claim.Claim, tur
 	}
 	work := claim.ReadWork(said)
 	for i, note := range earlier {
-		describes := note.WrittenBy == memory.ByReply && note.Type != memory.TypeDecision &&
-			slices.ContainsFunc(recent, func(t memory.Turn) bool { return t.ID == note.TurnID && !changedCode(t) })
-		if !describes || note.Overtaken() || !work.MayMend(note) {
+		if !mayBeOvertaken(note) || !work.MayMend(note) {
 			continue
 		}
 		m, err := lockedMemory(ctx, tx, note.ID)
