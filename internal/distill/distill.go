@@ -69,7 +69,8 @@ func (s Service) plan(ctx context.Context, sessionID string, failures int) (Job,
 	if err != nil {
 		return job, err
 	}
-	if job.consent, err = s.consentTo(ctx, record); err != nil || job.consent.refused {
+	job.consent, err = s.consentTo(ctx, record)
+	if err != nil || job.consent.refused {
 		return job, err
 	}
 	const leastRoom = 1000
