@@ -21,7 +21,7 @@ type machine struct {
 	*testenv.Home // as Linux sees it
 	t             *testing.T
 	platform      string
-	emulator      string
+	emulator      []string                 // a program and its arguments
 	binary        string                   // as the platform writes it
 	native        func(path string) string // returns a path as the platform writes it
 }
@@ -53,7 +53,7 @@ func (m *machine) setFolders() {
 
 func newARM(t *testing.T) *machine {
 	home := testenv.NewHome(t)
-	m := &machine{Home: home, t: t, platform: "linux/arm64", emulator: testenv.Require(t, "qemu-aarch64"), native: home.Path}
+	m := &machine{Home: home, t: t, platform: "linux/arm64", emulator: []string{testenv.Require(t, "qemu-aarch64")}, native: home.Path}
 	m.binary = m.Path("Downloads/tacit")
 	build(t, "linux", "arm64", m.binary)
 	m.setFolders()
@@ -65,17 +65,19 @@ func newWindows(t *testing.T) *machine {
 	if runtime.GOARCH != "amd64" {
 		t.Skip("Wine runs the amd64 build only on amd64")
 	}
-	wine, server, linker := testenv.Require(t, "wine"), testenv.Require(t, "wineserver"), testenv.Require(t, "x86_64-w64-mingw32-ld")
+	// Wine needs a page at a fixed address, and fails to start when Linux has put the heap there at random.
+	wine := []string{testenv.Require(t, "setarch"), "--addr-no-randomize", testenv.Require(t, "wine")}
+	server, linker := testenv.Require(t, "wineserver"), testenv.Require(t, "x86_64-w64-mingw32-ld")
 	home := testenv.NewHome(t)
 	prefix := home.Path("wine")
 	// The overrides keep Wine from fetching .NET and a browser engine, and from writing menu entries.
-	home.Env = append(home.Env, "WINEPREFIX="+prefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=", "LC_ALL=C.UTF-8")
+	home.Env = append(home.Env, "WINEPREFIX="+prefix, "WINEDEBUG=-all,err+all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=", "LC_ALL=C.UTF-8")
 	m := &machine{Home: home, t: t, platform: "windows/amd64", emulator: wine}
 	m.native = func(path string) string { return `C:\home\` + strings.ReplaceAll(path, "/", `\`) }
 
 	// Wine's own processes outlive these commands, so they get no pipes whose end would be waited for.
-	control := func(program string, args ...string) error {
-		command := exec.Command(program, args...)
+	control := func(line ...string) error {
+		command := exec.Command(line[0], line[1:]...)
 		command.Env = home.Env
 		return command.Run()
 	}
@@ -85,7 +87,7 @@ func newWindows(t *testing.T) *machine {
 		check(t, control(server, "--kill"))
 		check(t, control(server, "--wait"))
 	})
-	check(t, control(wine, "wineboot", "--init"))
+	check(t, control(append(wine, "wineboot", "--init")...))
 
 	// Go takes random numbers from a library that Wine 8 lacks. This one forwards the call to its older equal.
 	exports := home.WriteFile("bcryptprimitives.def", "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
@@ -106,7 +108,7 @@ func check(t *testing.T, err error) {
 }
 
 func (m *machine) command(dir, program string, args ...string) *exec.Cmd {
-	command := m.Program(dir, m.emulator, append([]string{program}, args...)...)
+	command := m.Program(dir, m.emulator[0], slices.Concat(m.emulator[1:], []string{program}, args)...)
 	command.WaitDelay = 5 * time.Second // under Wine, a background job inherits the pipes
 	return command
 }
