@@ -124,9 +124,7 @@ func (s Service) deliver(ctx context.Context, page *page) (Injection, error) {
 	if deadline, ok := ctx.Deadline(); ok {
 		wait = min(wait, time.Until(deadline)/2)
 	}
-	ctx, cancel := context.WithTimeout(ctx, wait)
-	defer cancel()
-	err := s.Store.Write(ctx, func(tx *store.Tx) error {
+	err := s.Store.TryWrite(ctx, wait, func(tx *store.Tx) error {
 		// The hooks of parallel tool calls run at once, and another may have said the same meanwhile.
 		if err := tx.Lock(ctx, "context "+page.scene.SessionID); err != nil {
 			return err
@@ -141,7 +139,7 @@ func (s Service) deliver(ctx context.Context, page *page) (Injection, error) {
 		}
 		return tx.AddInjections(ctx, page.records...)
 	})
-	if ctx.Err() != nil || errors.Is(err, store.ErrLocked) || errors.Is(err, store.ErrReadOnly) || errors.Is(err, store.ErrFull) {
+	if errors.Is(err, store.ErrLocked) || errors.Is(err, store.ErrReadOnly) || errors.Is(err, store.ErrFull) {
 		err = nil
 	}
 	return injection, err

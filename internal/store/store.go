@@ -144,6 +144,25 @@ func (s *Store) newTx(sqlTx transaction) *Tx {
 // Write runs change in one transaction, and commits it unless change fails.
 // change may run again after a conflict, so it must start from scratch each time.
 func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
+	return s.write(ctx, ctx, change)
+}
+
+// TryWrite is [Store.Write] that waits only so long for another writer.
+func (s *Store) TryWrite(ctx context.Context, wait time.Duration, change func(*Tx) error) error {
+	waiting, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	if s.dialect == postgres { // it waits inside the statements
+		ctx = waiting
+	}
+	err := s.write(ctx, waiting, change)
+	if err != nil && ctx.Err() != nil {
+		return errors.Join(ErrLocked, err)
+	}
+	return err
+}
+
+// write stops waiting for its turn when waiting ends, and stops working when ctx does.
+func (s *Store) write(ctx, waiting context.Context, change func(*Tx) error) error {
 	if s.dryRun {
 		return s.writeInDryRun(ctx, change)
 	}
@@ -151,15 +170,15 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 		select {
 		case s.writer <- struct{}{}:
 			defer func() { <-s.writer }()
-		case <-ctx.Done():
-			return errors.Join(ErrLocked, ctx.Err())
+		case <-waiting.Done():
+			return errors.Join(ErrLocked, waiting.Err())
 		}
 	}
 	var (
 		tx    *Tx
 		began time.Time
 	)
-	err := s.whileLocked(ctx, func() error {
+	err := s.whileLocked(waiting, func() error {
 		began = time.Now()
 		sqlTx, err := s.begin(ctx)
 		if err != nil {
@@ -197,7 +216,7 @@ func (s *Store) whileLocked(ctx context.Context, attempt func() error) error {
 		if locked != nil && err != nil && ctx.Err() != nil {
 			return locked
 		}
-		if !errors.Is(err, ErrLocked) || time.Now().After(giveUp) {
+		if !errors.Is(err, ErrLocked) || time.Now().After(giveUp) || ctx.Err() != nil {
 			return err
 		}
 		locked = err

@@ -154,3 +154,18 @@ func TestConcurrentDuplicatesShareOneEvent(t *testing.T) {
 		}
 	})
 }
+
+func TestTryWriteLimitsTheWaitAndNotTheWork(t *testing.T) {
+	ctx, s := t.Context(), storetest.SQLite(t)
+	other := storetest.Open(t, s.Path())
+	const wait = 20 * time.Millisecond
+	err := s.TryWrite(ctx, wait, func(tx *store.Tx) error {
+		if err := other.TryWrite(ctx, 2*wait, func(*store.Tx) error { return nil }); !errors.Is(err, store.ErrLocked) {
+			t.Errorf("with a writer in the way: %v", err)
+		}
+		return tx.SetMeta(ctx, "colour", "green")
+	})
+	if colour, readErr := s.Meta(ctx, "colour"); colour != "green" {
+		t.Errorf("a write that outlasted its wait was lost: %v, %v", err, readErr)
+	}
+}
