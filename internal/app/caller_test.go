@@ -97,7 +97,7 @@ func TestAnAgentKeepsNothingWhileAPromptsPrivacyIsUnrecorded(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			home.Play(s.Prompt(prompt))
+			home.WithHookLimit(func() { home.Play(s.Prompt(prompt)) })
 			if err := db.Close(); err != nil {
 				t.Fatal(err)
 			}

@@ -36,7 +36,7 @@ func (u *user) whileLocked(do func()) {
 	if _, err := db.ExecContext(u.t.Context(), "BEGIN IMMEDIATE"); err != nil {
 		u.t.Fatal(err)
 	}
-	do()
+	u.WithHookLimit(do)
 	if err := db.Close(); err != nil {
 		u.t.Fatal(err)
 	}

@@ -60,13 +60,7 @@ func TestManyHooksAtOnceOnANewDatabase(t *testing.T) {
 		}
 	}
 	hooks.Wait()
-	// A hook may give up on a machine that is starved, but only by saying so.
-	if len(u.FilesHolding("locked"))+len(u.FilesHolding("ran out of time")) > 0 {
-		t.Log(u.ReadFile(".tacit/tacit.log"))
-		u.catchUp()
-	} else {
-		u.wantNoFaults()
-	}
+	u.wantNoFaults()
 	u.wantEachEventOnce(s.ID, 32)
 }
 
@@ -135,14 +129,7 @@ func decide(u *user) *scripted.Session {
 func TestALockedStoreIsCaughtUpLater(t *testing.T) {
 	t.Parallel()
 	u := registered(t)
-	db := u.database()
-	if _, err := db.ExecContext(t.Context(), "BEGIN IMMEDIATE"); err != nil {
-		t.Fatal(err)
-	}
-	u.wantDiagnosis(decide(u), "locked")
-	if err := db.Close(); err != nil {
-		t.Fatal(err)
-	}
+	u.whileLocked(func() { u.wantDiagnosis(decide(u), "locked") })
 	u.catchUp()
 	u.wantMemories(queueDecision)
 }
@@ -222,7 +209,7 @@ func TestStdinThatIsNeverClosed(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	stop := u.NewSession("one", u.repo).Reply(queueDecision).Steps[0].Payload
-	for _, sent := range [][]byte{stop[:20], stop} {
+	send := func(sent []byte) {
 		command := u.Command(".", "hook")
 		stdin, err := command.StdinPipe()
 		if err == nil {
@@ -232,5 +219,7 @@ func TestStdinThatIsNeverClosed(t *testing.T) {
 			t.Errorf("%v: %+v", err, result)
 		}
 	}
+	u.WithHookLimit(func() { send(stop[:20]) })
+	send(stop)
 	u.wantMemories(queueDecision)
 }

@@ -1,15 +1,15 @@
 package hook
 
-import "time"
-
-// patient is set by the linker in builds that tests run under an emulator or the race detector, where all is many times slower.
-var patient string
+import (
+	"os"
+	"time"
+)
 
 // timeLimit returns when a hook gives up, which is a little inside its agent's limit.
 // Half of that time may go to catching up or to waiting for the lock.
 func timeLimit(atSessionEnd bool) time.Duration {
 	switch {
-	case patient != "":
+	case os.Getenv("TACIT_TEST_PATIENT") == "1": // so that no test depends on the speed of its machine
 		return time.Minute
 	case atSessionEnd:
 		return 900 * time.Millisecond

@@ -56,6 +56,7 @@ func Environ(home string) ([]string, error) {
 		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
 		"GORACE=halt_on_error=1 atexit_sleep_ms=0", // a race fails the command, and without one it ends at once
+		"TACIT_TEST_PATIENT=1",
 		"PATH=" + path,
 	}
 	for _, name := range []string{"SystemRoot", "PATHEXT", "ComSpec"} { // Windows starts nothing without them
@@ -96,6 +97,13 @@ func (h *Home) Enter() {
 		name, value, _ := strings.Cut(entry, "=")
 		h.t.Setenv(name, value)
 	}
+}
+
+// WithHookLimit gives hooks their real time limit while do runs. Otherwise they have a minute, so that a busy machine fails no test.
+func (h *Home) WithHookLimit(do func()) {
+	h.Env = append(h.Env, "TACIT_TEST_PATIENT=0")
+	do()
+	h.Env = append(h.Env, "TACIT_TEST_PATIENT=1")
 }
 
 // Path makes a slash-separated path absolute, starting from the home.

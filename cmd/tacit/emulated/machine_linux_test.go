@@ -33,12 +33,9 @@ const (
 	claudeDir = "App Data/Claude"
 )
 
-// patientHooks lifts the hooks' time limit, which an emulator on a busy machine exceeds.
-const patientHooks = "github.com/tacit/tacit/internal/hook.patient=yes"
-
 // build compiles the checkout for a platform, with a release's flags, so that the two share the build cache.
 func build(t *testing.T, system, arch, path string) {
-	command := testenv.Go(testenv.ModuleRoot(t), "build", "-trimpath", "-ldflags", "-s -w -X "+patientHooks, "-o", path, "./cmd/tacit")
+	command := testenv.Go(testenv.ModuleRoot(t), "build", "-trimpath", "-ldflags", "-s -w", "-o", path, "./cmd/tacit")
 	command.Env = append(command.Env, "GOOS="+system, "GOARCH="+arch)
 	if out, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("build for %s/%s: %v\n%s", system, arch, err, out)
