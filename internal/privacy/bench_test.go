@@ -44,7 +44,7 @@ func BenchmarkContrived(b *testing.B) {
 		"password for ", "пароль от ", "密码是", "\x1b[0m", "\x1b]", "echo ", "echo '", "<<", "sudo -S <<A\n", "a:5432:", ":*:", "htpasswd\n", "4111 ", "DE89",
 		"kind: Secret\ndata:\n  a: b\n", `{"kind":"Secret","data":`, "secret --from-literal=", "password: AgA", "senha_",
 		"(echo a; ", "password (a) ", "password for, a, is ", "[1;",
-		"eyJ", "://a:", "a@tcp(", "curl -u ", "mysql ", "Cookie: a=b;", "Bearer ", "1", armor("BEGIN", ""), armor("END", ""),
+		"eyJ", "://a:", "a@tcp(", "curl -u ", "mysql ", "redis-cli AUTH ", "Cookie: a=b;", "Bearer ", "1", armor("BEGIN", ""), armor("END", ""),
 	} {
 		for _, size := range []int{256 << 10, 4 << 20} {
 			b.Run(fmt.Sprintf("%.12s/%dKiB", unit, size>>10), func(b *testing.B) { benchmarkScrub(b, s, unit, size) })

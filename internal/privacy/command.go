@@ -2,7 +2,7 @@ package privacy
 
 import "strings"
 
-// A command takes a password in an option whose name does not give it away.
+// A command takes a password in an argument whose name does not give it away.
 type command struct {
 	name     string
 	options  string // space-separated
@@ -10,6 +10,8 @@ type command struct {
 	pair     bool   // as user:password
 	entries  bool   // as key=value, any number of times
 	prefix   string // after this, any number of times; a value without it names where the password is
+	wordy    bool   // prose names the options too, so a value must look like a password
+	last     string // space-separated: after one of these, the last argument may be the password
 }
 
 var commands = [...]command{
@@ -23,13 +25,15 @@ var commands = [...]command{
 	{name: "mongosh", options: "-p"},
 	{name: "mongodump", options: "-p"},
 	{name: "mongorestore", options: "-p"},
-	{name: "redis-cli", options: "-a"},
+	{name: "redis-cli", options: "-a", last: "AUTH auth"},
+	{name: "htpasswd", last: "-b -bc -cb -bB -Bb -nb -bn -nbB -Bbn -cbB -Bbc"},
 	{name: "openssl", options: "-passin -passout -password -pass", prefix: "pass:"},
 	{name: "sqlcmd", options: "-P"},
 	{name: "sshpass", options: "-p"},
 	{name: "ldapsearch", options: "-w"},
-	{name: "secret", options: "--from-literal", entries: true}, // of kubectl create
-	{name: "login", options: "-p"},                             // of docker, podman, helm, az, oc…
+	{name: "secret set", options: "-b --body --value", wordy: true}, // of gh and az keyvault
+	{name: "secret", options: "--from-literal", entries: true},      // of kubectl create
+	{name: "login", options: "-p"},                                  // of docker, podman, helm, az, oc…
 }
 
 // commandLine finds the password among the arguments of a command named at i.
@@ -50,6 +54,8 @@ func (s *scanner) commandLine(i int) {
 			current = other
 		} else if at(s.text, i) == '|' || at(s.text, i) == '&' || at(s.text, s.commandEnd-1) == ';' {
 			return
+		} else if s.lastArgument(current, i) {
+			return
 		} else if at(s.text, i) == '-' {
 			if end, ok := s.passwordOption(current, i); ok {
 				i, s.commandEnd = end, end
@@ -62,19 +68,48 @@ func (s *scanner) commandLine(i int) {
 }
 
 func (s *scanner) commandAt(i int) *command {
-	const longestName = 16
-	end := skip(s.upTo(i, longestName), i, word)
 	for k := range commands {
-		if commands[k].name == s.text[i:end] && is(at(s.text, end), blank) {
+		if name := commands[k].name; strings.HasPrefix(s.text[i:], name) && is(at(s.text, i+len(name)), blank) {
 			return &commands[k]
 		}
 	}
 	return nil
 }
 
+// lastArgument reports whether the argument at i is one of c.last, and the command then ends in a password.
+func (s *scanner) lastArgument(c *command, i int) bool {
+	const mostArguments = 3 // a file, a user and the password
+	end := skipUntil(s.upTo(i, sampleBytes), i, space)
+	if c.last == "" || !listed(c.last, s.text[i:end]) {
+		return false
+	}
+	for range mostArguments {
+		start := skip(s.upTo(end, sampleBytes), end, blank)
+		v := s.valueAt(start)
+		if start == end || v.text == "" || v.text[0] == '-' {
+			return false
+		}
+		end = v.end + len(v.closer)
+		next := at(s.text, skip(s.upTo(end, sampleBytes), end, blank))
+		ends := s.endsStatement(value{end: end}) || next == '>' || next == ';'
+		if ends && looksLikePassword(v.text) {
+			s.addValue(ruleFlag, "", v)
+			return true
+		}
+		if ends && !is(next, quote) { // which may open another argument
+			return false
+		}
+	}
+	return false
+}
+
+func looksLikePassword(text string) bool {
+	return !isNoPassword(text) && !isPathOrVersion(text) && (hasPasswordSigns(text) && !couldBeName(text) || isGenerated(text))
+}
+
 // passwordOption reports whether the argument at i is c's password option, and where its value ends.
 func (s *scanner) passwordOption(c *command, i int) (end int, ok bool) {
-	for option := range strings.SplitSeq(c.options, " ") {
+	for option := range strings.FieldsSeq(c.options) {
 		start := i + len(option)
 		if !strings.HasPrefix(s.text[i:], option) {
 			continue
@@ -100,7 +135,7 @@ func (s *scanner) passwordOption(c *command, i int) (end int, ok bool) {
 		if c.pair {
 			v = s.wholeValue(v)
 			s.userInfo(v.start, v.end)
-		} else if !isNoPassword(v.text) && !isPortMapping(v.text) && v.text[0] != '-' {
+		} else if !isNoPassword(v.text) && !isPortMapping(v.text) && v.text[0] != '-' && (!c.wordy || looksLikePassword(v.text)) {
 			s.addValue(ruleFlag, "", v)
 		}
 		return max(v.end, start), true

@@ -37,6 +37,7 @@ func TestCredentialsByTheirSurroundings(t *testing.T) {
 			"docker exec db mysqldump -p'§' shop", "sshpass -p § ssh host", "redis-cli -h cache -a § ping", "redis-cli -h auth -a § ping",
 			"openssl pkcs12 -in a.p12 -passin pass:§ -passout pass:§ -nodes",
 			"docker login -u me \\\n  -p § registry.test", "sqlcmd -U sa -P §",
+			"gh secret set DEPLOY --repo a/b --body '§'", "az keyvault secret set --name db --value §",
 		},
 		"url_password": {
 			"postgres://app:§@db:5432/shop", "redis://:§@cache", "git clone https://me:§@git.test/a/b.git", "(amqps://a:§@mq),",
@@ -74,6 +75,26 @@ func TestPasswordsAsPeopleChooseThem(t *testing.T) {
 	wantMasked(t, "assignment", `PASSPHRASE="§"`, "Blue horse 4 staple")
 	wantMasked(t, "assignment", `"password": "§"`, "blue horse battery staple")
 	wantMasked(t, "assignment", `"password": "§"`, `fal\"con77`)
+}
+
+func TestAPasswordAsTheLastArgument(t *testing.T) {
+	for _, frame := range []string{
+		"redis-cli -h cache AUTH §", "run `redis-cli auth default §` first", "htpasswd -b /etc/nginx/users admin '§' && reload",
+		"htpasswd -nbB admin § > users\nnext", "htpasswd -c -b users me §; ls",
+	} {
+		for _, secret := range []string{"falcon77", "F@lc0n!", generated(base62, 24)} {
+			wantMasked(t, "flag", frame, secret)
+		}
+	}
+	for _, prose := range []string{
+		"redis-cli AUTH fails on v7.2.1", "redis-cli AUTH $REDIS_PASSWORD", "redis-cli -h auth -p 637900", "htpasswd -b needs apache2-utils",
+		"htpasswd -b users admin <password>", "htpasswd -b is fine, and hashes with sha512", "gh secret set takes --body instead of stdin",
+		"gh secret set REGION --body eu-central-1", "gh secret set A --body \"$VALUE\"",
+	} {
+		if got := scrub(prose); got.Rule != "" {
+			t.Errorf("%q became %q", prose, got.Text)
+		}
+	}
 }
 
 func TestShorthandsForAPassword(t *testing.T) {
