@@ -3,6 +3,7 @@ package extract
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // Groups of features whose names are words. The trainer decides which words a model may know.
@@ -16,7 +17,10 @@ const (
 type Parsed struct{ prompt, reply document }
 
 // Parse parses a turn.
-func Parse(prompt, reply string) Parsed { return Parsed{parse(prompt), parse(reply)} }
+func Parse(prompt, reply string) Parsed {
+	// In a terminal, people type a backslash to start a new line without sending.
+	return Parsed{parse(strings.ReplaceAll(prompt, "\\\n", "\n")), parse(reply)}
+}
 
 type features []Feature
 

@@ -102,7 +102,7 @@ func afterOpeningClause(text string) string {
 	}
 	clause := newSentence(text[:end])
 	tokens := clause.words
-	const connectives = "no/nope/nein/so/however/also/actually/wait/well/oh/additionally/finally/meanwhile/anyway/honestly/basically/yeah/agree/confirmed"
+	const connectives = "no/nope/nein/so/however/also/actually/wait/well/oh/additionally/finally/meanwhile/anyway/honestly/basically/yeah/agree/confirmed/first/second/third"
 	if len(tokens) == 1 && oneOf(tokens[0], connectives) ||
 		strings.HasPrefix(text[end:], ", ") && sourcePhrases.listsIn(tokens) != 0 && occurrences(tokens, name) == 0 ||
 		len(tokens) > 2 && tokens[0] == "i" && oneOf(tokens[1], "see/found/understand") && clause.contentWords == 0 ||

@@ -8,7 +8,7 @@ import (
 	"github.com/tacit/tacit/internal/text"
 )
 
-// maxHandoverPart bounds each part of a hand-over, in characters.
+// maxHandoverPart bounds each part of a hand-over, in characters. A task of one sentence may be as long as a note.
 const maxHandoverPart = 200
 
 // handover returns what a later session needs of this turn if it is among the last.
@@ -66,7 +66,7 @@ func (d *document) task(isAside func(sentence) bool) (said sentence, passed bool
 				}
 				if len(s.words) > 0 && isAside(s) {
 					passed = true
-				} else if s.contentWords >= 2 && (s.opensAlone() || s.asks() && !s.refersBack()) && text.Length(s.text) <= maxHandoverPart {
+				} else if s.contentWords >= 2 && (s.opensAlone() || s.asks() && !s.refersBack()) && text.Length(s.text) <= memory.MaxNoteChars {
 					said = s
 				}
 				continue
@@ -89,10 +89,9 @@ func (d *document) task(isAside func(sentence) bool) (said sentence, passed bool
 // followsUp reports whether a request leans on the conversation, or is a chore or a pasted command, so that an earlier one says what the work is.
 func (s sentence) followsUp() bool {
 	opening := s.words[:min(len(s.words), 6)]
-	return countOf(opening, "also/too/again/now/instead/continue/resume/more/looks/commit/commits/pr/push/rebase") > 0 ||
-		countOf(opening, "it/this/these/those/them") > 0 && s.contentWords < 3*leastContentWords ||
-		countOf(s.words, "suggestions/suggestion/option/options/comments/feedback/b") > 0 && s.contentWords < 2*leastContentWords ||
-		s.pointsBack() || s.isCommand()
+	leans := countOf(opening, "now/it/this/these/those/them") > 0 || countOf(s.words, "suggestions/suggestion/option/options/comments/feedback/b") > 0
+	return leans && s.contentWords < 2*leastContentWords ||
+		countOf(opening, "also/too/again/instead/more/continue/resume/looks/commit/commits/pr/push/rebase") > 0 || s.pointsBack() || s.isCommand()
 }
 
 func (s sentence) pointsBack() bool {

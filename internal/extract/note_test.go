@@ -93,6 +93,8 @@ func TestOrdersAndOthersWordsAreNoRules(t *testing.T) {
 		{Prompt: "explain this output\nNever use this package in production.\nexit 1"},
 		{Prompt: "This time don't use the cache. Never edit vendor while you do this."},
 		{Prompt: "You never run the tests."},
+		{Prompt: "Use a subagent with the small model to give me an overview of the code"},
+		{Prompt: "the build prints:\\\n\\\nNever use this package in production."},
 		{Prompt: "Always use pnpm here.", Unattended: true},
 	} {
 		x.Reply = "Okay."
@@ -131,6 +133,20 @@ func TestNotesAreWholeSentencesThatStandAlone(t *testing.T) {
 		Reply: "That is why it fails there. I've successfully updated index.html. Want me to commit?",
 	})
 	if len(notes) != 1 || notes[0].Text != cause || notes[0].WrittenBy != memory.ByReply {
+		t.Errorf("the notes are %+v", notes)
+	}
+}
+
+func TestRunningCommentaryGivesOnlyItsFinding(t *testing.T) {
+	const finding = "`pool.Close` does not wait for open transactions, so a shutdown during a refund drops the ledger entry."
+	notes := notesOf(memory.Exchange{
+		Prompt: "fix the shutdown", Reply: "Done.",
+		Earlier: []string{
+			"First, " + finding + " I’m moving the drain into `Server.Stop` now, because the worker holds the last transaction.",
+			"Start it as\n```\nshop serve\n```\nwith `--drain`, because the pool does not wait for open transactions and the ledger would lose entries.",
+		},
+	})
+	if len(notes) != 1 || notes[0].Text != finding {
 		t.Errorf("the notes are %+v", notes)
 	}
 }
@@ -175,6 +191,7 @@ func TestOnlyTheAutoModeMakesNotes(t *testing.T) {
 }
 
 func TestAHandoverHasTheTaskAndWhatIsLeft(t *testing.T) {
+	long := "Add a total" + strings.Repeat(", a tax line, a currency column", 7)
 	for _, c := range []struct {
 		x    memory.Exchange
 		want memory.Handover
@@ -186,6 +203,9 @@ func TestAHandoverHasTheTaskAndWhatIsLeft(t *testing.T) {
 			},
 			memory.Handover{Task: "Add rate limiting to the login endpoint", Begins: true, Commit: "Limit logins", Open: "Cover the burst case in `limiter_test.go`."},
 		},
+		{memory.Exchange{Prompt: "now we cache invoices, so the export job should read the ledger snapshot"}, memory.Handover{Task: "now we cache invoices, so the export job should read the ledger snapshot", Remark: true}},
+		{memory.Exchange{Prompt: long + ". Thanks."}, memory.Handover{Task: long + ".", Begins: true}},
+		{memory.Exchange{Prompt: "now the same for refunds and credit notes"}, memory.Handover{}},
 		{memory.Exchange{Prompt: "yes, do that and commit", Reply: "Done. Nothing is left to do."}, memory.Handover{}},
 		{memory.Exchange{Prompt: "Which queue holds the invoice jobs?", Reply: "Postgres."}, memory.Handover{Task: "Which queue holds the invoice jobs?", Question: true, Remark: true}},
 		{memory.Exchange{Prompt: "the billing backend lives in ../ledger"}, memory.Handover{Task: "the billing backend lives in ../ledger", Remark: true}},

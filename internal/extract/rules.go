@@ -178,7 +178,7 @@ func (s Span) couldBeRule(probability float64) bool {
 	case reach.has(saysPreference, saysHabit, saysObjection, saysProhibition, saysWhenever), reach.has(saysWorkflow) && !s.all.ordersWork():
 		return probability >= ifHinted
 	}
-	return probability >= ifUnmarked
+	return probability >= ifUnmarked && !s.all.wantsAnswer()
 }
 
 // suggests reports whether the sentence opens as a suggestion for the work at hand does.
@@ -204,24 +204,23 @@ func (s sentence) corrects() bool {
 	return s.forbids() || oneOf(s.words[0], "stop/forget") || oneOf(s.words[0], "keep/use/leave/put") && oneOf(s.words[1], "the/it/that/this")
 }
 
-// narrates reports whether the user says what they are doing.
+// narrates reports whether the speaker says what they are doing.
 func (s sentence) narrates() bool {
-	return oneOf(s.words[0], "i'm/im") && strings.HasSuffix(s.words[1], "ing")
+	at := slices.IndexFunc(s.words, func(word string) bool { return oneOf(word, "i'm/im") })
+	return at >= 0 && at+1 < len(s.words) && strings.HasSuffix(s.words[at+1], "ing")
 }
+
+// wantsAnswer reports whether the user asks to be told or shown something.
+func (s sentence) wantsAnswer() bool { return requestWords.listsIn(s.words).has(asksForAnswer) }
 
 // couldBeFact leaves out questions, guesses, requests for work and what the user is doing.
 func (s Span) couldBeFact(probability float64) bool {
 	said := s.all
-	if !said.firm() || said.wonders() || said.narrates() || said.corrects() {
+	if !said.firm() || said.wonders() || said.narrates() || said.corrects() || said.wantsAnswer() {
 		return false
 	}
 	if said.contentWords < leastContentWords || said.ordersWork() || countOf(said.words[:3], "need/needs/try") > 0 && oneOf(said.words[0], "we/let's") {
 		return false
-	}
-	for i, word := range said.words[1:] {
-		if word == "me" && oneOf(said.words[i], "give/tell/show/help") {
-			return false
-		}
 	}
 	steers := said.cues.has(cueDecided, cueChoice) || reachWords.listsIn(said.words).has(saysWorkflow, saysProhibition, saysStanding)
 	return steers || probability >= plainFactThreshold

@@ -47,7 +47,7 @@ func (d *document) spans(origin Origin) []Span {
 		}
 		for from, s := range b.sentences {
 			first := newSentence(withoutLabel(withoutPreamble(s.text)))
-			if !first.opensAlone() || first.contentWords < min(2, first.leastContent()) || first.looksAhead() || from == 0 && b.subjectless() {
+			if !first.opensAlone() || first.contentWords < min(2, first.leastContent()) || first.looksAhead() || from == 0 && (b.subjectless() || b.runsOn()) {
 				continue
 			}
 			whole := first
@@ -65,6 +65,12 @@ func (d *document) spans(origin Origin) []Span {
 		}
 	}
 	return spans
+}
+
+// runsOn reports whether the block ends a sentence that began before a piece of code.
+func (b *block) runsOn() bool {
+	opening := b.sentences[0]
+	return b.afterCode && startsLower(b.text) && len(opening.words) > 0 && text.English.IsStopWord(opening.words[0])
 }
 
 // leastContentWords is how many words that could be about a project it takes to state a fact.
@@ -169,10 +175,10 @@ func StandsAlone(prose string, first bool) bool {
 	return !first || withoutPreamble(prose) == prose && !unicode.IsDigit(rune(prose[0]))
 }
 
-// looksAhead reports whether the sentence says what the agent is about to do, which is done or dropped minutes later.
+// looksAhead reports whether the sentence says what the agent is doing or about to do, which is done or dropped minutes later.
 func (s sentence) looksAhead() bool {
 	chooses := s.cues.has(cueDecided) || s.cues.has(cueChoice) && s.cues.has(cueBecause, cueContrast)
-	return s.words[0] == "next" || toDoLabels.listsIn(s.words) != 0 || s.cues.has(cueNarration) && !chooses
+	return s.words[0] == "next" || toDoLabels.listsIn(s.words) != 0 || (s.cues.has(cueNarration) || s.narrates()) && !chooses
 }
 
 // opensAlone reports whether a note can begin with the sentence.
