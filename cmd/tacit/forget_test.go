@@ -119,3 +119,17 @@ func TestScrubMasksWhatOlderRulesLetIn(t *testing.T) {
 		t.Errorf("afterwards: %q", out)
 	}
 }
+
+func TestForgettingATurnCountsItsNotes(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	shop := home.Repo("shop")
+	home.Play(home.NewSession("one", shop).Start("startup").Prompt("Add a queue.").
+		Reply("I changed three files in `shop/` for this.\n\nWe chose Postgres for the job queue, because jobs and orders must commit together.").End())
+	var stored, listed []memory.Memory
+	home.JSON(&stored, shop, "list")
+	home.JSON(&listed, shop, "forget", "--form", "turn", "--dry-run")
+	if said := home.Tacit(shop, "forget", "--form", "turn", "--yes"); len(stored) != 2 || len(listed) != 2 || !strings.Contains(said, "Erased 2 memories") {
+		t.Errorf("of %d memories, the dry run listed %d, and then: %s", len(stored), len(listed), said)
+	}
+}

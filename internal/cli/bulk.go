@@ -55,6 +55,8 @@ type bulkStep struct {
 	verb    string // as a question opens: "Erase"
 	warning string
 	asJSON  bool
+	// widen, if set, adds the memories that the step takes along.
+	widen func(context.Context, []memory.Memory) ([]memory.Memory, error)
 	// announce, if set, says what else the step does. If that is grave, a person is asked even though they have typed ids.
 	announce func(context.Context, []memory.Memory) (grave bool, err error)
 }
@@ -120,6 +122,9 @@ func (f *bulkFlags) choose(ctx context.Context, a *env, step bulkStep, prefixes 
 		memories, err = a.named(ctx, prefixes)
 	default:
 		memories, err = f.selection(ctx, a)
+	}
+	if err == nil && step.widen != nil {
+		memories, err = step.widen(ctx, memories)
 	}
 	if err != nil {
 		return nil, false, err

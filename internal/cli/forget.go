@@ -51,7 +51,7 @@ at once. If erasing it is cut short, run the command again.`,
 			erased retain.Erased
 			err    error
 		)
-		step := bulkStep{verb: "Erase", warning: " This cannot be undone.", announce: e.announce, asJSON: *asJSON}
+		step := bulkStep{verb: "Erase", warning: " This cannot be undone.", widen: e.withNotes, announce: e.announce, asJSON: *asJSON}
 		switch some := len(ids) > 0 || flags.narrows(); {
 		case some && *session == "":
 			if err := checkErasingPrefixes(ids); err != nil {
@@ -117,6 +117,18 @@ func listWhole(ctx context.Context, a *env, flags *bulkFlags, step bulkStep, ses
 	a.notef("The turns, events and fixes would be erased too.")
 	_, err = flags.agreed(ctx, a, step, memories)
 	return err
+}
+
+func (e erasure) withNotes(ctx context.Context, memories []memory.Memory) ([]memory.Memory, error) {
+	service, err := e.memories(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all, err := service.WithNotes(ctx, memories)
+	if len(all) > len(memories) {
+		e.notef("A turn takes its notes with it: %s more.", count(len(all)-len(memories), "memory", "memories"))
+	}
+	return all, err
 }
 
 func (e erasure) forgetMemories(ctx context.Context, memories []memory.Memory) (retain.Erased, error) {

@@ -12,16 +12,39 @@ import (
 	"github.com/tacit/tacit/internal/text"
 )
 
+// WithNotes adds to some memories the notes that forgetting them would erase too.
+func (s Service) WithNotes(ctx context.Context, memories []memory.Memory) ([]memory.Memory, error) {
+	all, listed := slices.Clone(memories), map[string]bool{}
+	for _, m := range memories {
+		listed[m.ID] = true
+	}
+	for _, m := range memories {
+		notes, err := ownNotes(ctx, s.Store.Reader, m)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(notes, func(note memory.Memory) bool { return listed[note.ID] })...)
+	}
+	return all, nil
+}
+
+func ownNotes(ctx context.Context, db store.Reader, turn memory.Memory) ([]memory.Memory, error) {
+	notes, err := db.NotesOf(ctx, turn.ID)
+	return slices.DeleteFunc(notes, func(note memory.Memory) bool { return !isNoteOf(note, turn) }), err
+}
+
+// isNoteOf checks a note's claim to a turn, since another project's row may name any id.
+func isNoteOf(note, turn memory.Memory) bool {
+	return note.ProjectID == turn.ProjectID || note.Scope == memory.ScopePersonal && note.SourceRef == turn.SourceRef
+}
+
 // eraseWithTurn erases the notes of a kept turn that is being erased, or takes a note's words out of its turn.
 func eraseWithTurn(ctx context.Context, tx *store.Tx, m memory.Memory, tombstone store.Tombstone) error {
-	notes, err := tx.NotesOf(ctx, m.ID)
+	notes, err := ownNotes(ctx, tx.Reader, m)
 	if err != nil {
 		return err
 	}
 	for _, note := range notes {
-		if note.ProjectID != m.ProjectID && (note.Scope != memory.ScopePersonal || note.SourceRef != m.SourceRef) {
-			continue // another project's row may name any id
-		}
 		own := tombstone
 		own.ID, own.ProjectID, own.ContentHash = note.ID, note.ProjectID, memory.ContentHash(note.Content)
 		if err := blankRepeats(ctx, tx, note, own.At); err != nil {
@@ -35,7 +58,7 @@ func eraseWithTurn(ctx context.Context, tx *store.Tx, m memory.Memory, tombstone
 		return nil
 	}
 	turn, err := tx.Memory(ctx, m.KeptTurnID)
-	if errors.Is(err, store.ErrNotFound) || err == nil && turn.ProjectID != m.ProjectID && (m.Scope != memory.ScopePersonal || turn.SourceRef != m.SourceRef) {
+	if errors.Is(err, store.ErrNotFound) || err == nil && !isNoteOf(m, turn) {
 		return nil
 	}
 	if err != nil {

@@ -79,6 +79,7 @@ func changeEach(v *visit, memories []memory.Memory, verb string, change func(con
 // A forgetPage asks before it erases some memories.
 type forgetPage struct {
 	Memories []memory.Memory
+	Notes    []memory.Memory // which go with their turns
 	Reaches  []outbox.Reach
 }
 
@@ -86,9 +87,13 @@ type forgetPage struct {
 func (p forgetPage) AnyLive() bool { return slices.ContainsFunc(p.Memories, memory.Memory.Live) }
 
 func (d *Dashboard) askToForget(v *visit, title string, memories []memory.Memory) error {
-	reaches, err := outbox.ReachOf(v.ctx, d.store.Reader, memories)
+	all, err := d.retain(v).WithNotes(v.ctx, memories)
 	if err != nil {
 		return err
 	}
-	return v.render(http.StatusOK, "forget", title, forgetPage{memories, reaches})
+	reaches, err := outbox.ReachOf(v.ctx, d.store.Reader, all)
+	if err != nil {
+		return err
+	}
+	return v.render(http.StatusOK, "forget", title, forgetPage{memories, all[len(memories):], reaches})
 }
