@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
@@ -28,8 +30,10 @@ func (s *Service) Backfill(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for i := len(sessions) - 1; i >= 0; i-- { // oldest first, as they were said
-		if err := s.backfillSession(ctx, sessions[i].ID); err != nil {
+	reread := map[string]bool{}
+	for _, session := range slices.Backward(sessions) { // oldest first, as they were said
+		reread[session.ID], err = s.backfillSession(ctx, session.ID)
+		if err != nil {
 			return err
 		}
 	}
@@ -43,7 +47,7 @@ func (s *Service) Backfill(ctx context.Context) error {
 			return s.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetMeta(ctx, store.MetaNotesDue, "") })
 		}
 		for _, m := range turns {
-			if err := s.backfillKeptTurn(ctx, m); err != nil {
+			if err := s.backfillKeptTurn(ctx, m, reread[m.SourceRef]); err != nil {
 				return err
 			}
 			after = m.ID
@@ -60,14 +64,15 @@ func (s *Service) sessionToBackfill(ctx context.Context, record store.SessionRec
 	return ses, s.loadPrivate(ctx, ses)
 }
 
-func (s *Service) backfillSession(ctx context.Context, id string) error {
+// backfillSession reports whether the session's transcript could be read.
+func (s *Service) backfillSession(ctx context.Context, id string) (reread bool, err error) {
 	record, err := s.Store.SessionRecord(ctx, id)
 	if found, err := present(err); !found {
-		return err
+		return false, err
 	}
 	ses, err := s.sessionToBackfill(ctx, record)
 	if ses == nil || err != nil {
-		return err
+		return false, err
 	}
 	err = s.Reread(ctx, record, func(told TurnText) error {
 		verdict := extract.Judge(told.Exchange, ses.settings.AutoCapture.CaptureRules)
@@ -77,9 +82,9 @@ func (s *Service) backfillSession(ctx context.Context, id string) error {
 		})
 	})
 	if _, ofFile := errors.AsType[*fs.PathError](err); err != nil && !ofFile && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return false, err
 	}
-	return s.Store.Write(ctx, func(tx *store.Tx) error {
+	return err == nil, s.Store.Write(ctx, func(tx *store.Tx) error {
 		turns, err := tx.Turns(ctx, id)
 		if err != nil {
 			return err
@@ -108,7 +113,8 @@ func (r *recorder) backfillTurn(ctx context.Context, id string, verdict extract.
 	return r.noteKeptTurn(ctx, kept, verdict.Notes)
 }
 
-func (s *Service) backfillKeptTurn(ctx context.Context, m memory.Memory) error {
+// backfillKeptTurn goes by the stored text. If the transcript was reread and had no such turn, nobody typed its prompt.
+func (s *Service) backfillKeptTurn(ctx context.Context, m memory.Memory, reread bool) error {
 	record, err := s.Store.SessionRecord(ctx, m.SourceRef)
 	if _, err := present(err); err != nil {
 		return err
@@ -122,6 +128,9 @@ func (s *Service) backfillKeptTurn(ctx context.Context, m memory.Memory) error {
 	if prompt, ok := strings.CutPrefix(m.Content, memory.PromptLabel); ok {
 		x.Prompt, _, _ = strings.Cut(prompt, "\n\n"+memory.ReplyLabel)
 	}
+	if reread || s.isRelayed(record.Agent, x.Prompt) {
+		x.Prompt, x.Remember = "", false
+	}
 	notes := extract.Judge(x, ses.settings.AutoCapture.CaptureRules).Notes
 	return s.Store.Write(ctx, func(tx *store.Tx) error {
 		kept, err := tx.Memory(ctx, m.ID)
@@ -130,6 +139,12 @@ func (s *Service) backfillKeptTurn(ctx context.Context, m memory.Memory) error {
 		}
 		return (&recorder{session: ses, tx: tx, record: record}).noteKeptTurn(ctx, kept, notes)
 	})
+}
+
+// isRelayed reports whether a stored prompt shows by its text that it came from somebody else.
+func (s *Service) isRelayed(agentName, prompt string) bool {
+	reader, ok := s.agentNamed(agentName).(agent.PromptReader)
+	return ok && !slices.ContainsFunc(reader.ReadPrompt(prompt), func(o agent.Observation) bool { return o.Kind == agent.Prompted })
 }
 
 // noteKeptTurn adds a kept turn's notes, unless it is out of use or a person has made it a note itself.

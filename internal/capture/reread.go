@@ -88,6 +88,8 @@ type rereader struct {
 	store store.Reader
 	visit func(TurnText) error
 	turn  *turn // nil while the lines belong to no turn that may be kept
+
+	unattended bool // as the turn's own line says; a released store did not record it
 }
 
 func (r *rereader) take(ctx context.Context, st *step) error {
@@ -98,6 +100,7 @@ func (r *rereader) take(ctx context.Context, st *step) error {
 		if err := r.finishTurn(); err != nil {
 			return err
 		}
+		r.unattended = st.Attendance == agent.Unattended
 		stored, err := loaded(r.store.TurnByKey(ctx, st.TurnKey))
 		if stored == nil {
 			return err
@@ -123,6 +126,6 @@ func (r *rereader) finishTurn() error {
 		return nil
 	}
 	x := t.exchange(textLimit(r.settings.AutoCapture.CaptureRules))
-	x.Unattended = r.record.Unattended
+	x.Unattended = r.record.Unattended || r.unattended
 	return r.visit(TurnText{Turn: t.Turn, Exchange: x})
 }

@@ -84,7 +84,7 @@ func isWork(t store.ProjectTurn) bool {
 
 func taskOf(t store.ProjectTurn) string {
 	const shortest = 25
-	if t.Notes == "" && len(t.Request) >= shortest { // it was stored before tasks were
+	if t.Notes == "" && len(t.Request) >= shortest && t.Request[0] != '<' { // it was stored before tasks were, and is in no envelope
 		return t.Request
 	}
 	return t.Handover.Task
