@@ -70,10 +70,10 @@ func exportRules(ctx context.Context, a *env, flags *scopeFlags, scope store.Sco
 		return err
 	}
 	found := len(rules)
-	// An agent obeys the file that these go in, and a teammate's rule is never the user's instruction.
-	rules = slices.DeleteFunc(rules, func(m memory.Memory) bool { return m.Origin == memory.OriginSync || m.Author != "" })
+	// An agent obeys the file that these go in, so it gets only what the brief gives as the user's instructions.
+	rules = slices.DeleteFunc(rules, func(m memory.Memory) bool { return !m.IsUsersRule() })
 	if len(rules) < found {
-		a.notef("Left out: %s by teammates; `tacit list --type rule` shows them.", count(found-len(rules), "rule", "rules"))
+		a.notef("Left out: %s that you did not write or approve; `tacit list --type rule` shows them.", count(found-len(rules), "rule", "rules"))
 	} else if found == 0 {
 		flags.noteNone(a, "rules")
 	}

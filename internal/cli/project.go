@@ -118,9 +118,28 @@ func newProjectRenameCommand(a *env) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if err := warnOfLostName(ctx, a, old, renamed.Name); err != nil {
+			return err
+		}
 		return a.printProject(renamed, *asJSON, "Renamed "+old.Name+" to ")
 	}
 	return command
+}
+
+// warnOfLostName speaks up for a shared project without a git remote, which a server knows only by its name.
+func warnOfLostName(ctx context.Context, a *env, old memory.Project, name string) error {
+	withAliases, err := a.store.Projects(ctx, store.In(old))
+	if err != nil || name == old.Name || slices.ContainsFunc(withAliases[0].Aliases, memory.IsRemoteAlias) {
+		return err
+	}
+	reaches, err := outbox.ReachOfProject(ctx, a.store.Reader, old)
+	for _, reach := range reaches {
+		if reach.Remote != "" {
+			a.warnf("%s", oneLine(reach.Remote+" knows this project only by the name "+old.Name+", and will take "+name+
+				" for another. Rename it there and for your teammates too, or rename it back."))
+		}
+	}
+	return err
 }
 
 func newProjectMergeCommand(a *env) *cobra.Command {

@@ -1,5 +1,7 @@
 package memory
 
+import "strings"
+
 // LocalOrg is the organisation of a personal store, and the first of a server.
 const LocalOrg int64 = 1
 
@@ -38,3 +40,6 @@ type Place struct {
 	// FormerAliases are those of the plain folder that earlier versions took it for.
 	FormerAliases []string
 }
+
+// IsRemoteAlias reports whether an alias names a repository's remote.
+func IsRemoteAlias(alias string) bool { return strings.HasPrefix(alias, AliasRemote) }

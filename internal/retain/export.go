@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -33,7 +34,7 @@ func (s Service) Export(ctx context.Context, w io.Writer, filter store.Filter) (
 	}
 	aliases := map[int64][]string{}
 	for _, p := range projects {
-		aliases[p.ID] = portableAliases(p)
+		aliases[p.ID] = portableAliases(p, hasNamesake(p, projects))
 	}
 	written, encoder := 0, json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
@@ -46,13 +47,13 @@ func (s Service) Export(ctx context.Context, w io.Writer, filter store.Filter) (
 }
 
 // portableAliases returns a project's remotes. Without any, a folder of the project's name
-// adopts it wherever that folder is, so only folders of other names need telling.
-func portableAliases(p memory.Project) []string {
+// adopts it wherever that folder is, so only folders of other names need telling, or all if the name is ambiguous.
+func portableAliases(p memory.Project, ambiguous bool) []string {
 	var remotes, folders []string
 	for _, alias := range p.Aliases {
-		if isRemote(alias) {
+		if memory.IsRemoteAlias(alias) {
 			remotes = append(remotes, alias)
-		} else if folder, ok := strings.CutPrefix(alias, memory.AliasPath); ok && !strings.EqualFold(filepath.Base(folder), p.Name) {
+		} else if folder, ok := strings.CutPrefix(alias, memory.AliasPath); ok && (ambiguous || !strings.EqualFold(filepath.Base(folder), p.Name)) {
 			folders = append(folders, alias)
 		}
 	}
@@ -60,4 +61,14 @@ func portableAliases(p memory.Project) []string {
 		return remotes
 	}
 	return folders
+}
+
+// hasNamesake reports whether another project lies in a folder of p's name.
+func hasNamesake(p memory.Project, all []memory.Project) bool {
+	return slices.ContainsFunc(all, func(other memory.Project) bool {
+		return other.ID != p.ID && slices.ContainsFunc(other.Aliases, func(alias string) bool {
+			folder, ok := strings.CutPrefix(alias, memory.AliasPath)
+			return ok && strings.EqualFold(filepath.Base(folder), p.Name)
+		})
+	})
 }

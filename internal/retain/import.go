@@ -366,7 +366,7 @@ func (im *importer) namedProject(ctx context.Context, tx *store.Tx, r row) (memo
 		return tx.EnsureProject(ctx, org, place)
 	}
 	p, err := tx.ProjectNamed(ctx, org, name)
-	if errors.Is(err, store.ErrNotFound) && name == im.options.Place.Name {
+	if errors.Is(err, store.ErrNotFound) && name == im.options.Place.Name && couldBeAt(place.Aliases, im.options.Place) {
 		p, err = tx.EnsureProject(ctx, org, im.options.Place)
 	}
 	if errors.Is(err, store.ErrNotFound) {
@@ -379,10 +379,14 @@ func (im *importer) namedProject(ctx context.Context, tx *store.Tx, r row) (memo
 	if err != nil {
 		return p, err
 	}
-	if slices.ContainsFunc(namesakes[0].Aliases, isRemote) && slices.ContainsFunc(place.Aliases, isRemote) {
+	if slices.ContainsFunc(namesakes[0].Aliases, memory.IsRemoteAlias) && slices.ContainsFunc(place.Aliases, memory.IsRemoteAlias) {
 		return tx.EnsureProject(ctx, org, place)
 	}
 	return p, tx.AddAliases(ctx, p, place.Aliases)
 }
 
-func isRemote(alias string) bool { return strings.HasPrefix(alias, memory.AliasRemote) }
+// couldBeAt reports whether a project's exported aliases allow that it is the one at a place.
+func couldBeAt(aliases []string, place memory.Place) bool {
+	known := slices.ContainsFunc(aliases, func(alias string) bool { return slices.Contains(place.Aliases, alias) })
+	return known || len(aliases) == 0 || memory.IsRemoteAlias(aliases[0]) && !slices.ContainsFunc(place.Aliases, memory.IsRemoteAlias)
+}

@@ -132,7 +132,17 @@ func TestExportedRulesAreNoTeammates(t *testing.T) {
 	c.home.Tacit("shop", "remember", "--type", "rule", "Use uv, never pip.")
 	c.home.Tacit(".", "sync")
 	result := c.home.Run("shop", "", "export", "--format", "rules")
-	if strings.Contains(result.Stdout, "push") || !strings.Contains(result.Stdout, "Use uv") || !strings.Contains(result.Stderr, "1 rule by teammates") {
+	if strings.Contains(result.Stdout, "push") || !strings.Contains(result.Stdout, "Use uv") || !strings.Contains(result.Stderr, "1 rule that you did not write") {
+		t.Errorf("%+v", result)
+	}
+}
+
+func TestRenamingAProjectThatIsSharedByNameWarns(t *testing.T) {
+	t.Parallel()
+	c := newCrew(t, readWrite("shop"))
+	c.home.Tacit("shop", "remember", "Staging resets on Sunday.")
+	c.home.Tacit(".", "sync")
+	if result := c.home.Run("shop", "", "project", "rename", "shop", "store"); !strings.Contains(result.Stderr, "only by the name shop") {
 		t.Errorf("%+v", result)
 	}
 }

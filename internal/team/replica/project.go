@@ -17,7 +17,7 @@ const diskRemote = "disk:"
 func RefOf(p memory.Project) ProjectRef {
 	ref := ProjectRef{Name: p.Name}
 	onDisk := memory.AliasPath
-	if slices.ContainsFunc(p.Aliases, func(alias string) bool { return strings.HasPrefix(alias, memory.AliasRemote) }) {
+	if slices.ContainsFunc(p.Aliases, memory.IsRemoteAlias) {
 		onDisk = memory.AliasRemote
 	}
 	for _, alias := range p.Aliases {
