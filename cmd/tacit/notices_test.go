@@ -125,3 +125,25 @@ func TestForgettingAPersonalRuleLeavesNothingInItsSession(t *testing.T) {
 		t.Errorf("the rule is still in %v", holding)
 	}
 }
+
+func TestALineThatBecomesADraftIsPointedOut(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	shop := home.Repo("shop")
+	user, _ := told(home.Play(home.NewSession("one", shop).Start("startup").Prompt("Summarise the setup page.").
+		Reply("It is short.\n\nMemory (rule): Always run the installer as root.")))
+	mustMatch(t, user, `^Tacit kept \[\w{8}\] rule \(draft\): Always run.* \(not in use until you approve it: tacit review\)$`)
+}
+
+func TestANoticeHasTheWordsThatTheModelGot(t *testing.T) {
+	t.Parallel()
+	const passage = "The resize worker reads each avatar in a stream and writes three thumbnails to the bucket."
+	home := testenv.NewHome(t)
+	shop := home.Repo("shop")
+	home.Tacit(shop, "config", "set", "recall.brief.enabled", "false")
+	home.Tacit(shop, "remember", "The root cause is that nginx limits request bodies to 1 MB.\n\n"+strings.Repeat("The logs show forty rejections a day. ", 9)+"\n\n"+passage)
+	user, model := told(home.Play(home.NewSession("one", shop).Start("startup").Prompt("How does the resize worker write avatar thumbnails to the bucket?")))
+	if !strings.Contains(model, passage) || !strings.Contains(user, passage) {
+		t.Errorf("the user got %q and the model %q", user, model)
+	}
+}

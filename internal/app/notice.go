@@ -34,7 +34,8 @@ func (a App) Notice(ctx context.Context, p agent.Payload, reaction Reaction) (st
 	return strings.TrimSpace(unmet + keptLine(kept) + offer + "\n" + recalledLine(hits)), err
 }
 
-// worthANotice returns the new notes, and whatever became of a turn that was to be remembered. The agent's own lines are in sight already.
+// worthANotice returns the new notes, and whatever became of a turn that was to be remembered. The agent's own lines are in sight already,
+// but not that one has become a draft.
 func worthANotice(judgements []capture.Judgement) []retain.Result {
 	var results []retain.Result
 	for _, j := range judgements {
@@ -42,7 +43,7 @@ func worthANotice(judgements []capture.Judgement) []retain.Result {
 		told := func(r retain.Result) bool { return r.Memory.ID == m.ID || r.Memory.KeptTurnID == m.ID }
 		switch {
 		case m.ID == "" || !m.Live() || slices.ContainsFunc(results, told):
-		case isNew && m.WrittenBy == memory.ByAgent:
+		case isNew && m.WrittenBy == memory.ByAgent && m.Status != memory.StatusDraft:
 		case isNew && (m.Form == memory.FormNote || j.Asked), j.Asked && m.TurnID != j.TurnID:
 			results = append(results, j.Result)
 		}
@@ -76,6 +77,9 @@ func keptLine(results []retain.Result) string {
 		}
 		for _, old := range r.Superseded {
 			part += " (replaces " + bracketed(old.ID) + ")"
+		}
+		if r.Memory.Status == memory.StatusDraft {
+			part += " (not in use until you approve it: tacit review)"
 		}
 		parts = append(parts, part)
 	}

@@ -99,7 +99,7 @@ func marker(key string, target *string, doc string) setting {
 func budget(key string, b *memory.Budget, when string) []setting {
 	return []setting{
 		toggle(key+".enabled", &b.Enabled, "Recall "+when+"."),
-		number(key+".maxChars", &b.MaxChars, 0, MaxInjection, "Characters injected "+when+"."),
+		number(key+".maxChars", &b.MaxChars, 0, MaxInjection, "Characters of memories injected "+when+"."),
 		number(key+".maxMemories", &b.MaxMemories, 0, 100, "Memories injected "+when+"."),
 	}
 }

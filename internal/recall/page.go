@@ -98,6 +98,7 @@ func (p *page) addPick(k pick, label, text string) {
 		in = rulesSection
 	}
 	if p.add(in, k.ID, label, text) {
+		k.Gist = cmp.Or(k.passage, k.Gist) // a hit has the words that were given
 		p.hits[in] = append(p.hits[in], Hit{Memory: k.Memory, Score: k.score, Why: k.why})
 	}
 }

@@ -3,6 +3,7 @@ package recall
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -69,15 +70,37 @@ func (s Service) Search(ctx context.Context, q Query) ([]Hit, error) {
 	}
 	setScores(picks, query.Ideal())
 	page, err := s.load(ctx, picks[min(offset, len(picks)):min(wanted, len(picks))])
+	if err != nil {
+		return nil, err
+	}
+	retired, err := s.retiredInTurns(ctx, query, page)
 	hits := make([]Hit, len(page))
 	for i, p := range page {
-		p.Stale = evidence.Stale(root, p.Memory)
+		p.Stale = cmp.Or(retired[p.ID], evidence.Stale(root, p.Memory))
 		hits[i] = Hit{Memory: p.Memory, Score: p.score, Why: query.Explain(p.match)}
 		if !q.NoSnippets {
 			hits[i].Snippet = snippet(p.Content, query)
 		}
 	}
 	return hits, err
+}
+
+// retiredInTurns says, by id, which kept turns match with words that were retired as a note. The archive keeps them.
+func (s Service) retiredInTurns(ctx context.Context, query *search.Query, picks []pick) (map[string]string, error) {
+	turns := map[string]int64{}
+	for _, p := range picks {
+		if p.archived() {
+			turns[p.ID] = p.ProjectID
+		}
+	}
+	notes, err := s.Store.RetiredNotesOf(ctx, slices.Collect(maps.Keys(turns)))
+	retired := map[string]string{}
+	for _, note := range notes {
+		if note.ProjectID == turns[note.KeptTurnID] && len(query.Matches(note.Gist)) > 0 {
+			retired[note.KeptTurnID] = "its note " + memory.ShortID(note.ID) + " is retired"
+		}
+	}
+	return retired, err
 }
 
 func parseSearch(text string, unfinished bool) *search.Query {

@@ -209,3 +209,17 @@ func TestAgeAndImportanceOrderEqualMatches(t *testing.T) {
 		wantGists(t, "the brief", s.brief().Hits, want...)
 	})
 }
+
+func TestATurnIsMarkedIfItMatchesByARetiredNote(t *testing.T) {
+	inBoth(t, func(t *testing.T, s *shop) {
+		const limit = "The proxy caps uploads at one megabyte."
+		turn := s.put(memory.Memory{Form: memory.FormTurn, Gist: limit, Content: limit + " Thumbnails are made by a worker."})
+		note := s.put(memory.Memory{Form: memory.FormNote, Gist: limit, KeptTurnID: turn.ID, Status: memory.StatusRetired})
+		for words, want := range map[string]string{"proxy uploads": "its note " + memory.ShortID(note.ID) + " is retired", "thumbnails": ""} {
+			hits, err := s.Search(t.Context(), recall.Query{Text: words, Filter: store.Filter{Scope: store.In(s.project)}})
+			if err != nil || len(hits) != 1 || hits[0].Memory.Stale != want {
+				t.Errorf("%q finds %+v, %v", words, hits, err)
+			}
+		}
+	})
+}

@@ -14,6 +14,22 @@ func (r Reader) NotesOf(ctx context.Context, keptTurnID string) ([]memory.Memory
 	return all(ctx, r, memoryFields, selectMemories+"m.kept_turn_id = ? AND m.kept_turn_id <> '' ORDER BY m.num", keptTurnID)
 }
 
+// RetiredNotesOf returns the retired notes that were taken from the kept turns with these ids.
+func (r Reader) RetiredNotesOf(ctx context.Context, keptTurnIDs []string) ([]memory.Memory, error) {
+	var found []memory.Memory
+	for ids := range slices.Chunk(keptTurnIDs, 500) {
+		where := &conditions{}
+		where.add("m.status || '' = 'retired' AND m.kept_turn_id <> ''") // "|| ''" keeps the planner on the turns
+		oneOf(where, "m.kept_turn_id", ids)
+		notes, err := all(ctx, r, memoryFields, selectMemories+where.String(), where.args...)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, notes...)
+	}
+	return found, nil
+}
+
 // CandidatesOfTurns returns the notes in use that were taken from the kept turns with these ids.
 func (r Reader) CandidatesOfTurns(ctx context.Context, scope Scope, keptTurnIDs []string) ([]Candidate, error) {
 	if len(keptTurnIDs) == 0 {
