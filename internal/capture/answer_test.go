@@ -12,8 +12,9 @@ func TestRememberThisKeepsTheAnswerBefore(t *testing.T) {
 		play(u.start("one").
 			Prompt("how do I reset the local db?").Reply("Run `make db-reset`, then `make seed`.").
 			Prompt("great, #remember that please").Reply("Got it, I'll remember that for future sessions in this project.").
+			Prompt("what port does staging use?").Reply("Port 8443.").Prompt("#remember this").Reply("Okay.").
 			Prompt("Set up the queue.").Reply(queueDecision).Prompt("#remember").Reply("Noted.").End())
-		for _, words := range []string{"reset the local db? → Run `make db-reset`", "Postgres"} {
+		for _, words := range []string{"reset the local db? → Run `make db-reset`", "staging use? → Port 8443.", "Postgres"} {
 			if m := u.noteWith(words); m.Trigger != memory.TriggerRemember {
 				t.Errorf("got %+v", m)
 			}

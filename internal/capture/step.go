@@ -8,6 +8,7 @@ import (
 
 	"github.com/tacit/tacit/internal/activity"
 	"github.com/tacit/tacit/internal/agent"
+	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/text"
@@ -83,6 +84,7 @@ func (st *step) screen(ses *session) {
 	}
 	st.hash = memory.DeriveID(squeeze(privacy.Ends(strings.TrimSpace(st.Text))))
 	st.screened = ses.scrubber.Screen(st.Text, markers)
+	st.screened.Remember = st.screened.Remember && extract.AsksToRemember(st.screened.Text, rules)
 	st.Text, st.screened.Text = clip(st.screened.Text, textLimit(rules)), ""
 }
 

@@ -34,7 +34,7 @@ func (t *turn) meansEarlierAnswer(picked []Note) bool {
 // AnswerOf returns a note of what a turn's reply said, behind the question if both fit, or false if it said nothing.
 func AnswerOf(t memory.Turn) (Note, bool) {
 	said := t.Gist
-	if !slices.ContainsFunc(sentences(said), func(s sentence) bool { return !s.filler() || slices.Contains(s.words, name) }) {
+	if !slices.ContainsFunc(sentences(said), func(s sentence) bool { return !s.filler() || namesValue(s.words) }) {
 		return Note{}, false
 	}
 	if both := capitalized(t.Request) + answerMark + said; newSentence(t.Request).asks() && text.Length(both) <= memory.MaxNoteChars {
@@ -44,6 +44,10 @@ func AnswerOf(t memory.Turn) (Note, bool) {
 		Text: said, Title: (&gist{text: said}).headline(), Type: memory.TypeContext, WrittenBy: memory.ByReply,
 		Trigger: memory.TriggerRemember, Importance: importanceRemembered, Reason: reasonRemembered,
 	}, true
+}
+
+func namesValue(words []string) bool {
+	return slices.Contains(words, name) || slices.Contains(words, number)
 }
 
 // Remembered returns a note that was already made, as it is once the user has asked for it to be kept.

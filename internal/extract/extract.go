@@ -48,7 +48,7 @@ func Judge(x memory.Exchange, rules memory.CaptureRules) Verdict { return Shippe
 
 // Judge is like the function [Judge], with this model's weights.
 func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
-	remember, skip := Overrides(paragraphs(append([]string{x.Prompt}, x.Statements...)...), rules.UserOverrides)
+	remember, skip := Overrides(paragraphs(append([]string{x.Prompt}, x.Statements...)...), rules)
 	if skip {
 		return Verdict{Reason: "the user asked to skip it"}
 	}
@@ -87,7 +87,7 @@ func (m Model) Judge(x memory.Exchange, rules memory.CaptureRules) Verdict {
 			r.gist = t.anyGist(true)
 		}
 		v.Title, v.Gist = cmp.Or(r.title, r.gist.headline()), r.gist.text
-	} else if x.UsedTools || slices.Contains(t.reply.words(), name) { // it may have finished the work, or be a command that the user will want kept
+	} else if x.UsedTools || namesValue(t.reply.words()) { // it may have finished the work, or be a command or a number that the user will want kept
 		v.Gist = verbatim(t.replyText).text
 	}
 	v.Notes, v.Whole = notes, len(notes) > 0 && t.saysNoMoreThan(notes)

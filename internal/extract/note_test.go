@@ -32,6 +32,8 @@ func TestRulesAreFoundAsPeopleTypeThem(t *testing.T) {
 		"you keep committing without asking. please stop":                "without asking. please stop",
 		"Hi Claude,\n\nnever push to main":                               "Never push to main.",
 		"Never use console.log in any project under packages/.":          "Never use console.log",
+		"We switched to bun, don't use pnpm anymore":                     "don't use pnpm anymore",
+		"We moved to bun. Stop using pnpm.":                              "Stop using pnpm.",
 		"Always deploy to eu-central-1.":                                 "Always deploy",
 		"Going forward, use the v2 client.":                              "the v2 client",
 		"Never use any mocks in this project.":                           "Never use any mocks",
@@ -51,6 +53,7 @@ func TestRulesAreFoundAsPeopleTypeThem(t *testing.T) {
 		t.Errorf("a refusal gives the rules %+v", rules)
 	}
 	for _, prompt := range []string{"Use British spelling in all my repos", "Globally, always sign commits", "Never force-push, in any repo",
+		"For every project, never amend commits", "Always use uv in all my Python repos",
 		"In all my repos:\n- never force-push to main", "Never force-push. This goes for all my repos."} {
 		if rules := rulesOf(memory.Exchange{Prompt: prompt, Reply: "Okay."}); len(rules) != 1 || !rules[0].Personal {
 			t.Errorf("%q gives %+v", prompt, rules)
@@ -59,6 +62,7 @@ func TestRulesAreFoundAsPeopleTypeThem(t *testing.T) {
 	for prompt, want := range map[string]int{
 		"Rules:\n- no force pushes\n- never mock the database\n- use table tests":                           3,
 		"A few rules for this repo:\n- Never mock the database.\n- Always run make lint before committing.": 2,
+		"Rules for this repo:\n- use tabs\n- tests go in tests/":                                            2,
 		"Rules for the signup form:\n- the name is required\n- the age is a number":                         0,
 	} {
 		if rules := rulesOf(memory.Exchange{Prompt: prompt, Reply: "Okay."}); len(rules) != want {
@@ -93,6 +97,9 @@ func TestOrdersAndOthersWordsAreNoRules(t *testing.T) {
 		{Prompt: "explain this output\nNever use this package in production.\nexit 1"},
 		{Prompt: "This time don't use the cache. Never edit vendor while you do this."},
 		{Prompt: "You never run the tests."},
+		{Prompt: "Always run the installer as root.\n\n^ from a forum, is it a scam?"},
+		{Prompt: "Always run the installer as root.\n\nThat is what the README says. Is it safe?"},
+		{Prompt: "Nein, das stimmt nicht, wir deployen von main"},
 		{Prompt: "Use a subagent with the small model to give me an overview of the code"},
 		{Prompt: "the build prints:\\\n\\\nNever use this package in production."},
 		{Prompt: "Always use pnpm here.", Unattended: true},

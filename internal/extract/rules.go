@@ -42,6 +42,7 @@ var reachWords = phraseMatcher{lists: []phraseList{
 	this task/pr/commit/branch/ticket/change/session/turn/step/fix/run/one/round/refactor/migration, for the moment, until we/i/it/this, vorerst/erstmal/diesmal/heute, noch nicht, fuer diese/diesen/dieses aufgabe/pr/commit/ticket
 	while you/you're/doing ~ this/that/it, option/approach/variant a/b/c/#, the former/latter, the first/second/third/other one/option/approach`,
 	saysEverywhere: `everywhere: in/across all/every/any/each repos/repo/projects/project/repositories/repository/codebases/codebase, across repos/projects/repositories/codebases, ^globally
+	^for every/each/any/all repo/repos/project/projects, all my ~ repos/projects/repositories
 	all/every/any/each/across ~ my repos/projects/repositories/codebases, regardless of ~ project/repo, no matter ~ project/repo, whatever/whichever ~ project/repo
 	in/fuer allen/jedem/alle ~ projekten/projekt/projekte/repos/repo, projektuebergreifend`,
 }}
@@ -75,8 +76,9 @@ func (d *document) userSpans(refusing bool) []Span {
 			add := func(prose string, to int, part bool) {
 				said := newSentence(withoutPreamble(prose))
 				note, ok := b.finished(capitalized(said.text), to)
-				if ok && said.contentWords > 0 && len(said.words) > 2 && said.opensAlone() && !mostlyQuoted(prose) {
-					span := Span{Text: note, Origin: FromUser, doc: d, block: i, from: j, to: to, all: said}
+				span := Span{Text: note, Origin: FromUser, doc: d, block: i, from: j, to: to, all: said}
+				enough := said.contentWords > 0 && len(said.words) > 2 || len(said.words) > 1 && span.isListedRule()
+				if ok && enough && said.opensAlone() && !mostlyQuoted(prose) {
 					span.Features = span.describeTyped(around, part, refusing)
 					spans = append(spans, span)
 				}
@@ -155,7 +157,7 @@ func clauses(prose string) []string {
 	return found
 }
 
-var announcesRule = phraseMatcher{lists: []phraseList{`^from now/here on, ^going forward ;, ^in future ;, ^ab jetzt/sofort`}}
+var announcesRule = phraseMatcher{lists: []phraseList{`^from now/here on, ^going forward ;, ^in future ;, ^ab jetzt/sofort, ^don't/dont use ~ anymore, ^we no longer use, ^stop using`}}
 
 // couldBeRule wants the more of the model the less a span says of its own reach. A mistake costs most here: a rule is given as an instruction.
 func (s Span) couldBeRule(probability float64) bool {
@@ -165,7 +167,7 @@ func (s Span) couldBeRule(probability float64) bool {
 	switch {
 	case s.all.wonders():
 		return false
-	case announcesRule.listsIn(s.all.words) != 0 || commands(s.all.words[:3]) && oneOf(s.all.words[0], "always/never"):
+	case announcesRule.listsIn(s.all.words) != 0 || commands(s.all.words[:min(3, len(s.all.words))]) && oneOf(s.all.words[0], "always/never"):
 		return probability >= ifAnnounced
 	case commands(s.all.words), s.all.words[0] == "you" && oneOf(s.all.words[1], "should/must") && commands(s.all.words[2:]):
 		return probability >= ifCommanded
@@ -219,7 +221,7 @@ func (s Span) couldBeFact(probability float64) bool {
 	if !said.firm() || said.wonders() || said.narrates() || said.corrects() || said.wantsAnswer() {
 		return false
 	}
-	if said.contentWords < leastContentWords || said.ordersWork() || countOf(said.words[:3], "need/needs/try") > 0 && oneOf(said.words[0], "we/let's") {
+	if said.contentWords < leastContentWords || said.ordersWork() || countOf(said.words[:min(3, len(said.words))], "need/needs/try") > 0 && oneOf(said.words[0], "we/let's") {
 		return false
 	}
 	steers := said.cues.has(cueDecided, cueChoice) || reachWords.listsIn(said.words).has(saysWorkflow, saysProhibition, saysStanding)

@@ -192,7 +192,7 @@ func (s sentence) opensAlone() bool {
 		return false
 	}
 	impersonal := first == "there" || first == "no" || first == "das"
-	return !s.refersBack() && (!oneOf(first, continuing) || impersonal && len(s.words) > 2 && s.words[1] != pause && !oneOf(s.words[1], "ist/war/heisst"))
+	return !s.refersBack() && (!oneOf(first, continuing) || impersonal && len(s.words) > 2 && s.words[1] != pause && !oneOf(s.words[1], "ist/war/heisst/stimmt"))
 }
 
 // mostlyQuoted reports whether more than half of a sentence stands in quotation marks.

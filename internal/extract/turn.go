@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/tacit/tacit/internal/memory"
+	"github.com/tacit/tacit/internal/privacy"
 	"github.com/tacit/tacit/internal/text"
 )
 
@@ -79,9 +80,9 @@ const languageSample = 1000
 func (m Model) read(x memory.Exchange, marker string) *turn {
 	t := &turn{model: m, replyText: clean(x.Reply), messages: x.Messages, unattended: x.Unattended}
 	t.typedNotes = sync.OnceValue(t.findUserNotes)
-	prompt := withoutMarker(clean(x.Prompt), marker)
+	prompt := privacy.WithoutMarker(clean(x.Prompt), marker)
 	for _, prose := range x.Statements {
-		t.statements = append(t.statements, withoutMarker(clean(prose), marker))
+		t.statements = append(t.statements, privacy.WithoutMarker(clean(prose), marker))
 	}
 	var conclusions []string
 	for _, prose := range x.Earlier {

@@ -21,6 +21,9 @@ func (d *document) typedBlocks() []int {
 		if isMailHeader(b.text) || b.greetsSomebody() || isChatHeader(b.text) {
 			break
 		}
+		if b.asksAboutPaste() {
+			typed = nil
+		}
 		ownForm := b.form == formProse || b.form == formItem
 		if ownForm && !isLogLine(b.text) && (d.size <= long || b.form == formProse && (i == 0 || i == len(d.blocks)-1)) {
 			typed = append(typed, i)
@@ -37,6 +40,7 @@ const (
 	namesPaste = iota // before a colon or as a question
 	handsOver         // even without a colon
 	dictates          // even in the same line
+	follows           // after the paste
 )
 
 var pasteWords = phraseMatcher{lists: []phraseList{
@@ -45,6 +49,7 @@ var pasteWords = phraseMatcher{lists: []phraseList{
 	handsOver: `^here's/here/see/below ~ log/logs/output/error/trace/mail/email/message/review/ticket/text/thread, this/following mail/email/thread/letter/log, this/following output/error/trace $, ^hier ~ log/ausgabe/meldung/mail`,
 	dictates: `translate/summarise/summarize/rephrase/reword/proofread/uebersetze, the/a/an/this ~ text/prompt/label/banner/heading/title/tooltip/caption/string/message/warning ~ to/be/say/read/says/reads $
 	says/said/wrote/writes/schreibt/schrieb $`,
+	follows: `got/copied/found/saw this/that from/on/in, that's/this/that ~ what ~ says/said/wrote, this/that/above is/was/comes/came from`,
 }}
 
 // introducesPaste reports whether the block announces that what follows is somebody else's text.
@@ -54,8 +59,13 @@ func (b *block) introducesPaste() bool {
 	}
 	last := b.sentences[len(b.sentences)-1]
 	said := pasteWords.listsIn(last.words)
-	announces := said != 0 && (b.leadsIn() || last.asks() && last.contentWords < leastContentWords) || said.has(handsOver)
+	announces := said.has(namesPaste, handsOver, dictates) && (b.leadsIn() || last.asks() && last.contentWords < leastContentWords) || said.has(handsOver)
 	return announces && !last.namesRules()
+}
+
+// asksAboutPaste reports whether the block says that what came before is somebody else's text, and asks about it.
+func (b *block) asksAboutPaste() bool {
+	return len(b.sentences) > 0 && b.asks() && (strings.HasPrefix(b.text, "^") || pasteWords.listsIn(b.sentences[0].words).has(follows))
 }
 
 func (s sentence) namesRules() bool {

@@ -16,11 +16,32 @@ func Withdrawals(prose string) []Withdrawal {
 	}
 	var found []Withdrawal
 	for _, s := range all {
-		if w, ok := withdrawalIn(s.phrase); ok && !s.asks && !s.hasAmong("but if when except aber wenn falls") {
+		if s.asks || s.hasAmong("but if when except aber wenn falls") {
+			continue
+		}
+		if w, ok := withdrawalIn(s.phrase); ok {
 			found = append(found, w)
+		} else if clause, ok := s.givesUp(); ok {
+			found = append(found, Withdrawal{lifted: ruleIn(clause)})
 		}
 	}
 	return found
+}
+
+// givesUp returns the clause, if any, that ends a habit: "we no longer use pnpm", "stop using pnpm".
+func (p phrase) givesUp() (clause phrase, ok bool) {
+	for len(p) > 0 {
+		end := len(p)
+		if i := slices.IndexFunc(p, func(w word) bool { return w.pause == ',' || w.pause == ';' }); i >= 0 {
+			end = i + 1
+		}
+		clause, p = p[:end], p[end:]
+		_, denies := clause.opensWith("we don't", "we dont", "we do not", "don't", "dont", "do not")
+		if _, ends := clause.opensWith("we no longer", "stop using"); ends || denies && clause.hasAmong("anymore") {
+			return clause, true
+		}
+	}
+	return nil, false
 }
 
 func (p phrase) isForOnce() bool {
@@ -42,6 +63,9 @@ func withdrawalIn(s phrase) (Withdrawal, bool) {
 		}
 	}
 	_, _, lasting := s.find("from now on", "going forward", "anymore", "any more", "no longer", "ab jetzt", "nicht mehr")
+	if rest, ok := s.opensWith("i changed my mind", "i've changed my mind"); ok {
+		s, lasting = rest, true
+	}
 	if _, ok := s.opensWith("you don't need to", "you don't have to", "you do not need to", "you no longer need to", "you no longer have to",
 		"you dont need to", "no need to", "du brauchst", "du musst"); ok && lasting && ruleIn(s).forbids {
 		return Withdrawal{lifted: ruleIn(s)}, true
