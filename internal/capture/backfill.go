@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"slices"
 	"strings"
 
-	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
@@ -30,10 +28,8 @@ func (s *Service) Backfill(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	reread := map[string]bool{}
-	for _, session := range slices.Backward(sessions) { // oldest first, as they were said
-		reread[session.ID], err = s.backfillSession(ctx, session.ID)
-		if err != nil {
+	for i := len(sessions) - 1; i >= 0; i-- { // oldest first, as they were said
+		if err := s.backfillSession(ctx, sessions[i].ID); err != nil {
 			return err
 		}
 	}
@@ -47,7 +43,7 @@ func (s *Service) Backfill(ctx context.Context) error {
 			return s.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetMeta(ctx, store.MetaNotesDue, "") })
 		}
 		for _, m := range turns {
-			if err := s.backfillKeptTurn(ctx, m, reread[m.SourceRef]); err != nil {
+			if err := s.backfillKeptTurn(ctx, m); err != nil {
 				return err
 			}
 			after = m.ID
@@ -64,15 +60,14 @@ func (s *Service) sessionToBackfill(ctx context.Context, record store.SessionRec
 	return ses, s.loadPrivate(ctx, ses)
 }
 
-// backfillSession reports whether the session's transcript could be read.
-func (s *Service) backfillSession(ctx context.Context, id string) (reread bool, err error) {
+func (s *Service) backfillSession(ctx context.Context, id string) error {
 	record, err := s.Store.SessionRecord(ctx, id)
 	if found, err := present(err); !found {
-		return false, err
+		return err
 	}
 	ses, err := s.sessionToBackfill(ctx, record)
 	if ses == nil || err != nil {
-		return false, err
+		return err
 	}
 	err = s.Reread(ctx, record, func(told TurnText) error {
 		verdict := extract.Judge(told.Exchange, ses.settings.AutoCapture.CaptureRules)
@@ -82,9 +77,9 @@ func (s *Service) backfillSession(ctx context.Context, id string) (reread bool, 
 		})
 	})
 	if _, ofFile := errors.AsType[*fs.PathError](err); err != nil && !ofFile && !errors.Is(err, fs.ErrNotExist) {
-		return false, err
+		return err
 	}
-	return err == nil, s.Store.Write(ctx, func(tx *store.Tx) error {
+	return s.Store.Write(ctx, func(tx *store.Tx) error {
 		turns, err := tx.Turns(ctx, id)
 		if err != nil {
 			return err
@@ -113,8 +108,7 @@ func (r *recorder) backfillTurn(ctx context.Context, id string, verdict extract.
 	return r.noteKeptTurn(ctx, kept, verdict.Notes)
 }
 
-// backfillKeptTurn goes by the stored text. If the transcript was reread and had no such turn, nobody typed its prompt.
-func (s *Service) backfillKeptTurn(ctx context.Context, m memory.Memory, reread bool) error {
+func (s *Service) backfillKeptTurn(ctx context.Context, m memory.Memory) error {
 	record, err := s.Store.SessionRecord(ctx, m.SourceRef)
 	if _, err := present(err); err != nil {
 		return err
@@ -128,9 +122,6 @@ func (s *Service) backfillKeptTurn(ctx context.Context, m memory.Memory, reread 
 	if prompt, ok := strings.CutPrefix(m.Content, memory.PromptLabel); ok {
 		x.Prompt, _, _ = strings.Cut(prompt, "\n\n"+memory.ReplyLabel)
 	}
-	if reread || s.isRelayed(record.Agent, x.Prompt) {
-		x.Prompt, x.Remember = "", false
-	}
 	notes := extract.Judge(x, ses.settings.AutoCapture.CaptureRules).Notes
 	return s.Store.Write(ctx, func(tx *store.Tx) error {
 		kept, err := tx.Memory(ctx, m.ID)
@@ -139,12 +130,6 @@ func (s *Service) backfillKeptTurn(ctx context.Context, m memory.Memory, reread 
 		}
 		return (&recorder{session: ses, tx: tx, record: record}).noteKeptTurn(ctx, kept, notes)
 	})
-}
-
-// isRelayed reports whether a stored prompt shows by its text that it came from somebody else.
-func (s *Service) isRelayed(agentName, prompt string) bool {
-	reader, ok := s.agentNamed(agentName).(agent.PromptReader)
-	return ok && !slices.ContainsFunc(reader.ReadPrompt(prompt), func(o agent.Observation) bool { return o.Kind == agent.Prompted })
 }
 
 // noteKeptTurn adds a kept turn's notes, unless it is out of use or a person has made it a note itself.

@@ -11,7 +11,7 @@ type command struct {
 	entries  bool   // as key=value, any number of times
 	prefix   string // after this, any number of times; a value without it names where the password is
 	wordy    bool   // prose names the options too, so a value must look like a password
-	last     string // space-separated: after one of these, the last argument may be the password
+	last     string // after this word or short option, the last argument may be the password
 }
 
 var commands = [...]command{
@@ -25,8 +25,8 @@ var commands = [...]command{
 	{name: "mongosh", options: "-p"},
 	{name: "mongodump", options: "-p"},
 	{name: "mongorestore", options: "-p"},
-	{name: "redis-cli", options: "-a", last: "AUTH auth"},
-	{name: "htpasswd", last: "-b -bc -cb -bB -Bb -nb -bn -nbB -Bbn -cbB -Bbc"},
+	{name: "redis-cli", options: "-a", last: "AUTH"},
+	{name: "htpasswd", last: "-b"},
 	{name: "openssl", options: "-passin -passout -password -pass", prefix: "pass:"},
 	{name: "sqlcmd", options: "-P"},
 	{name: "sshpass", options: "-p"},
@@ -76,27 +76,33 @@ func (s *scanner) commandAt(i int) *command {
 	return nil
 }
 
-// lastArgument reports whether the argument at i is one of c.last, and the command then ends in a password.
+// lastArgument reports whether the argument at i is c.last, and the command then ends in a password.
 func (s *scanner) lastArgument(c *command, i int) bool {
-	const mostArguments = 3 // a file, a user and the password
+	const mostArguments = 6 // further options, a file, a user and the password
 	end := skipUntil(s.upTo(i, sampleBytes), i, space)
-	if c.last == "" || !listed(c.last, s.text[i:end]) {
+	argument := s.text[i:end]
+	option, isOption := strings.CutPrefix(c.last, "-")
+	clustered := isOption && at(argument, 0) == '-' && at(argument, 1) != '-' && strings.Contains(argument, option)
+	if c.last == "" || argument != c.last && !clustered {
 		return false
 	}
 	for range mostArguments {
 		start := skip(s.upTo(end, sampleBytes), end, blank)
 		v := s.valueAt(start)
-		if start == end || v.text == "" || v.text[0] == '-' {
+		if start == end || v.text == "" {
 			return false
 		}
 		end = v.end + len(v.closer)
+		if v.text[0] == '-' {
+			continue
+		}
 		next := at(s.text, skip(s.upTo(end, sampleBytes), end, blank))
 		ends := s.endsStatement(value{end: end}) || next == '>' || next == ';'
 		if ends && looksLikePassword(v.text) {
 			s.addValue(ruleFlag, "", v)
 			return true
 		}
-		if ends && !is(next, quote) { // which may open another argument
+		if ends && !is(next, quote) && next != '-' { // which may open another argument
 			return false
 		}
 	}

@@ -79,7 +79,7 @@ func TestPasswordsAsPeopleChooseThem(t *testing.T) {
 
 func TestAPasswordAsTheLastArgument(t *testing.T) {
 	for _, frame := range []string{
-		"redis-cli -h cache AUTH §", "run `redis-cli auth default §` first", "htpasswd -b /etc/nginx/users admin '§' && reload",
+		"redis-cli -h cache AUTH §", "run `redis-cli AUTH default §` first", "htpasswd -b -c -B users me §", "htpasswd -nbBC 10 me §", "htpasswd -b /etc/nginx/users admin '§' && reload",
 		"htpasswd -nbB admin § > users\nnext", "htpasswd -c -b users me §; ls",
 	} {
 		for _, secret := range []string{"falcon77", "F@lc0n!", generated(base62, 24)} {
@@ -87,8 +87,8 @@ func TestAPasswordAsTheLastArgument(t *testing.T) {
 		}
 	}
 	for _, prose := range []string{
-		"redis-cli AUTH fails on v7.2.1", "redis-cli AUTH $REDIS_PASSWORD", "redis-cli -h auth -p 637900", "htpasswd -b needs apache2-utils",
-		"htpasswd -b users admin <password>", "htpasswd -b is fine, and hashes with sha512", "gh secret set takes --body instead of stdin",
+		"redis-cli AUTH fails on v7.2.1", "redis-cli AUTH $REDIS_PASSWORD", "redis-cli HGET auth a8F3k2L9x0Qz", "htpasswd -b needs apache2-utils",
+		"htpasswd -b users admin <password>", "htpasswd -b is fine, and by now it hashes with sha512", "gh secret set takes --body instead of stdin",
 		"gh secret set REGION --body eu-central-1", "gh secret set A --body \"$VALUE\"",
 	} {
 		if got := scrub(prose); got.Rule != "" {
