@@ -45,3 +45,13 @@ func TestAnAgentsRuleIsNotExportedAsTheUsers(t *testing.T) {
 		t.Errorf("exported:\n%s", rules)
 	}
 }
+
+func TestAMergedProjectIsFoundByItsNameOnAnotherMachine(t *testing.T) {
+	t.Parallel()
+	old, home := testenv.NewHome(t), testenv.NewHome(t)
+	old.Tacit(old.Repo("shop"), "remember", "Staging resets on Sunday.")
+	old.Tacit(old.Repo("shop-copy"), "remember", "Coupons expire at midnight.")
+	old.Tacit(".", "project", "merge", "shop-copy", "shop")
+	home.Tacit(home.Repo("shop"), "import", home.WriteFile("all.jsonl", old.Tacit(".", "export", "--all")))
+	mustMatch(t, home.Tacit("shop", "list"), `(?s)Coupons.*Staging`)
+}

@@ -32,10 +32,7 @@ func (s Service) Export(ctx context.Context, w io.Writer, filter store.Filter) (
 	if err != nil {
 		return 0, err
 	}
-	aliases := map[int64][]string{}
-	for _, p := range projects {
-		aliases[p.ID] = portableAliases(p, hasNamesake(p, projects))
-	}
+	aliases := portableAliases(projects)
 	written, encoder := 0, json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	err = s.Store.EachMemory(ctx, filter, func(m memory.Memory) error {
@@ -46,29 +43,33 @@ func (s Service) Export(ctx context.Context, w io.Writer, filter store.Filter) (
 	return written, err
 }
 
-// portableAliases returns a project's remotes. Without any, a folder of the project's name
-// adopts it wherever that folder is, so only folders of other names need telling, or all if the name is ambiguous.
-func portableAliases(p memory.Project, ambiguous bool) []string {
-	var remotes, folders []string
-	for _, alias := range p.Aliases {
-		if memory.IsRemoteAlias(alias) {
-			remotes = append(remotes, alias)
-		} else if folder, ok := strings.CutPrefix(alias, memory.AliasPath); ok && (ambiguous || !strings.EqualFold(filepath.Base(folder), p.Name)) {
-			folders = append(folders, alias)
+// portableAliases returns, by id, each project's remotes. Without any, a folder of the project's name adopts it
+// wherever that folder is, so only folders of other names need telling, unless another project lies in one of this name.
+func portableAliases(projects []memory.Project) map[int64][]string {
+	lyingIn := map[string][]int64{}
+	for _, p := range projects {
+		for _, alias := range p.Aliases {
+			lyingIn[folderName(alias)] = append(lyingIn[folderName(alias)], p.ID)
 		}
 	}
-	if len(remotes) > 0 {
-		return remotes
+	portable := map[int64][]string{}
+	for _, p := range projects {
+		ambiguous := slices.ContainsFunc(lyingIn[p.Name], func(id int64) bool { return id != p.ID })
+		hasRemote := slices.ContainsFunc(p.Aliases, memory.IsRemoteAlias)
+		for _, alias := range p.Aliases {
+			name := folderName(alias)
+			if memory.IsRemoteAlias(alias) || !hasRemote && name != "" && (ambiguous || name != p.Name) {
+				portable[p.ID] = append(portable[p.ID], alias)
+			}
+		}
 	}
-	return folders
+	return portable
 }
 
-// hasNamesake reports whether another project lies in a folder of p's name.
-func hasNamesake(p memory.Project, all []memory.Project) bool {
-	return slices.ContainsFunc(all, func(other memory.Project) bool {
-		return other.ID != p.ID && slices.ContainsFunc(other.Aliases, func(alias string) bool {
-			folder, ok := strings.CutPrefix(alias, memory.AliasPath)
-			return ok && strings.EqualFold(filepath.Base(folder), p.Name)
-		})
-	})
+// folderName returns the name that the folder of an alias would give a project, or "" if it is no folder's.
+func folderName(alias string) string {
+	if folder, ok := strings.CutPrefix(alias, memory.AliasPath); ok {
+		return strings.ToLower(filepath.Base(folder))
+	}
+	return ""
 }

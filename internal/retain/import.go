@@ -352,7 +352,7 @@ func (im *importer) project(ctx context.Context, r row) (memory.Project, error) 
 	return p, err
 }
 
-// namedProject finds a row's project by its aliases, else by its name, unless the two have different git remotes.
+// namedProject finds a row's project by its aliases, else by its name, unless the two are namesakes.
 func (im *importer) namedProject(ctx context.Context, tx *store.Tx, r row) (memory.Project, error) {
 	name, err := ProjectName(r.Project)
 	if err != nil {
@@ -366,7 +366,7 @@ func (im *importer) namedProject(ctx context.Context, tx *store.Tx, r row) (memo
 		return tx.EnsureProject(ctx, org, place)
 	}
 	p, err := tx.ProjectNamed(ctx, org, name)
-	if errors.Is(err, store.ErrNotFound) && name == im.options.Place.Name && couldBeAt(place.Aliases, im.options.Place) {
+	if errors.Is(err, store.ErrNotFound) && name == im.options.Place.Name && !areNamesakes(place, im.options.Place.Aliases) {
 		p, err = tx.EnsureProject(ctx, org, im.options.Place)
 	}
 	if errors.Is(err, store.ErrNotFound) {
@@ -379,14 +379,18 @@ func (im *importer) namedProject(ctx context.Context, tx *store.Tx, r row) (memo
 	if err != nil {
 		return p, err
 	}
-	if slices.ContainsFunc(namesakes[0].Aliases, memory.IsRemoteAlias) && slices.ContainsFunc(place.Aliases, memory.IsRemoteAlias) {
+	if areNamesakes(place, namesakes[0].Aliases) {
 		return tx.EnsureProject(ctx, org, place)
 	}
 	return p, tx.AddAliases(ctx, p, place.Aliases)
 }
 
-// couldBeAt reports whether a project's exported aliases allow that it is the one at a place.
-func couldBeAt(aliases []string, place memory.Place) bool {
-	known := slices.ContainsFunc(aliases, func(alias string) bool { return slices.Contains(place.Aliases, alias) })
-	return known || len(aliases) == 0 || memory.IsRemoteAlias(aliases[0]) && !slices.ContainsFunc(place.Aliases, memory.IsRemoteAlias)
+// areNamesakes reports whether an exported project is another than the one of its name that has some aliases.
+// An export gives a folder of the project's own name only if that name is ambiguous.
+func areNamesakes(exported memory.Place, aliases []string) bool {
+	if slices.ContainsFunc(exported.Aliases, func(alias string) bool { return slices.Contains(aliases, alias) }) {
+		return false
+	}
+	ambiguous := slices.ContainsFunc(exported.Aliases, func(alias string) bool { return folderName(alias) == exported.Name })
+	return ambiguous && len(aliases) > 0 || slices.ContainsFunc(exported.Aliases, memory.IsRemoteAlias) && slices.ContainsFunc(aliases, memory.IsRemoteAlias)
 }
