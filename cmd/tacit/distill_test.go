@@ -68,6 +68,9 @@ func TestDistilledNotesReplacePickedSentencesAndAreFoundByTheirCues(t *testing.T
 	if got := contexts(w.Play(w.NewSession("later", w.repo).Prompt("a big attachment bounces"))); !strings.Contains(got, uploadNote) || strings.Contains(got, "bounces") {
 		t.Errorf("a later session was told %q", got)
 	}
+	if hits := w.Tacit(w.repo, "search", "--json", "--form", "turn", "uploads"); strings.Contains(hits, "is retired") {
+		t.Errorf("a turn counts as stale for being distilled: %s", hits)
+	}
 	var found []memory.Memory
 	w.JSON(&found, w.repo, "search", "attachment")
 	w.Tacit(w.repo, "edit", found[0].ID, "--content", "Uploads have no limit.")
@@ -378,5 +381,17 @@ func TestInstallOffersDistillingOnceAndOnlyInATerminal(t *testing.T) {
 				t.Errorf("the settings are %s", got)
 			}
 		})
+	}
+}
+
+func TestADistilledDraftDisplacesNoPickedNote(t *testing.T) {
+	w := newWriter(t)
+	server := w.NewChatServer()
+	w.imported(w.uploadSession("first"))
+	before := w.Tacit(w.repo, "list", "--form", "note", "--status", "active")
+	server.Script(answering(`{"notes": [{"type": "rule", "text": "Always stream files to disk in the handler.", "turn": 1}]}`))
+	w.Tacit(w.repo, "distill", "--yes")
+	if after := w.Tacit(w.repo, "list", "--form", "note", "--status", "active"); after != before || before == "" {
+		t.Errorf("the notes in use were %q, and are %q", before, after)
 	}
 }

@@ -103,14 +103,6 @@ func (r *recorder) keepDistilled(ctx context.Context, distilled DistilledTurn, r
 	source := r.asMemory(t)
 	for _, m := range before {
 		source.Origin = m.Origin // it says whether the turn's words may be shared unasked
-		if m.ID == source.ID && m.Unnoted && !distilled.KeepPicked {
-			err = retain.MarkNoted(ctx, r.tx, m.ID)
-		} else if !distilled.KeepPicked {
-			err = retain.Unpick(ctx, r.tx, m)
-		}
-		if err != nil {
-			return err
-		}
 	}
 	made, err := r.notesOf(ctx, distilled.Notes, source, false)
 	if err != nil {
@@ -118,6 +110,12 @@ func (r *recorder) keepDistilled(ctx context.Context, distilled DistilledTurn, r
 	}
 	if err := r.vet(ctx, made, distilled.Notes, read...); err != nil {
 		return err
+	}
+	onlyDrafts := len(made) > 0 && !slices.ContainsFunc(made, func(m memory.Memory) bool { return m.Status != memory.StatusDraft })
+	if !distilled.KeepPicked && !onlyDrafts {
+		if err := r.unpick(ctx, before, source.ID); err != nil {
+			return err
+		}
 	}
 	for _, m := range made {
 		r.witness(&m)
@@ -132,6 +130,21 @@ func (r *recorder) keepDistilled(ctx context.Context, distilled DistilledTurn, r
 	}
 	t.Distilled = true
 	return r.tx.PutTurn(ctx, t.TurnMarks, r.scrubber.Turn(t.Turn), t.Pending(r.scrubber))
+}
+
+// unpick takes out of use what stood for a turn until a model wrote its notes. ownID is the turn's id as a memory.
+func (r *recorder) unpick(ctx context.Context, ofTurn []memory.Memory, ownID string) (err error) {
+	for _, m := range ofTurn {
+		if m.ID == ownID && m.Unnoted {
+			err = retain.MarkNoted(ctx, r.tx, m.ID)
+		} else {
+			err = retain.Unpick(ctx, r.tx, m)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // queueForDistiller notes that a session which hooks have watched has ended. History is distilled only when somebody asks.

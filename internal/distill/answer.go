@@ -41,7 +41,9 @@ func parseAnswer(answer string) ([]proposal, error) {
 		Notes []proposal `json:"notes"`
 	}
 	start := max(0, strings.IndexByte(answer, '{'))
-	if json.NewDecoder(strings.NewReader(answer[start:])).Decode(&parsed) != nil || parsed.Notes == nil {
+	err := json.NewDecoder(strings.NewReader(answer[start:])).Decode(&parsed)
+	textless := len(parsed.Notes) > 0 && !slices.ContainsFunc(parsed.Notes, func(p proposal) bool { return p.Text != "" })
+	if err != nil || parsed.Notes == nil || textless {
 		return nil, errors.New("the model's answer is not the JSON that was asked for")
 	}
 	return parsed.Notes[:min(len(parsed.Notes), maxNotes)], nil

@@ -79,7 +79,7 @@ func TestAnAnswerIsFoundInWhatAModelPutsAroundIt(t *testing.T) {
 			t.Errorf("%q: got %v, %v", around, got, err)
 		}
 	}
-	for _, bad := range []string{"", "I cannot help with that.", "{}", `{"notes": null}`, `{"notes": "none"}`, answer[:40]} {
+	for _, bad := range []string{"", "I cannot help with that.", "{}", `{"notes": null}`, `{"notes": "none"}`, `{"notes": [{"content": "A note."}]}`, answer[:40]} {
 		if got, err := parseAnswer(bad); err == nil {
 			t.Errorf("%q: got %v", bad, got)
 		}

@@ -39,7 +39,7 @@ func Distiller(paths config.Paths) Check {
 		if usage.LastError != "" {
 			findings = append(findings, Finding{
 				Status: Warning, Message: fmt.Sprintf("the last request failed at %s: %s", stamp(usage.LastErrorAt), usage.LastError),
-				Remedy: "Nothing is lost, and it is tried again later. `tacit distill` tries now.",
+				Remedy: "Nothing is lost. Sessions that wait are tried again later, and imported history when you run `tacit distill`.",
 			})
 		}
 		return findings

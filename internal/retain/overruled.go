@@ -38,7 +38,7 @@ func isOverruled(ctx context.Context, r store.Reader, m memory.Memory) (bool, er
 	}
 	history, err := r.Revisions(ctx, m.ID)
 	return slices.ContainsFunc(history, func(step store.Revision) bool {
-		byHand := !slices.Contains([]string{byUsersWords, byLaterWork, byDistiller}, step.Actor)
+		byHand := !slices.Contains([]string{byUsersWords, byLaterWork, store.ActorDistiller}, step.Actor)
 		return step.Action == store.ActionEdit && step.Previous.Gist != m.Gist || step.Action == store.ActionRetire && !m.Live() && byHand
 	}), err
 }

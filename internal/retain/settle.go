@@ -45,7 +45,6 @@ func Settle(ctx context.Context, tx *store.Tx, sessionID string, turns []memory.
 const (
 	byUsersWords = "the user's next words"
 	byLaterWork  = "later work"
-	byDistiller  = "the distiller"
 )
 
 // retireBy retires a note, and its kept turn if that has the same words for a gist.

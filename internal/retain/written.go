@@ -101,6 +101,6 @@ func Unpick(ctx context.Context, tx *store.Tx, m memory.Memory) error {
 		return tx.PutMemory(ctx, scrubbed(changed))
 	}
 	changed.Status = memory.StatusRetired
-	_, err := changeState(ctx, tx, m, changed, store.Revision{At: m.UpdatedAt, Action: store.ActionRetire, Actor: byDistiller})
+	_, err := changeState(ctx, tx, m, changed, store.Revision{At: m.UpdatedAt, Action: store.ActionRetire, Actor: store.ActorDistiller})
 	return err
 }

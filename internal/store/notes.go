@@ -14,12 +14,13 @@ func (r Reader) NotesOf(ctx context.Context, keptTurnID string) ([]memory.Memory
 	return all(ctx, r, memoryFields, selectMemories+"m.kept_turn_id = ? AND m.kept_turn_id <> '' ORDER BY m.num", keptTurnID)
 }
 
-// RetiredNotesOf returns the retired notes that were taken from the kept turns with these ids.
+// RetiredNotesOf returns the retired notes of the kept turns with these ids, but for those that only made way for a model's.
 func (r Reader) RetiredNotesOf(ctx context.Context, keptTurnIDs []string) ([]memory.Memory, error) {
 	var found []memory.Memory
 	for ids := range slices.Chunk(keptTurnIDs, 500) {
 		where := &conditions{}
 		where.add("m.status || '' = 'retired' AND m.kept_turn_id <> ''") // "|| ''" keeps the planner on the turns
+		where.add("NOT EXISTS (SELECT 1 FROM revisions WHERE memory_id = m.id AND actor = ?)", ActorDistiller)
 		oneOf(where, "m.kept_turn_id", ids)
 		notes, err := all(ctx, r, memoryFields, selectMemories+where.String(), where.args...)
 		if err != nil {

@@ -39,6 +39,9 @@ type Revision struct {
 	Previous memory.Memory `json:"previous"`
 }
 
+// ActorDistiller retires the sentences that were picked from a turn, when it writes that turn's notes.
+const ActorDistiller = "the distiller"
+
 const selectRevisions = "SELECT num, memory_id, at, action, actor, step, previous FROM revisions WHERE "
 
 func revisionFields(r *Revision) []any {
