@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 
+	"github.com/tacit/tacit/internal/agent"
 	"github.com/tacit/tacit/internal/extract"
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/retain"
@@ -122,6 +124,9 @@ func (s *Service) backfillKeptTurn(ctx context.Context, m memory.Memory) error {
 	if prompt, ok := strings.CutPrefix(m.Content, memory.PromptLabel); ok {
 		x.Prompt, _, _ = strings.Cut(prompt, "\n\n"+memory.ReplyLabel)
 	}
+	if s.isRelayed(record.Agent, x.Prompt) {
+		x.Prompt, x.Remember = "", false
+	}
 	notes := extract.Judge(x, ses.settings.AutoCapture.CaptureRules).Notes
 	return s.Store.Write(ctx, func(tx *store.Tx) error {
 		kept, err := tx.Memory(ctx, m.ID)
@@ -130,6 +135,12 @@ func (s *Service) backfillKeptTurn(ctx context.Context, m memory.Memory) error {
 		}
 		return (&recorder{session: ses, tx: tx, record: record}).noteKeptTurn(ctx, kept, notes)
 	})
+}
+
+// isRelayed reports whether a stored prompt shows by its text that it came from somebody else.
+func (s *Service) isRelayed(agentName, prompt string) bool {
+	reader, ok := s.agentNamed(agentName).(agent.PromptReader)
+	return ok && !slices.ContainsFunc(reader.ReadPrompt(prompt), func(o agent.Observation) bool { return o.Kind == agent.Prompted })
 }
 
 // noteKeptTurn adds a kept turn's notes, unless it is out of use or a person has made it a note itself.

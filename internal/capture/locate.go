@@ -19,13 +19,13 @@ var errTurnUnknown = errors.New("the turn is unknown")
 // lookBack is how many turns a transcript may lag behind hooks that give no alias.
 const lookBack = 20
 
-func (r *recorder) aliasID(alias string) string { return memory.DeriveID("turn", r.record.ID, alias) }
+func aliasID(sessionID, alias string) string { return memory.DeriveID("turn", sessionID, alias) }
 
 func (r *recorder) turnByAlias(ctx context.Context, alias string) (*turn, error) {
 	if alias == "" {
 		return nil, nil
 	}
-	return loaded(r.tx.TurnRecord(ctx, r.aliasID(alias)))
+	return loaded(r.tx.TurnRecord(ctx, aliasID(r.record.ID, alias)))
 }
 
 func (r *recorder) newTurn(id string, st *step) *turn {
@@ -71,7 +71,7 @@ func (r *recorder) newHookTurn(st *step) *turn {
 	if st.TurnAlias == "" {
 		return r.newTurn(memory.NewID(), st)
 	}
-	return r.newTurn(r.aliasID(st.TurnAlias), st)
+	return r.newTurn(aliasID(r.record.ID, st.TurnAlias), st)
 }
 
 // continuedBy reports whether a line that would open a turn was delivered together with this one's prompt.
@@ -137,7 +137,7 @@ func (r *recorder) claimTurn(ctx context.Context, st *step) (*turn, error) {
 		r.gaps = r.gaps || importable
 		return nil, nil
 	case st.TurnAlias != "" && aliased == nil:
-		return r.newTurn(r.aliasID(st.TurnAlias), st), nil
+		return r.newTurn(aliasID(r.record.ID, st.TurnAlias), st), nil
 	}
 	return r.newTurn(memory.DeriveID("turn", st.TurnKey), st), nil
 }

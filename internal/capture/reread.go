@@ -102,6 +102,9 @@ func (r *rereader) take(ctx context.Context, st *step) error {
 		}
 		r.unattended = st.Attendance == agent.Unattended
 		stored, err := loaded(r.store.TurnByKey(ctx, st.TurnKey))
+		if stored == nil && err == nil && st.Kind == agent.Relayed { // format 2 knew such a turn from its hooks alone
+			stored, err = loaded(r.store.TurnRecord(ctx, aliasID(r.record.ID, st.TurnAlias)))
+		}
 		if stored == nil {
 			return err
 		}

@@ -84,6 +84,7 @@ func TestAnUpgradeMakesNoRuleOfWhatNobodyTyped(t *testing.T) {
 		rules        int
 	}{
 		"typed":        {order, `"userType":"external"`, 1},
+		"typed, lost":  {order, `"type":"lost"`, 1},
 		"typed, gone":  {order, "", 1},
 		"the client's": {order, `"isMeta":true`, 0},
 		"a script's":   {order, `"entrypoint":"sdk-cli"`, 0},
