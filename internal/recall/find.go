@@ -8,6 +8,7 @@ import (
 	"github.com/tacit/tacit/internal/memory"
 	"github.com/tacit/tacit/internal/search"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/text"
 )
 
 // A finder gathers the candidates for one query from the search index.
@@ -168,7 +169,13 @@ func (p pick) matchBy(query *search.Query, counts search.Counts) search.Match {
 }
 
 // shown returns the words that stand for a loaded pick.
-func (p pick) shown() string { return cmp.Or(p.passage, p.Gist, p.Title, p.Reply()) }
+func (p pick) shown() string {
+	// Any sentence of a rule may be its exception, so a gist that only picks some of them will not do.
+	if p.Type == memory.TypeRule && p.Reply() == p.Content && text.Length(p.Content) > memory.MaxNoteChars && text.Length(p.Content) <= maxTextChars {
+		return p.Content
+	}
+	return cmp.Or(p.passage, p.Gist, p.Title, p.Reply())
+}
 
 func byRank(a, b pick) int {
 	return cmp.Or(cmp.Compare(b.tier, a.tier), cmp.Compare(b.score, a.score), b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.Num, a.Num))

@@ -138,3 +138,11 @@ func TestHookKeepsStoredTextInsideTheWrapper(t *testing.T) {
 		t.Errorf("the wrapper did not hold:\n%s", told)
 	}
 }
+
+func TestALongRuleIsGivenWhole(t *testing.T) {
+	d := newDesk(t)
+	rule := "Write a migration for each change of the schema. " + strings.Repeat("Run it against the local container, and commit the generated models. ", 4) +
+		"Leave production alone."
+	d.Tacit(d.repo, "remember", "--type", "rule", rule)
+	wantText(t, d.told(d.NewSession("second", "shop").Start("startup")), rule)
+}

@@ -32,7 +32,7 @@ func (s *Setup) checkRegistration(ctx context.Context) []doctor.Finding {
 			findings = append(findings, doctor.Finding{Status: doctor.Fault, Message: err.Error(), Remedy: "Mend the file; " + in.Title() + " cannot use it either."})
 		case len(registrations) > 0:
 			findings = append(findings, check.registered(ctx, registrations)...)
-		case slices.Contains(detected, in):
+		case in.Detect() || slices.Contains(detected, in) && len(s.registrations()) == 0:
 			findings = append(append(findings, check.settings(ctx)...), check.unregistered(ctx))
 		}
 	}

@@ -110,3 +110,12 @@ func TestRealClient(t *testing.T) {
 		t.Errorf("a script's prompt became the user's rule:\n%s", rules)
 	}
 }
+
+func TestDoctorMissesNoAgentThatIsNotThere(t *testing.T) {
+	t.Parallel()
+	home := testenv.NewHome(t)
+	home.Tacit(".", "install", "--agent", "opencode")
+	if report := home.Tacit(".", "doctor"); strings.Contains(report, "Claude Code") {
+		t.Errorf("doctor says:\n%s", report)
+	}
+}
