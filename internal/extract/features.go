@@ -18,8 +18,20 @@ type Parsed struct{ prompt, reply document }
 
 // Parse parses a turn.
 func Parse(prompt, reply string) Parsed {
-	// In a terminal, people type a backslash to start a new line without sending.
-	return Parsed{parse(strings.ReplaceAll(prompt, "\\\n", "\n")), parse(reply)}
+	return Parsed{parse(withoutContinuations(prompt)), parse(reply)}
+}
+
+// withoutContinuations removes the backslashes that people type in a terminal to start a new line without sending.
+func withoutContinuations(prompt string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(prompt) {
+		rest, continued := strings.CutSuffix(line, "\\\n")
+		if lastWord := rest[strings.LastIndexByte(rest, ' ')+1:]; continued && !strings.Contains(lastWord, `\`) { // which would be a path
+			line = rest + "\n"
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
 }
 
 type features []Feature

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/internal/memory"
@@ -13,23 +14,32 @@ func Overrides(prompt string, rules memory.CaptureRules) (remember, skip bool) {
 	return AsksToRemember(prompt, rules), privacy.HasMarker(prompt, rules.UserOverrides.ForceSkip)
 }
 
-// AsksToRemember reports whether a prompt has the remember marker. In the auto mode one that was pasted does not count:
-// in a block of code, or inside a line of a log. The end of a prompt is typed, even if a fence was left open.
+// AsksToRemember reports whether a prompt has the remember marker. In the auto mode one that was pasted does not count: in a
+// closed block of code, or in a line that opens with a log's time. The last word is typed in any case.
 func AsksToRemember(prompt string, rules memory.CaptureRules) bool {
 	marker := rules.UserOverrides.ForceRemember
-	if has := privacy.HasMarker(prompt, marker); !has || rules.Mode != memory.ModeAuto || strings.HasSuffix(strings.TrimSpace(prompt), marker) {
+	if has := privacy.HasMarker(prompt, marker); !has || rules.Mode != memory.ModeAuto {
 		return has
 	}
 	var typed strings.Builder
 	end := 0
 	for _, b := range text.Blocks(prompt) {
-		atEdge := privacy.HasMarker(text.Head(b.Text, text.Length(marker)), marker) || strings.HasSuffix(b.Text, marker)
-		if b.Kind == text.Code || b.Kind == text.Paragraph && isLogLine(b.Text) && !atEdge {
+		leftOpen := strings.TrimSpace(prompt[b.Start+len(b.Text):]) == ""
+		if b.Kind == text.Code && !leftOpen || opensWithTime(b.Text) {
 			typed.WriteString(prompt[end:b.Start])
 			end = b.Start + len(b.Text)
 		}
 	}
-	return privacy.HasMarker(typed.String()+prompt[end:], marker)
+	lastWord := prompt[strings.LastIndexAny(strings.TrimRight(prompt, " \r\n"), " \n")+1:]
+	return privacy.HasMarker(typed.String()+prompt[end:], marker) || privacy.HasMarker(lastWord, marker)
+}
+
+// opensWithTime reports whether one of a line's first two words is a time to the second.
+func opensWithTime(line string) bool {
+	opening := strings.Fields(text.HeadBytes(line, 60))
+	return slices.ContainsFunc(opening[:min(len(opening), 2)], func(word string) bool {
+		return strings.Count(word, ":") >= 2 && strings.Trim(word, "0123456789:.,+-/TZ[]") == ""
+	})
 }
 
 // withoutInjected removes what Tacit itself put into the conversation, and the

@@ -96,7 +96,10 @@ func TestAPastedRememberMarkerIsNotTheUsers(t *testing.T) {
 		"fix this script\n```sh\n#remember to rotate the logs\nrotate\n```":                 false,
 		"#Remember this fails:\n```\nexit 1\n```":                                           true,
 		"this fails\n```\nexit 1\n```\n#remember the fix":                                   true,
-		"this fails\n```\nexit 1 #remember":                                                 true,
+		"this fails\n```\nexit 1 #remember that":                                            true,
+		"[backend] 2026-03-01 is the freeze, #remember that.":                               true,
+		"#important #remember the cron runs at 03:00:00":                                    true,
+		"10:00:00 FATAL disk full #Remember!":                                               true,
 		"ERROR: no such table #remember\nwhy?":                                              true,
 	} {
 		rules := memory.DefaultCaptureRules()

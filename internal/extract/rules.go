@@ -42,7 +42,7 @@ var reachWords = phraseMatcher{lists: []phraseList{
 	this task/pr/commit/branch/ticket/change/session/turn/step/fix/run/one/round/refactor/migration, for the moment, until we/i/it/this, vorerst/erstmal/diesmal/heute, noch nicht, fuer diese/diesen/dieses aufgabe/pr/commit/ticket
 	while you/you're/doing ~ this/that/it, option/approach/variant a/b/c/#, the former/latter, the first/second/third/other one/option/approach`,
 	saysEverywhere: `everywhere: in/across all/every/any/each repos/repo/projects/project/repositories/repository/codebases/codebase, across repos/projects/repositories/codebases, ^globally
-	^for every/each/any/all repo/repos/project/projects, all my ~ repos/projects/repositories
+	^for every/each/any/all repo/repos/project/projects $, in/for/across all my ~ repos/projects/repositories
 	all/every/any/each/across ~ my repos/projects/repositories/codebases, regardless of ~ project/repo, no matter ~ project/repo, whatever/whichever ~ project/repo
 	in/fuer allen/jedem/alle ~ projekten/projekt/projekte/repos/repo, projektuebergreifend`,
 }}
@@ -77,7 +77,7 @@ func (d *document) userSpans(refusing bool) []Span {
 				said := newSentence(withoutPreamble(prose))
 				note, ok := b.finished(capitalized(said.text), to)
 				span := Span{Text: note, Origin: FromUser, doc: d, block: i, from: j, to: to, all: said}
-				enough := said.contentWords > 0 && len(said.words) > 2 || len(said.words) > 1 && span.isListedRule()
+				enough := said.contentWords > 0 && (len(said.words) > 2 || said.instructs() && span.isListedRule()) || len(said.words) > 3 && span.isListedRule()
 				if ok && enough && said.opensAlone() && !mostlyQuoted(prose) {
 					span.Features = span.describeTyped(around, part, refusing)
 					spans = append(spans, span)
@@ -157,7 +157,7 @@ func clauses(prose string) []string {
 	return found
 }
 
-var announcesRule = phraseMatcher{lists: []phraseList{`^from now/here on, ^going forward ;, ^in future ;, ^ab jetzt/sofort, ^don't/dont use ~ anymore, ^we no longer use, ^stop using`}}
+var announcesRule = phraseMatcher{lists: []phraseList{`^from now/here on, ^going forward ;, ^in future ;, ^ab jetzt/sofort, ^don't/dont use ~ anymore`}}
 
 // couldBeRule wants the more of the model the less a span says of its own reach. A mistake costs most here: a rule is given as an instruction.
 func (s Span) couldBeRule(probability float64) bool {
@@ -208,8 +208,7 @@ func (s sentence) corrects() bool {
 
 // narrates reports whether the speaker says what they are doing.
 func (s sentence) narrates() bool {
-	at := slices.IndexFunc(s.words, func(word string) bool { return oneOf(word, "i'm/im") })
-	return at >= 0 && at+1 < len(s.words) && strings.HasSuffix(s.words[at+1], "ing")
+	return len(s.words) > 1 && oneOf(s.words[0], "i'm/im") && strings.HasSuffix(s.words[1], "ing")
 }
 
 // wantsAnswer reports whether the user asks to be told or shown something.

@@ -49,7 +49,7 @@ var pasteWords = phraseMatcher{lists: []phraseList{
 	handsOver: `^here's/here/see/below ~ log/logs/output/error/trace/mail/email/message/review/ticket/text/thread, this/following mail/email/thread/letter/log, this/following output/error/trace $, ^hier ~ log/ausgabe/meldung/mail`,
 	dictates: `translate/summarise/summarize/rephrase/reword/proofread/uebersetze, the/a/an/this ~ text/prompt/label/banner/heading/title/tooltip/caption/string/message/warning ~ to/be/say/read/says/reads $
 	says/said/wrote/writes/schreibt/schrieb $`,
-	follows: `got/copied/found/saw this/that from/on/in, that's/this/that ~ what ~ says/said/wrote, this/that/above is/was/comes/came from`,
+	follows: `^that's/that ~ what ~ says/said/wrote`,
 }}
 
 // introducesPaste reports whether the block announces that what follows is somebody else's text.

@@ -142,6 +142,7 @@ func TestRelations(t *testing.T) {
 			{"Retry while n < 3.", "Retry while n > 3."},
 			{"We go with plan A first.", "We go with plan first."},
 			{"Stop the worker. Run the migration.", "Run the migration. Stop the worker."},
+			{"Do not use port 3000.", "Do not use port 5000."},
 			{"Worker 1 sends the mail.", "Worker 2 sends the mail."},
 			{"Billing listens on port 8080.", "Shipping listens on port 8081."},
 			{"We chose Redis for the session cache.", moved},

@@ -28,21 +28,29 @@ func Withdrawals(prose string) []Withdrawal {
 	return found
 }
 
-// givesUp returns the clause, if any, that ends a habit: "we no longer use pnpm", "stop using pnpm".
-func (p phrase) givesUp() (clause phrase, ok bool) {
+// givesUp returns the clause, if any, that ends a habit: "we no longer use pnpm". The other clauses may
+// only name what takes its place, since anything else could confine it or put it off.
+func (p phrase) givesUp() (found phrase, ok bool) {
 	for len(p) > 0 {
-		end := len(p)
-		if i := slices.IndexFunc(p, func(w word) bool { return w.pause == ',' || w.pause == ';' }); i >= 0 {
-			end = i + 1
+		end := 1 + slices.IndexFunc(p, func(w word) bool { return w.pause == ',' || w.pause == ';' })
+		if end == 0 {
+			end = len(p)
 		}
-		clause, p = p[:end], p[end:]
+		clause := p[:end]
+		p = p[end:]
 		_, denies := clause.opensWith("we don't", "we dont", "we do not", "don't", "dont", "do not")
-		if _, ends := clause.opensWith("we no longer", "stop using"); ends || denies && clause.hasAmong("anymore") {
-			return clause, true
+		_, ends := clause.opensWith("we no longer", "stop using")
+		if ends || denies && clause.hasAmong("anymore") {
+			found = clause
+		} else if _, replaces := clause.opensWith("we switched", "we moved", "we use", "use"); !replaces && len(clause.except(openingWords)) > 0 {
+			return nil, false
 		}
 	}
-	return nil, false
+	return found, found != nil
 }
+
+// openingWords may come before a withdrawal, and change nothing.
+const openingWords = "ok okay actually btw also and oh please just from now on going forward bitte ab jetzt"
 
 func (p phrase) isForOnce() bool {
 	_, _, found := p.find("for now", "right now", "this time", "for this", "in this pr", "this one", "this task", "this session", "for the moment", "fuer diese", "fuer diesen")
@@ -52,7 +60,7 @@ func (p phrase) isForOnce() bool {
 // opensWith returns what follows one of the cues, if only words such as "ok" come before it.
 func (p phrase) opensWith(cues ...string) (rest phrase, ok bool) {
 	before, rest, ok := p.find(cues...)
-	return rest, ok && len(before.except("ok okay actually btw also and oh please just from now on going forward bitte ab jetzt")) == 0
+	return rest, ok && len(before.except(openingWords)) == 0
 }
 
 func withdrawalIn(s phrase) (Withdrawal, bool) {
@@ -63,7 +71,7 @@ func withdrawalIn(s phrase) (Withdrawal, bool) {
 		}
 	}
 	_, _, lasting := s.find("from now on", "going forward", "anymore", "any more", "no longer", "ab jetzt", "nicht mehr")
-	if rest, ok := s.opensWith("i changed my mind", "i've changed my mind"); ok {
+	if rest, ok := s.opensWith("i changed my mind", "i've changed my mind"); ok && !rest.hasAmong("this that these it") {
 		s, lasting = rest, true
 	}
 	if _, ok := s.opensWith("you don't need to", "you don't have to", "you do not need to", "you no longer need to", "you no longer have to",

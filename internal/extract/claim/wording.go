@@ -87,7 +87,8 @@ func (c Claim) restates(old Claim) bool {
 	if now.has(isNegation) != then.has(isNegation) {
 		return slices.Equal(now.withoutNegation(), then.withoutNegation()) && len(now.terms()) >= 2
 	}
-	return differInOneValue(now.wording(), then.wording()) && len(now.terms()) >= 2
+	// A thing has one value, but there are many that it does not have.
+	return !now.has(isNegation) && differInOneValue(now.wording(), then.wording()) && len(now.terms()) >= 2
 }
 
 func differInOneValue(a, b []string) bool {
